@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: env demo lint test
+
+env: .venv/installed
+
+.venv/installed: setup.py constraints.txt
+	@echo "Installing into .venv (a minute or two, once)"
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable '.[ros]'
+	touch .venv/COLCON_IGNORE $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --editable '.[ros,dev,benchmarks]'
+	touch $@
+
+demo: env
+	@mkdir -p runs
+	$(BIN)/imitate example runs/one_leg_stand.bvh --overwrite
+	$(BIN)/imitate learn runs/one_leg_stand.bvh --prior copy
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	$(BIN)/pytest

@@ -1,0 +1,1 @@
+"""Teach a humanoid a human's motion from motion capture, without falling."""

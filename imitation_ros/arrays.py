@@ -1,0 +1,29 @@
+"""Array types and the small vector operations that every sub-package needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def unit(vectors: Array) -> Array:
+    """`vectors` (..., n) scaled to length 1. A zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def resample(new_times: Array, times: Array, values: Array) -> Array:
+    """`values` (frames, ...) interpolated linearly at `new_times`, and held beyond both ends."""
+    if len(times) == 1:
+        return np.repeat(values, len(new_times), axis=0)
+    position = np.interp(new_times, times, np.arange(len(times)))
+    before = np.minimum(position.astype(int), len(times) - 2)
+    share = (position - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] * (1 - share) + values[before + 1] * share
+
+
+def spans(mask: Array) -> list[tuple[int, int]]:
+    """The (first, one past last) indices of each stretch in which `mask` is true."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], np.asarray(mask, dtype=int), [0]])))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))

@@ -1,0 +1,14 @@
+"""Where the package's `config`, `urdf` and `launch` folders are."""
+
+from pathlib import Path
+
+from imitation_ros.errors import ImitationError
+
+
+def share_path(*parts: str) -> Path:
+    """A path below the checkout or, once pip or colcon has installed us, below `share/imitation_ros`."""
+    package = Path(__file__).resolve().parent
+    for root in (package.parent, *(prefix / "share" / package.name for prefix in package.parents)):
+        if (root / "package.xml").is_file() and (root / "urdf").is_dir():
+            return root.joinpath(*parts)
+    raise ImitationError(f"share/{package.name} is missing from this installation; reinstall the package")
