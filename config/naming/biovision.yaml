@@ -1,0 +1,11 @@
+version: 1
+title: Biovision skeleton
+sides: [Left, Right]
+points:
+  hip: ["{side}Hip", "{side}UpLeg"]
+  knee: ["{side}Knee", "{side}LowLeg"]
+  ankle: ["{side}Ankle", "{side}Foot"]
+  toe: ["{side}Toe", "{side}Ankle_End", "{side}Foot_End"]
+  shoulder: ["{side}UpArm", "{side}Shoulder"]
+  elbow: ["{side}Elbow", "{side}LowArm"]
+  wrist: ["{side}Wrist", "{side}Hand"]

@@ -1,0 +1,26 @@
+"""Readers of capture files. Each gives a `Capture`, or raises InputError with the cause."""
+
+from pathlib import Path
+
+from imitation_ros.errors import InputError, unknown_name
+from imitation_ros.mocap.capture import Capture
+from imitation_ros.mocap.formats.acclaim import read_amc
+from imitation_ros.mocap.formats.bvh import read_bvh
+from imitation_ros.mocap.formats.text import require_file
+
+READERS = {".bvh": read_bvh}
+
+
+def read_capture(path: Path, asf: str = "", rate: float = 0.0) -> Capture:
+    """The points in a file, whose format is told by its suffix. `asf` and `rate` serve AMC files."""
+    require_file(path)
+    suffix = path.suffix.lower()
+    if suffix == ".amc":
+        return read_amc(path, asf, rate)
+    if suffix == ".asf":
+        raise InputError("an ASF file holds a skeleton and no motion; give the AMC file")
+    if suffix not in READERS:
+        raise unknown_name("kind of file", path.suffix, sorted([".amc", *READERS]))
+    if asf or rate:
+        raise InputError("--asf and --rate are for AMC files; this format states its own points and rate")
+    return READERS[suffix](path)
