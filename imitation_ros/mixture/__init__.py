@@ -1,0 +1,1 @@
+"""Gaussian mixtures: their algebra, their modes, and how to fit them for regression."""
