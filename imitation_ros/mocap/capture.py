@@ -27,6 +27,7 @@ class Capture:
         positions: (frames, points, 3), NaN where a point is hidden.
         is_skeleton: Whether the points are the joints of an animated skeleton, and not measured markers.
         usual_up: The axis (0, 1 or 2) that is vertical in most files of this format.
+        unit: The unit of length that the file claims, if any.
     """
 
     format: str
@@ -35,6 +36,7 @@ class Capture:
     positions: Array
     is_skeleton: bool
     usual_up: int
+    unit: str = ""
 
     def __post_init__(self) -> None:
         if not MIN_RATE <= self.rate <= MAX_RATE:

@@ -1,21 +1,27 @@
 """From a capture file to a `HumanMotion`."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from imitation_ros.arrays import resample
+from imitation_ros.arrays import Array, resample
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.contacts import find_contacts
-from imitation_ros.mocap.filters import smooth, without_spikes
-from imitation_ros.mocap.floor import find_floor, find_unit, find_up
+from imitation_ros.mocap.floor import Floor, find_floor
 from imitation_ros.mocap.formats import read_capture
-from imitation_ros.mocap.human import POINTS, HumanMotion, pair
-from imitation_ros.mocap.naming import find_body
+from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.mocap.marked import from_markers
+from imitation_ros.mocap.naming import Body, find_body, missing_joints
+from imitation_ros.mocap.subject import Subject, from_skeleton
 
 MIN_WINDOW_S = 0.2
+MARGIN_S = 1.0  # fitted beyond each end of a window, so that its ends are judged as in the whole clip
+ROUNDING_S = 0.005  # by which a time copied from `imitate inspect` may be off
 
 
 @dataclass(frozen=True)
@@ -37,39 +43,136 @@ class ClipOptions:
     names: str = ""
 
 
-def load_motion(
-    path: str | Path,
-    start: float | None = None,
-    end: float | None = None,
-    options: ClipOptions = ClipOptions(),
-) -> HumanMotion:  # noqa: B008
-    """The motion from `start` to `end`, in seconds from the first stored frame."""
+NO_OPTIONS = ClipOptions()
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A file that has been read and understood. Times are seconds from its first stored frame.
+
+    Attributes:
+        format: The format's name.
+        body: Which naming map and which person.
+        subject: That person over the whole file.
+        floor: The floor under them.
+        frames: From the first frame with a body in it to the last.
+    """
+
+    format: str
+    body: Body
+    subject: Subject
+    floor: Floor
+    frames: slice
+
+    def window(self, start: float | None = None, end: float | None = None) -> tuple[HumanMotion, Array]:
+        """The motion of a window, as from `load_motion`, and its markers' misses (frames, markers) in metres."""
+        subject, rate = self.subject, self.subject.rate
+        start, end = self._checked(start, end)
+        wanted = start * rate + np.arange(math.ceil((end - start) * rate - 1e-6) + 1)
+        margin = round(MARGIN_S * rate)
+        fitted = slice(
+            max(int(wanted[0]) - margin, self.frames.start), min(int(wanted[-1]) + margin, self.frames.stop)
+        )
+        points, misses = subject.fit(fitted)
+        points = self.floor.level(points)
+        stored = np.arange(fitted.start, fitted.stop)
+        nearest = np.rint(wanted).astype(int).clip(fitted.start, fitted.stop - 1)
+        motion = HumanMotion(
+            rate=rate,
+            points=resample(wanted, stored, points),
+            contacts=find_contacts(points, rate, nearest - fitted.start),
+            certainty=subject.certainty[nearest],
+            markers=self.floor.level(subject.markers[nearest]),
+            start=start,
+        )
+        return motion, misses[nearest - fitted.start]
+
+    def _checked(self, start: float | None, end: float | None) -> tuple[float, float]:
+        rate = self.subject.rate
+        first, last = self.frames.start / rate, (self.frames.stop - 1) / rate
+        start, end = first if start is None else start, last if end is None else end
+        window = f"the window from {start:g} to {end:g} s"
+        if math.isnan(start) or math.isnan(end):
+            raise InputError(f"{window} is not made of numbers")
+        # A clip lasts until its last frame has been shown, so an end one frame late is still inside it.
+        if not all(
+            first - ROUNDING_S * (first > 0) <= time <= last + 1 / rate + ROUNDING_S for time in (start, end)
+        ):
+            part = "the clip" if self.subject.present.all() else "the part of the clip with a body in it"
+            raise InputError(f"{window} is outside {part}, {first:.2f} to {last:.2f} s")
+        if end <= start:
+            raise InputError(f"{window} is empty: --end must come after --start")
+        if min(end, last) - start < MIN_WINDOW_S - 1e-9:
+            raise InputError(f"{window} is too short; it needs at least {MIN_WINDOW_S} s")
+        return start, min(end, last)
+
+
+@contextmanager
+def about(source: str | Path) -> Iterator[None]:
+    """Begin the message of any InputError with its `source`."""
     try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def open_clip(path: str | Path, options: ClipOptions = NO_OPTIONS) -> Clip:
+    """Read a file and find the person, the vertical and the floor in it. Raises InputError with the cause."""
+    with about(path):
         capture = read_capture(Path(path), options.asf, options.rate)
         body = find_body(capture.names, options.subject, options.names)
-        if body.missing:
-            raise InputError(f"no full body: it lacks {', '.join(body.missing)}")
-        rate, points = capture.rate, capture.positions[:, [body.roles[name] for name in POINTS]]
-        length = len(points) / rate
-        start, end = start or 0.0, length if end is None else end
-        if not 0 <= start <= end - MIN_WINDOW_S or not end <= length + 0.01:
-            raise InputError(f"the window {start:g} to {end:g} s is not inside the clip's {length:.2f} s")
-        if np.abs(points[0] - points[1]).max() > 10 * np.abs(points[1] - points[2]).max():
-            points[0] = points[1]
-        hip, knee, ankle = (pair(points, part) for part in ("hip", "knee", "ankle"))
-        leg = np.median(np.linalg.norm(hip - knee, axis=-1) + np.linalg.norm(knee - ankle, axis=-1))
-        points = points * find_unit(float(leg), True)[1]
-        points = smooth(without_spikes(points @ find_up(points, capture.usual_up)[1].T, rate), 0.01 * rate)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    points = find_floor(points, rate).level(points)
-    frames = start * rate + np.arange(math.ceil((min(end, length - 1 / rate) - start) * rate - 1e-6) + 1)
-    stored = np.arange(len(points))
-    contacts = resample(frames, stored, find_contacts(points, rate)) > 0.5
-    return HumanMotion(
-        rate,
-        resample(frames, stored, points),
-        contacts,
-        np.ones((len(frames), 14)),
-        np.zeros((len(frames), 0, 3)),
-    )
+        subject = _subject(capture, body, options)
+        present = np.flatnonzero(subject.present)
+        frames = slice(int(present[0]), int(present[-1]) + 1)
+        if (len(present) - 1) / capture.rate < MIN_WINDOW_S - 1e-9:
+            raise InputError(
+                f"it is too short: {len(present)} frames have a body in them, less than {MIN_WINDOW_S} s"
+            )
+        return Clip(capture.format, body, subject, find_floor(subject.points[frames], capture.rate), frames)
+
+
+def _subject(capture: Capture, body: Body, options: ClipOptions) -> Subject:
+    if not options.static:
+        _require_joints(body, capture)
+        return from_skeleton(capture, body) if capture.is_skeleton else from_markers(capture, body)
+    with about(f"its static trial {options.static}"):
+        static = read_capture(Path(options.static))
+        if capture.is_skeleton or static.is_skeleton:
+            raise InputError("--static is for marker files; a skeleton needs no calibration")
+        static_body = find_body(static.names, options.subject, options.names)
+        if static_body.title != body.title:
+            raise InputError(f"it has {static_body.title}, where the clip has {body.title}")
+        _require_joints(static_body, static)
+        calibrated = from_markers(static, static_body)
+    return from_markers(capture, body, calibrated)
+
+
+def _require_joints(body: Body, capture: Capture) -> None:
+    missing = missing_joints(body.roles)
+    if missing:
+        tracked = all(joint.endswith(("knee", "ankle")) for joint in missing) and not capture.is_skeleton
+        advice = "; if a calibration trial has them, name it with --static" if tracked else ""
+        raise InputError(
+            f"no full body: read as {body.title}, it has no points for {', '.join(missing)}{advice}"
+        )
+
+
+def load_motion(
+    path: str | Path, start: float | None = None, end: float | None = None, options: ClipOptions = NO_OPTIONS
+) -> HumanMotion:
+    """The motion in a capture file, at the file's rate. Markers are fitted only around the window.
+
+    Args:
+        path: A C3D, TRC, Nexus CSV, BVH or AMC file.
+        start: Seconds from the first stored frame; the motion's frame 0. By default, where the body appears.
+        end: Likewise; the motion reaches at least this far. By default, where the body is last seen.
+        options: What the file does not say.
+
+    Raises:
+        InputError: The file cannot be read or has no full body, or the window is not inside it.
+    """
+    clip = open_clip(path, options)
+    with about(path):
+        return clip.window(start, end)[0]

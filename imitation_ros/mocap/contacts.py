@@ -78,8 +78,14 @@ def planted_heights(feet: Array, rests: Array) -> Array:
     return planted
 
 
-def find_contacts(points: Array, rate: float) -> Array:
-    """(frames, 2): whether the left and the right foot is down, from joint centres over a level floor."""
+def find_contacts(points: Array, rate: float, window: Array) -> Array:
+    """(window, 2): whether the left and the right foot is down.
+
+    Args:
+        points: (frames, 14, 3) joint centres over a level floor, best with some time around the window.
+        rate: Frames a second.
+        window: The indices of the consecutive frames wanted.
+    """
     feet, speeds = _over_ground(points, rate)
     rests = resting(points, rate)
     heights = feet[..., 2] - planted_heights(feet, rests)
@@ -107,6 +113,16 @@ def find_contacts(points: Array, rate: float) -> Array:
             down[first:last, effort[first:last].mean(axis=0).argmin()] = True
     for side in range(2):
         _close_false_steps(down[:, side], feet[:, side], clearance[:, side], rate)
+    return _without_slivers(down[window], clearance[window], rate)
+
+
+def _without_slivers(down: Array, clearance: Array, rate: float) -> Array:
+    """`down` without the last or first instant of a step that an end of the window cuts off."""
+    for side in range(2):
+        for first, last in spans(~down[:, side]):
+            cut_off = (first == 0 or last == len(down)) and last - first < MIN_SWING_S * rate
+            if cut_off and clearance[first:last, side].max() < LIFTED_HEIGHT:
+                down[first:last, side] = True
     return down
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.centres import USUAL_LEG
 from imitation_ros.mocap.contacts import ANKLE_HEIGHT, TOE_HEIGHT, feet_of, planted_heights, resting
 from imitation_ros.mocap.human import pair
 from imitation_ros.mocap.rotations import frame_from
 
 UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "inch": 0.0254, "CMU unit": 0.0254 / 0.45}  # in metres
-USUAL_LEG = 0.84  # m from hip to ankle
 LEG_RANGE = (0.4, 1.2)  # m: from a small child to a very tall adult
 ON_ZERO = (-0.05, 0.15)  # m: where the lowest joint is when the floor is at zero
 MAX_SLOPE = np.radians(6)  # steeper ground is a ramp or stairs, not a calibration error
@@ -41,20 +41,19 @@ class Floor:
         return positions @ self.rotation_to_level.T - [0, 0, self.height]
 
 
-def find_unit(leg_length: float, is_skeleton: bool) -> tuple[str, float]:
+def find_unit(leg_length: float, is_skeleton: bool, claimed: str = "") -> tuple[str, float]:
     """The name and the metres of the unit in which a leg is `leg_length` long.
 
+    It is the `claimed` unit if that makes the leg a human's, else the one that makes it most usual.
     A skeleton in no known unit is scaled to a usual adult. Markers raise InputError instead.
     """
     if not leg_length > 1e-9:
         raise InputError("no full body: its legs have no length")
     units = UNITS if is_skeleton else {name: UNITS[name] for name in ("m", "cm", "mm", "inch")}
-    for name in ("m", "cm", "mm"):
-        if LEG_RANGE[0] < leg_length * units[name] < LEG_RANGE[1] and not is_skeleton:
+    likeliest = min(units, key=lambda name: abs(np.log(leg_length * units[name] / USUAL_LEG)))
+    for name in (claimed.lower(), likeliest):
+        if LEG_RANGE[0] < leg_length * units.get(name, 0) < LEG_RANGE[1]:
             return name, units[name]
-    name = min(units, key=lambda name: abs(np.log(leg_length * units[name] / USUAL_LEG)))
-    if LEG_RANGE[0] < leg_length * units[name] < LEG_RANGE[1]:
-        return name, units[name]
     if is_skeleton:
         return "its own unit", USUAL_LEG / leg_length
     raise InputError(f"no full body: legs {leg_length:.4g} long are not human in {', '.join(units)}")

@@ -31,6 +31,12 @@ def heading(points: Array) -> Array:
     return np.arctan2(-across[..., 0], across[..., 1])
 
 
+def leg_length(points: Array) -> float:
+    """The usual length of thigh plus shank in joint centres (..., 14, 3)."""
+    hip, knee, ankle = (pair(points, part) for part in PARTS[:3])
+    return float(np.median(np.linalg.norm(hip - knee, axis=-1) + np.linalg.norm(knee - ankle, axis=-1)))
+
+
 @dataclass(frozen=True)
 class HumanMotion:
     """A person over time: metres, z up, the floor level at z = 0.
@@ -42,6 +48,7 @@ class HumanMotion:
         certainty: (frames, 14) from 0 to 1: 1 where a point was measured, less where it was bridged.
         markers: (frames, markers, 3) the raw markers in the same frame, NaN where hidden. A skeleton
             file has none.
+        start: The second of the clip at which frame 0 lies.
     """
 
     rate: float
@@ -49,6 +56,7 @@ class HumanMotion:
     contacts: Array
     certainty: Array
     markers: Array
+    start: float = 0.0
 
     @property
     def times(self) -> Array:
@@ -63,5 +71,4 @@ class HumanMotion:
     @property
     def leg_length(self) -> float:
         """Thigh plus shank, in metres."""
-        hip, knee, ankle = (pair(self.points, part) for part in PARTS[:3])
-        return float(np.median(np.linalg.norm(hip - knee, axis=-1) + np.linalg.norm(knee - ankle, axis=-1)))
+        return leg_length(self.points)

@@ -1,7 +1,7 @@
 """Which point is which: naming maps, kept as YAML, and the choice of one for a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.mocap.human import PARTS, SIDES
+from imitation_ros.mocap.human import PARTS, POINTS, SIDES
 from imitation_ros.resources import share_path
 
 VERSION = 1
@@ -27,12 +27,16 @@ SIDED_ROLES = (
 CENTRAL_ROLES = ("sacrum",)
 SIDED_SEGMENTS = ("thigh", "shank", "foot", "upperarm", "forearm")
 CENTRAL_SEGMENTS = ("pelvis", "chest")
-# A joint can be placed if the file has any one of these roles. `thigh` and `shank` need a static trial.
+PELVIS_ROLES = (
+    ("waist_front", "waist_back"),
+    ("asis", "psis"),
+)  # front and back; a sacrum does for either back
+# The roles from which each joint is placed, best first.
 SOURCES = {
     "hip": ("hip", "asis", "waist_front"),
     "knee": ("knee", "knee_lateral"),
     "ankle": ("ankle", "ankle_lateral"),
-    "toe": ("toe", "toe_top", "toe_lateral", "toe_tip"),
+    "toe": ("toe", "toe_top", "toe_tip", "toe_lateral"),
     "shoulder": ("shoulder", "acromion"),
     "elbow": ("elbow", "elbow_lateral"),
     "wrist": ("wrist", "wrist_lateral"),
@@ -64,25 +68,33 @@ class Body:
         title: That of the naming map.
         subject: The prefix of this person's labels; it may be empty.
         roles: The column of each role that was found.
-        segments: The columns of each segment's further markers.
+        tracking: The column of each further marker, by segment and place in the map ("lthigh:0").
         score: How many labels the map knew.
     """
 
     title: str
     subject: str
     roles: dict[str, int]
-    segments: dict[str, list[int]]
+    tracking: dict[str, int]
     score: int
 
-    @property
-    def missing(self) -> list[str]:
-        """The joints, as in `human.POINTS`, that no point of this body can place."""
-        return [
-            side + part
-            for part, sources in SOURCES.items()
-            for side in SIDES
-            if not any(side + source in self.roles for source in sources)
-        ]
+
+def missing_joints(roles: Collection[str]) -> list[str]:
+    """The joints, as in `human.POINTS`, that landmarks with these `roles` cannot place."""
+
+    def both(role: str) -> bool:
+        return all(side + role in roles for side in SIDES)
+
+    placed = {
+        side + part
+        for part, sources in SOURCES.items()
+        for side in SIDES
+        if any(side + source in roles for source in sources)
+    }
+    backed = (both(front) and (both(back) or "sacrum" in roles) for front, back in PELVIS_ROLES)
+    if not both("hip") and not any(backed):
+        placed -= {"lhip", "rhip"}
+    return [joint for joint in POINTS if joint not in placed]
 
 
 def plain(name: str) -> str:
@@ -151,7 +163,7 @@ def _shipped_maps() -> list[NamingMap]:
 
 
 def find_body(labels: Sequence[str], subject: str = "", names: str = "") -> Body:
-    """The person whose points these are, under the map that knows most of them. Joints may be `missing`.
+    """The person whose points these are, under the map that knows most of them.
 
     Args:
         labels: The points' names. Letter case, punctuation and a prefix common to one person are ignored.
@@ -184,8 +196,8 @@ def find_body(labels: Sequence[str], subject: str = "", names: str = "") -> Body
             f"no full body: no naming map knows its {len(labels)} points ({shown}...); "
             "if they do cover a body, describe them with --names"
         )
-    fewest = min(len(body.missing) for body in best.values())
-    people = {prefix: body for prefix, body in best.items() if len(body.missing) == fewest}
+    fewest = min(len(missing_joints(body.roles)) for body in best.values())
+    people = {prefix: body for prefix, body in best.items() if len(missing_joints(body.roles)) == fewest}
     if subject:
         if plain(subject) in best:
             return best[plain(subject)]
@@ -199,7 +211,7 @@ def find_body(labels: Sequence[str], subject: str = "", names: str = "") -> Body
 
 
 def _merit(body: Body) -> tuple[int, int]:
-    return -len(body.missing), body.score
+    return -len(missing_joints(body.roles)), body.score
 
 
 def _match(naming: NamingMap, prefix: str, columns: dict[str, int], labels: Sequence[str]) -> Body:
@@ -207,8 +219,13 @@ def _match(naming: NamingMap, prefix: str, columns: dict[str, int], labels: Sequ
         return [columns[prefix + name] for name in dict.fromkeys(names) if prefix + name in columns]
 
     roles = {role: found(names)[0] for role, names in naming.points.items() if found(names)}
-    segments = {segment: found(names) for segment, names in naming.segments.items()}
+    tracking = {
+        f"{segment}:{place}": columns[prefix + name]
+        for segment, names in naming.segments.items()
+        for place, name in enumerate(dict.fromkeys(names))
+        if prefix + name in columns
+    }
     label = labels[next(iter(roles.values()))]
     subject = next(label[:end] for end in range(len(label) + 1) if plain(label[:end]) == prefix)
-    score = len(roles) + sum(map(len, segments.values())) + len(found(naming.also))
-    return Body(naming.title, subject, roles, segments, score)
+    score = len(roles) + len(tracking) + len(found(naming.also))
+    return Body(naming.title, subject, roles, tracking, score)

@@ -6,9 +6,11 @@ from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.formats.acclaim import read_amc
 from imitation_ros.mocap.formats.bvh import read_bvh
+from imitation_ros.mocap.formats.c3d_file import read_c3d
+from imitation_ros.mocap.formats.tables import read_nexus, read_trc
 from imitation_ros.mocap.formats.text import require_file
 
-READERS = {".bvh": read_bvh}
+READERS = {".bvh": read_bvh, ".c3d": read_c3d, ".csv": read_nexus, ".trc": read_trc}
 
 
 def read_capture(path: Path, asf: str = "", rate: float = 0.0) -> Capture:

@@ -1,0 +1,16 @@
+# Joint centres found in video, under OpenPose's names; also the layout that `imitate inspect --points` uses.
+version: 1
+title: video keypoints (Pose2Sim, OpenPose)
+sides: [L, R]
+points:
+  hip: "{side}Hip"
+  knee: "{side}Knee"
+  ankle: "{side}Ankle"
+  heel: "{side}Heel"
+  toe: "{side}Toe"
+  toe_tip: "{side}BigToe"
+  shoulder: "{side}Shoulder"
+  elbow: "{side}Elbow"
+  wrist: "{side}Wrist"
+segments:
+  foot: "{side}SmallToe"

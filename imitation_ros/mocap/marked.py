@@ -1,0 +1,169 @@
+"""The person in a file of markers or keypoints: cleaned, calibrated, and fitted a window at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imitation_ros.arrays import Array, spans
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.capture import Capture
+from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
+from imitation_ros.mocap.floor import find_unit, find_up
+from imitation_ros.mocap.human import POINTS, SIDES, leg_length
+from imitation_ros.mocap.marker_ik import Model, calibrate, fit
+from imitation_ros.mocap.markers import Layout, bridge_gaps, fill_rigidly, sample, strays, visible
+from imitation_ros.mocap.naming import SOURCES, Body, missing_joints
+from imitation_ros.mocap.sides import exchanged, require_handedness, require_own_side
+from imitation_ros.mocap.skeleton import POINT_CARRIERS, rough_placement
+from imitation_ros.mocap.subject import Subject
+
+MIN_JOINTS_SEEN = 10  # of 14, for a frame to have a body in it
+MIN_PRESENCE = 0.5  # share of frames in which a marker must be placed for the fit to rely on it
+CALIBRATION_FRAMES = 100
+RIGID_CERTAINTY, MIN_CERTAINTY = 0.9, 0.05
+CERTAINTY_DECAY_S = 0.25  # from the nearest frame in which a point was measured
+LEG_PER_REACH = 0.88  # the leg over the distance from a pelvis marker to the toe
+
+
+@dataclass(kw_only=True)
+class MarkedSubject(Subject):
+    """A person given by markers or keypoints.
+
+    Attributes:
+        layout: The markers in use.
+        whole: (frames, markers, 3) with every gap filled.
+        trusted: (frames, markers) which of those were measured and believed.
+        model: The skeleton scaled to this person.
+    """
+
+    layout: Layout
+    whole: Array
+    trusted: Array
+    model: Model
+
+    def fit(self, frames: slice) -> tuple[Array, Array]:
+        """Joint centres (frames, 14, 3), and each marker's miss (frames, markers) in metres, NaN if hidden."""
+        rough = rough_placement(self.points[frames], self.layout.landmarks(self.whole[frames]))
+        points, misses = fit(self.model, self.whole[frames], self.trusted[frames], rough, self.rate)
+        return points, np.where(self.trusted[frames], misses, np.nan)
+
+
+def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = None) -> MarkedSubject:
+    """The markers of a C3D, TRC or CSV file. A `static` trial gives the model, and the markers only it has."""
+    layout = Layout.of(body) if static is None else static.layout
+    measured = layout.gather(body, capture.positions)
+    unit, metres = find_unit(_rough_leg(layout, measured), is_skeleton=False, claimed=capture.unit)
+    measured *= metres
+    columns = body.roles | body.tracking
+    labels = [capture.names[columns[key]] if key in columns else "" for key in layout.keys]
+    repairs = _undo_exchanges(layout, measured, labels)
+    stray = strays(measured)
+    repairs |= {
+        f"{labels[at]} ignored, far from its neighbours": stray[:, at]
+        for at in np.flatnonzero(stray.any(axis=0))
+    }
+    believed = np.where(stray[..., None], np.nan, measured)
+    filled = fill_rigidly(believed, layout.segments, believed if static is None else static.whole)
+
+    present = _joints_seen(layout, visible(filled)).sum(axis=1) >= MIN_JOINTS_SEEN
+    usable = _usable(layout, visible(filled), present)
+    layout = Layout(
+        [key for key, use in zip(layout.keys, usable, strict=True) if use], layout.segments[usable]
+    )
+    measured, filled, trusted = measured[:, usable], filled[:, usable], visible(believed)[:, usable]
+    whole = bridge_gaps(filled, layout.segments)
+    complete = visible(filled).sum(axis=1)
+    best = sample(complete >= np.median(complete[present]), CALIBRATION_FRAMES)
+    some = layout.landmarks(whole[best])
+    require_own_side(some)
+    scale = leg_length(joint_centres(some)) / USUAL_LEG
+    points = joint_centres(layout.landmarks(whole), scale)
+    require_handedness(points[best])
+
+    if static is None:
+        model = calibrate(
+            layout.segments, whole[best], trusted[best], points[best], rough_placement(points[best], some)
+        )
+    else:
+        model = Model(static.model.bones, static.model.centres, layout.segments, static.model.offsets[usable])
+    up, to_z_up = find_up(points[present], capture.usual_up)
+    return MarkedSubject(
+        rate=capture.rate,
+        unit=unit,
+        up=up,
+        points=points @ to_z_up.T,
+        present=present,
+        certainty=_certainty(layout, trusted, visible(filled), capture.rate),
+        markers=measured @ to_z_up.T,
+        labels=[label for label, use in zip(labels, usable, strict=True) if use],
+        repairs=repairs,
+        layout=layout,
+        whole=whole @ to_z_up.T,
+        trusted=trusted,
+        model=model,
+    )
+
+
+def _rough_leg(layout: Layout, markers: Array) -> float:
+    """The leg's length in the file's unit, from the farthest that pelvis and foot markers usually get apart."""
+    pelvis = markers[:, layout.segments == 0]
+    foot = markers[:, layout.segments == POINT_CARRIERS[POINTS.index("ltoe")]]
+    frames = sample(visible(pelvis).any(axis=1) & visible(foot).any(axis=1))
+    if not len(frames):
+        raise InputError("no full body: its pelvis and foot markers are never seen together")
+    reach = np.linalg.norm(np.nanmean(pelvis[frames], axis=1) - np.nanmean(foot[frames], axis=1), axis=-1)
+    return LEG_PER_REACH * float(np.percentile(reach, 90))
+
+
+def _undo_exchanges(layout: Layout, markers: Array, labels: list[str]) -> dict[str, Array]:
+    """Swap back, in place, left and right markers that trade labels for a while, and say where."""
+    repairs = {}
+    for left, key in enumerate(layout.keys):
+        if key[0] == "l" and "r" + key[1:] in layout.keys:
+            right = layout.keys.index("r" + key[1:])
+            frames = exchanged(markers[:, left], markers[:, right])
+            if frames.any():
+                markers[np.ix_(frames, [left, right])] = markers[np.ix_(frames, [right, left])]
+                repairs[f"{labels[left]} and {labels[right]} were exchanged, and swapped back"] = frames
+    return repairs
+
+
+def _joints_seen(layout: Layout, seen: Array) -> Array:
+    """(frames, 14): whether a landmark that places each joint is among the markers `seen` (frames, n)."""
+    return np.stack(
+        [
+            seen[:, [key in [side + role for role in SOURCES[part]] for key in layout.keys]].any(axis=1)
+            for side in SIDES
+            for part in SOURCES
+        ],
+        axis=1,
+    )
+
+
+def _usable(layout: Layout, seen: Array, present: Array) -> Array:
+    """(markers,): those seen often, and those seen rarely that a joint cannot do without."""
+    if not present.any():
+        raise InputError("no full body: in every frame, most of its markers are hidden")
+    presence = seen[present].mean(axis=0)
+    usable = presence > 0
+    keys = np.array(layout.keys)
+    if missing := missing_joints(keys[usable]):
+        raise InputError(f"no full body: the markers for {', '.join(missing)} are never seen")
+    for marker in np.argsort(presence):
+        if 0 < presence[marker] < MIN_PRESENCE:
+            usable[marker] = False
+            usable[marker] = bool(missing_joints(keys[usable]))
+    return usable
+
+
+def _certainty(layout: Layout, trusted: Array, placed: Array, rate: float) -> Array:
+    """(frames, 14): 1 where a joint's landmark is measured, and falling with the time from such a frame."""
+    measured, known = _joints_seen(layout, trusted), _joints_seen(layout, placed)
+    certainty = np.where(measured, 1.0, RIGID_CERTAINTY)
+    for joint in range(len(POINTS)):
+        for first, last in spans(~known[:, joint]):
+            frames = np.arange(first, last)
+            since = frames - first + 1 if first else np.inf
+            until = last - frames if last < len(known) else np.inf
+            certainty[first:last, joint] *= np.exp(-np.minimum(since, until) / (CERTAINTY_DECAY_S * rate))
+    return np.maximum(certainty, MIN_CERTAINTY)

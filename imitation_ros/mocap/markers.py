@@ -1,0 +1,118 @@
+"""One person's markers, made whole: stray ones dropped, and hidden ones put where they should be."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.mocap.filters import bridged
+from imitation_ros.mocap.naming import Body
+from imitation_ros.mocap.rotations import best_rotation, inverse, rotate
+from imitation_ros.mocap.skeleton import PARENTS, SEGMENTS, carrier
+
+SAMPLE_FRAMES = 200  # enough to learn a distance or a shape from
+NEIGHBOURS, CANDIDATES = 4, 8  # a marker is checked against the steadiest few of its nearest
+STRAY_M, STRAY_SPREADS = 0.06, 6  # a distance is wrong beyond these metres plus this many usual deviations
+MIN_BREADTH = 0.01  # m: markers closer than this to one line cannot orient their segment
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The markers that a fit uses, by role, or by segment and name for those that only track a segment."""
+
+    keys: list[str]
+    segments: Array
+
+    @classmethod
+    def of(cls, body: Body) -> "Layout":
+        """Every marker that `body` has."""
+        tracking = [SEGMENTS.index(key.partition(":")[0]) for key in body.tracking]
+        return cls([*body.roles, *body.tracking], np.array([*map(carrier, body.roles), *tracking]))
+
+    def gather(self, body: Body, positions: Array) -> Array:
+        """These markers (frames, n, 3) out of all of a file's points; NaN for those that it lacks."""
+        columns = body.roles | body.tracking
+        gathered = positions[:, [columns.get(key, 0) for key in self.keys]].astype(float)
+        gathered[:, [key not in columns for key in self.keys]] = np.nan
+        return gathered
+
+    def landmarks(self, markers: Array) -> dict[str, Array]:
+        """The positions (..., 3) of those `markers` (..., n, 3) that have a role."""
+        return {key: markers[..., index, :] for index, key in enumerate(self.keys) if ":" not in key}
+
+
+def visible(markers: Array) -> Array:
+    """(..., n): which of `markers` (..., n, 3) are not hidden."""
+    return np.isfinite(markers[..., 0])
+
+
+def sample(usable: Array, most: int = SAMPLE_FRAMES) -> Array:
+    """The indices of at most `most` of the `usable` frames, evenly spread."""
+    frames = np.flatnonzero(usable)
+    return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
+
+
+def strays(markers: Array) -> Array:
+    """(frames, n): where a marker is far from where all its neighbours put it, as a mislabelled one is."""
+    some = markers[sample(visible(markers).any(axis=1))]
+    distances = np.ma.masked_invalid(np.linalg.norm(some[:, :, None] - some[:, None], axis=-1))
+    usual = np.ma.median(distances, axis=0)
+    spread = np.ma.median(np.abs(distances - usual), axis=0).filled(np.inf)
+    usual = usual.filled(np.inf)
+    found = np.zeros(markers.shape[:2], bool)
+    for marker in np.flatnonzero(np.isfinite(usual.diagonal())):
+        nearest = np.argsort(usual[marker])[1 : CANDIDATES + 1]
+        mates = nearest[np.argsort(spread[marker, nearest])[:NEIGHBOURS]]
+        off = np.abs(np.linalg.norm(markers[:, mates] - markers[:, [marker]], axis=-1) - usual[marker, mates])
+        wrong = (off > STRAY_M + STRAY_SPREADS * spread[marker, mates]).sum(axis=1)
+        found[:, marker] = (wrong >= 2) & (wrong >= 0.75 * np.isfinite(off).sum(axis=1))
+    return found
+
+
+def fill_rigidly(markers: Array, segments: Array, reference: Array) -> Array:
+    """`markers` with each hidden one placed by three or more seen on its segment, as in `reference` frames."""
+    filled = markers.copy()
+    for segment in np.unique(segments):
+        own = np.flatnonzero((segments == segment) & visible(reference).any(axis=0))
+        whole = np.flatnonzero(visible(reference[:, own]).all(axis=1))
+        seen = visible(markers[:, own])
+        frames = np.flatnonzero((seen.sum(axis=1) >= 3) & ~seen.all(axis=1))
+        if not len(whole) or not len(frames):
+            continue
+        known = np.nan_to_num(markers[frames[:, None], own])
+        weights = seen[frames] / seen[frames].sum(axis=1, keepdims=True)
+        shape = reference[whole[len(whole) // 2], own]
+        shape, middle = shape - (weights @ shape)[:, None], weights[:, None] @ known
+        placed = middle + rotate(best_rotation(shape, known - middle, weights)[:, None], shape)
+        broad = np.linalg.eigvalsh(inverse(shape * weights[..., None]) @ shape)[:, 1] > MIN_BREADTH**2
+        use = ~seen[frames] & broad[:, None]
+        filled[frames[:, None], own] = np.where(use[..., None], placed, markers[frames[:, None], own])
+    return filled
+
+
+def bridge_gaps(markers: Array, segments: Array) -> Array:
+    """`markers` with every gap interpolated relative to the nearest marker on the way to the pelvis.
+
+    Each marker must be seen at least once.
+    """
+    whole, seen = markers.copy(), visible(markers)
+    done: list[int] = []
+    for marker in np.lexsort((-seen.sum(axis=0), segments)):
+        if not seen[:, marker].all():
+            near = [
+                other for other in done if segments[other] in (segments[marker], PARENTS[segments[marker]])
+            ]
+            anchor = np.zeros((len(markers), 3)) if done else _drift(markers)
+            if done:
+                frames = sample(seen[:, marker])[:, None]
+                apart = np.linalg.norm(whole[frames, near or done] - markers[frames, marker], axis=-1)
+                anchor = whole[:, (near or done)[apart.mean(axis=0).argmin()]]
+            whole[:, marker] = anchor + bridged(markers[:, marker] - anchor, seen[:, marker])
+        done.append(marker)
+    return whole
+
+
+def _drift(markers: Array) -> Array:
+    """(frames, 3): how far the body as a whole has moved, going by the markers seen in successive frames."""
+    steps = np.diff(markers, axis=0, prepend=markers[:1])
+    return np.cumsum(np.nansum(steps, axis=1) / np.maximum(visible(steps).sum(axis=1), 1)[:, None], axis=0)
