@@ -13,6 +13,12 @@ def unit(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
+def ease(shares: Array) -> Array:
+    """A smooth step: 0 up to 0, 1 from 1 on, and level at both."""
+    clipped = np.clip(shares, 0, 1)
+    return clipped**2 * (3 - 2 * clipped)
+
+
 def resample(new_times: Array, times: Array, values: Array) -> Array:
     """`values` (frames, ...) interpolated linearly at `new_times`, and held beyond both ends."""
     if len(times) == 1:

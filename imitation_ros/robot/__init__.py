@@ -1,0 +1,1 @@
+"""A robot as data: its description, kinematics, motions and sensor readings."""

@@ -1,0 +1,212 @@
+"""What the stack knows of a robot: a URDF and the YAML file that explains it."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError, unknown_name
+from imitation_ros.mocap.human import PARTS
+from imitation_ros.resources import share_path
+from imitation_ros.robot.urdf import Urdf, read_urdf
+
+FORMAT = 1
+DEFAULT_ROBOT = "hoap2"
+SEGMENTS = ("left_leg", "right_leg", "torso", "left_arm", "right_arm")
+FEET = ("left", "right")
+GRAVITY = 9.81  # m/s^2
+
+
+@dataclass(frozen=True)
+class Foot:
+    """A rectangular sole. `centre` (3,) of the tread and `pads` (4, 2) are in the frame of `link`."""
+
+    link: str
+    centre: Array
+    size: Array
+    pad_names: tuple[str, ...]
+    pads: Array
+
+
+@dataclass(frozen=True)
+class Imu:
+    """The inertial unit: rad/s, Hz and m/s^2."""
+
+    link: str
+    gyro_range: float
+    gyro_bandwidth: float
+    accelerometer_range: float
+
+
+@dataclass(frozen=True, eq=False)
+class Robot:
+    """A humanoid. Every joint vector in the stack is in the order of `joints`, in radians.
+
+    Attributes:
+        segments: For each of `SEGMENTS`, the indices of its joints.
+        points: For each of the human's `POINTS`, the link whose origin stands for it. The toes name the
+            foot link, and lie at the front of its sole.
+        feet: Left, then right.
+        motor_counts: Encoder counts a degree by joint name, in the vendor's order. May be empty.
+    """
+
+    name: str
+    path: Path
+    urdf: Urdf
+    segments: Mapping[str, Array]
+    points: tuple[str, ...]
+    feet: tuple[Foot, ...]
+    stance: Array
+    servo_lag: float
+    imu: Imu
+    motor_counts: Mapping[str, float]
+
+    @cached_property
+    def joints(self) -> tuple[str, ...]:
+        """Joint names, in the URDF's order."""
+        return tuple(joint.name for joint in self.urdf.joints)
+
+    @cached_property
+    def lower(self) -> Array:
+        """Lowest angles."""
+        return np.array([joint.lower for joint in self.urdf.joints])
+
+    @cached_property
+    def upper(self) -> Array:
+        """Highest angles."""
+        return np.array([joint.upper for joint in self.urdf.joints])
+
+    @cached_property
+    def speed(self) -> Array:
+        """Top speeds, rad/s."""
+        return np.array([joint.speed for joint in self.urdf.joints])
+
+    @cached_property
+    def torque(self) -> Array:
+        """Peak torques, N m."""
+        return np.array([joint.torque for joint in self.urdf.joints])
+
+    @cached_property
+    def pad_names(self) -> tuple[str, ...]:
+        """The eight pressure pads, those of the left foot first."""
+        return tuple(name for foot in self.feet for name in foot.pad_names)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two descriptions whose trials mean the same: same joints, ranges and pads."""
+        facts = (self.name, self.joints, self.lower.tolist(), self.upper.tolist(), self.pad_names)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    def joint_index(self, name: str) -> int:
+        """The place of joint `name` in every joint vector. Raises InputError, listing the joints."""
+        return self.joints.index(_one_of("joint", name, self.joints))
+
+
+def _one_of(kind: str, name: Any, valid: Iterable[str]) -> str:
+    valid = tuple(valid)
+    if name not in valid:
+        raise unknown_name(kind, name, valid)
+    return str(name)
+
+
+def _section(where: str, value: Any, keys: Iterable[str], optional: Iterable[str] = ()) -> dict[str, Any]:
+    keys = tuple(keys)
+    if not isinstance(value, dict):
+        raise InputError(f"{where} must be a mapping with the keys {', '.join(keys)}")
+    for key in value:
+        _one_of(f"key in {where}", key, (*keys, *optional))
+    if missing := [key for key in keys if key not in value]:
+        raise InputError(f"{where} lacks {', '.join(missing)}")
+    return value
+
+
+def _numbers(where: str, value: Any, shape: tuple[int, ...] = (), positive: bool = False) -> Array:
+    numbers = np.array(value, dtype=float)
+    if numbers.shape != shape or not np.isfinite(numbers).all() or (positive and (numbers <= 0).any()):
+        count = " x ".join(map(str, shape)) or "one"
+        raise InputError(f"{where} must be {count} {'positive ' if positive else ''}number(s)")
+    return numbers
+
+
+def _foot(side: str, entry: Any, urdf: Urdf) -> Foot:
+    entry = _section(f"feet.{side}", entry, ("link", "centre", "size", "pads"))
+    pads = _numbers(f"feet.{side}.pads", list(entry["pads"].values()), (4, 2))
+    if any(len(set(axis)) != 2 for axis in pads.T) or len(np.unique(pads, axis=0)) != 4:
+        raise InputError(f"feet.{side}.pads must be the four corners of a rectangle")
+    return Foot(
+        _one_of("link", entry["link"], urdf.links),
+        _numbers(f"feet.{side}.centre", entry["centre"], (3,)),
+        _numbers(f"feet.{side}.size", entry["size"], (2,), positive=True),
+        tuple(map(str, entry["pads"])),
+        pads,
+    )
+
+
+def _points(entry: Any, feet: tuple[Foot, ...], urdf: Urdf) -> tuple[str, ...]:
+    links = {joint.name: joint.link for joint in urdf.joints} | {link: link for link in urdf.links}
+    points = []
+    for side, foot in zip(FEET, feet, strict=True):
+        named = _section(f"points.{side}", entry[side], (part for part in PARTS if part != "toe"))
+        points += [links[_one_of("joint or link", named.get(part, foot.link), links)] for part in PARTS]
+    return tuple(points)
+
+
+def _robot(path: Path, document: Any) -> Robot:
+    keys = ("format", "name", "urdf", "segments", "points", "feet", "stance", "servo_lag", "imu")
+    document = _section("the description", document, keys, optional=["motor_counts"])
+    if document["format"] != FORMAT:
+        raise InputError(f"format {document['format']!r} is not known; this release reads format {FORMAT}")
+    urdf = read_urdf(path.parent / document["urdf"])
+    names = [joint.name for joint in urdf.joints]
+    segments = {
+        segment: np.array([names.index(_one_of("joint", name, names)) for name in joints or ()], dtype=int)
+        for segment, joints in _section("segments", document["segments"], SEGMENTS).items()
+    }
+    feet = tuple(_foot(side, _section("feet", document["feet"], FEET)[side], urdf) for side in FEET)
+    stance = np.zeros(len(names))
+    for name, degrees in document["stance"].items():
+        stance[names.index(_one_of("joint", name, names))] = np.radians(_numbers(f"stance.{name}", degrees))
+    for joint, angle in zip(urdf.joints, stance, strict=True):
+        if not joint.lower <= angle <= joint.upper:
+            raise InputError(f"the stance angle of {joint.name} is outside its range")
+    scales = ("gyro_range", "gyro_bandwidth", "accelerometer_range")
+    imu = _section("imu", document["imu"], ("link", *scales))
+    degrees, bandwidth, acceleration = (float(_numbers(f"imu.{k}", imu[k], positive=True)) for k in scales)
+    return Robot(
+        name=str(document["name"]),
+        path=path,
+        urdf=urdf,
+        segments={segment: segments[segment] for segment in SEGMENTS},
+        points=_points(_section("points", document["points"], FEET), feet, urdf),
+        feet=feet,
+        stance=stance,
+        servo_lag=float(_numbers("servo_lag", document["servo_lag"], positive=True)),
+        imu=Imu(
+            _one_of("link", imu["link"], urdf.links), float(np.radians(degrees)), bandwidth, acceleration
+        ),
+        motor_counts={
+            _one_of("joint", k, names): float(n) for k, n in document.get("motor_counts", {}).items()
+        },
+    )
+
+
+def load_robot(name: str | Path = DEFAULT_ROBOT) -> Robot:
+    """The robot that ships under `name`, or the one that the YAML file `name` describes.
+
+    Raises:
+        InputError: The description is missing or wrong. A wrong name is answered with the valid ones.
+    """
+    shipped = {path.stem: path for path in sorted(share_path("config", "robots").glob("*.yaml"))}
+    path = shipped.get(str(name), Path(name)).resolve()
+    if not path.is_file():
+        raise unknown_name("robot or file", str(name), shipped)
+    try:
+        return _robot(path, yaml.safe_load(path.read_bytes()))
+    except (InputError, yaml.YAMLError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: {' '.join(str(error).split())}") from error

@@ -1,0 +1,190 @@
+"""Kinematics and dynamics of a robot. The only module that uses Pinocchio.
+
+A *configuration* is (7 + joints,): the root link's position, its quaternion (x, y, z, w), and the joint
+angles. A *velocity* is (6 + joints,): the root's twist in its own frame, then the joint rates.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+import pinocchio as pin
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.human import PARTS, POINTS
+from imitation_ros.robot.description import GRAVITY, Robot
+
+ROOT = 7  # numbers of a configuration before the joint angles
+TWIST = 6  # numbers of a velocity before the joint rates
+_SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
+
+
+def skew(vectors: Array) -> Array:
+    """Matrices (..., 3, 3) such that `skew(a) @ b` is the cross product of a and b."""
+    return (vectors @ _SKEW).reshape(*vectors.shape[:-1], 3, 3)
+
+
+def rotation_vector(rotation: Array) -> Array:
+    """Axis times angle, (3,), of one rotation matrix."""
+    return pin.log3(rotation)
+
+
+class Kinematics:
+    """Call `update` with a configuration, then read positions and Jacobians, all in the world frame.
+
+    Attributes:
+        points: (14, 3) the robot's counterparts of the human's joint centres.
+        soles: (2, 3) centres of the left and right tread.
+        sole_rotations: (2, 3, 3).
+        masses: (1 + joints,) kilograms of the root link and of the link that each joint moves.
+    """
+
+    def __init__(self, robot: Robot, extra_masses: Array | None = None) -> None:
+        """`extra_masses` (1 + joints,) are added at the centres of the links."""
+        self.robot = robot
+        try:
+            self._model = model = pin.buildModelFromXML(robot.urdf.text, pin.JointModelFreeFlyer())
+        except ValueError as error:
+            raise InputError(f"cannot use the URDF {robot.urdf.path}: {error}") from error
+        self._bodies = [1, *(model.getJointId(name) for name in robot.joints)]
+        self.masses = np.array([model.inertias[body].mass for body in self._bodies])
+        self._levers = np.array([model.inertias[body].lever for body in self._bodies])
+        if extra_masses is not None:
+            for body, extra, lever in zip(self._bodies, extra_masses, self._levers, strict=True):
+                model.inertias[body] += pin.Inertia(float(extra), lever, np.zeros((3, 3)))
+            self.masses += extra_masses
+        self.mass = float(self.masses.sum())
+        self._data = model.createData()
+        self._columns = np.array([*range(TWIST), *(model.joints[body].idx_v for body in self._bodies[1:])])
+        self._velocity_order = np.argsort(self._columns)
+        self._order = np.concatenate([np.arange(ROOT), self._velocity_order[TWIST:] + 1])
+        self._moves = np.zeros((model.njoints, model.nv))  # whether each rate moves each body
+        for body in range(1, model.njoints):
+            for ancestor in list(model.supports[body])[1:]:
+                joint = model.joints[ancestor]
+                self._moves[body, joint.idx_v : joint.idx_v + joint.nv] = 1
+        self._moves = self._moves[:, self._columns]
+
+        offsets = np.zeros((len(POINTS), 3))
+        offsets[PARTS.index("toe") :: len(PARTS)] = [
+            f.centre + np.r_[f.size[0] / 2, 0, 0] for f in robot.feet
+        ]
+        places = [*zip(robot.points, offsets, strict=True), *((f.link, f.centre) for f in robot.feet)]
+        frames = [model.frames[model.getFrameId(link, pin.FrameType.BODY)] for link, _ in places]
+        self._site_bodies = [f.parentJoint if hasattr(f, "parentJoint") else f.parent for f in frames]
+        self._sites = np.array(
+            [
+                f.placement.homogeneous @ np.r_[offset, 1]
+                for f, (_, offset) in zip(frames, places, strict=True)
+            ]
+        )[..., None]
+        self._sole_mounts = np.array([frame.placement.rotation for frame in frames[-2:]])
+        self._site_placements = [self._data.oMi[body] for body in self._site_bodies]
+        self.stance = self.standing(robot.stance)
+
+    def update(self, configuration: Array) -> None:
+        """Move to `configuration`."""
+        self._configuration = configuration[self._order]
+        pin.computeJointJacobians(self._model, self._data, self._configuration)
+        transforms = np.array([placement.homogeneous for placement in self._site_placements])
+        self._positions = (transforms @ self._sites)[:, :3, 0]
+        self.points, self.soles = self._positions[:-2], self._positions[-2:]
+        self.sole_rotations = transforms[-2:, :3, :3] @ self._sole_mounts
+
+    def standing(self, angles: Array) -> Array:
+        """The configuration with these joint angles, the lower sole flat, the feet about the origin."""
+        self.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], angles]))
+        level = self.sole_rotations[self.soles[:, 2].argmin()].T
+        soles = self.soles @ level.T
+        position = -np.r_[soles[:, :2].mean(axis=0), soles[:, 2].min()]
+        return np.concatenate([position, pin.Quaternion(level).coeffs(), angles])
+
+    def integrate(self, configuration: Array, step: Array) -> Array:
+        """`configuration` moved by the velocity `step` for one second."""
+        root = pin.SE3ToXYZQUAT(pin.XYZQUATToSE3(configuration[:ROOT]) * pin.exp6(step[:TWIST]))
+        root[3:] /= np.sqrt(root[3:] @ root[3:])
+        return np.concatenate([root, configuration[ROOT:] + step[TWIST:]])
+
+    def _point_jacobians(self, positions: Array, bodies: Sequence[int]) -> Array:
+        spatial = self._data.J[:, self._columns]
+        return (spatial[:3] - skew(positions) @ spatial[3:]) * self._moves[bodies, None]
+
+    def jacobians(self) -> tuple[Array, Array]:
+        """Jacobians of `points`, (14, 3, velocity), and of the soles, (2, 6, velocity), linear part first."""
+        linear = self._point_jacobians(self._positions, self._site_bodies)
+        angular = self._data.J[3:, self._columns] * self._moves[self._site_bodies[-2:], None]
+        return linear[:-2], np.concatenate([linear[-2:], angular], axis=1)
+
+    def centre_of_mass(self) -> tuple[Array, Array]:
+        """The centre of mass, (3,), and its Jacobian, (3, velocity)."""
+        jacobian = pin.jacobianCenterOfMass(self._model, self._data, False)
+        return self._data.com[0].copy(), jacobian[:, self._columns]
+
+    def link_centres(self) -> Array:
+        """(1 + joints, 3) the centre of mass of each link of `masses`."""
+        transforms = np.array([self._data.oMi[body].homogeneous for body in self._bodies])
+        return (transforms[:, :3, :3] @ self._levers[..., None])[..., 0] + transforms[:, :3, 3]
+
+    def floor_wrenches(self, configurations: Array, step_s: float) -> Array:
+        """(frames, 6) force, and torque about the origin, that the floor must supply for a trajectory."""
+        model, ordered = self._model, configurations[:, self._order]
+        momenta = np.zeros((len(ordered) + 1, 6))
+        for k in range(1, len(ordered)):
+            velocity = pin.difference(model, ordered[k - 1], ordered[k])
+            middle = pin.integrate(model, ordered[k - 1], velocity / 2)
+            momentum = pin.computeCentroidalMomentum(model, self._data, middle, velocity / step_s)
+            momenta[k] = momentum.vector
+            momenta[k, 3:] += skew(self._data.com[0]) @ momentum.linear
+        weight = np.array([0, 0, self.mass * GRAVITY])
+        centres = np.array([pin.centerOfMass(model, self._data, q, False) for q in ordered])
+        return (
+            np.diff(momenta, axis=0) / step_s
+            + np.c_[np.tile(weight, (len(centres), 1)), np.cross(centres, weight)]
+        )
+
+    def gravity_torques(self, foot: int) -> Array:
+        """(joints,) the torques that hold the present configuration still on one foot."""
+        centre, jacobian = self.centre_of_mass()
+        sole = self.jacobians()[1][foot]
+        weight = np.array([0, 0, self.mass * GRAVITY])
+        return (weight @ jacobian - np.r_[weight, np.cross(centre - self.soles[foot], weight)] @ sole)[TWIST:]
+
+    @cached_property
+    def _shapes(self) -> tuple[pin.GeometryModel, pin.GeometryData, Array]:
+        """The collision shapes, paired leg with leg, and forearm or hand with all outside its own arm."""
+        urdf = self.robot.urdf
+        shapes = pin.buildGeomFromUrdfString(
+            self._model, urdf.text, pin.GeometryType.COLLISION, package_dirs=[str(urdf.path.parent)]
+        )
+        owners = np.array([shape.parentJoint for shape in shapes.geometryObjects])
+
+        def below(body: int) -> set[int]:
+            return set(np.flatnonzero(np.isin(owners, list(self._model.subtrees[body]))).tolist())
+
+        def limb(segment: str) -> set[int]:
+            return set().union(*(below(self._bodies[1 + joint]) for joint in self.robot.segments[segment]))
+
+        pairs = set(product(limb("left_leg"), limb("right_leg")))
+        for segment, elbow in (("left_arm", "lelbow"), ("right_arm", "relbow")):
+            forearm = below(self._site_bodies[POINTS.index(elbow)])
+            pairs |= set(product(forearm, set(range(len(owners))) - limb(segment)))
+        ordered = sorted({tuple(sorted(pair)) for pair in pairs})
+        for first, second in ordered:
+            shapes.addCollisionPair(pin.CollisionPair(first, second))
+        return shapes, pin.GeometryData(shapes), owners[np.array(ordered, dtype=int).reshape(-1, 2)]
+
+    def clearances(self, within: float) -> tuple[Array, Array]:
+        """Distances (n,) below `within` between body parts, negative in overlap, and their Jacobians."""
+        shapes, data, bodies = self._shapes
+        pin.updateGeometryPlacements(self._model, self._data, shapes, data)
+        pin.computeDistances(shapes, data)
+        results = list(data.distanceResults)
+        near = [k for k, result in enumerate(results) if result.min_distance < within]
+        distances = np.array([results[k].min_distance for k in near])
+        ends = np.array([(results[k].getNearestPoint1(), results[k].getNearestPoint2()) for k in near])
+        ends = ends.reshape(-1, 2, 3)
+        normals = (ends[:, 1] - ends[:, 0]) / np.where(np.abs(distances) < 1e-9, 1.0, distances)[:, None]
+        jacobians = self._point_jacobians(ends.reshape(-1, 3), bodies[near].ravel().tolist())
+        return distances, (normals[:, None] @ (jacobians[1::2] - jacobians[::2]))[:, 0]

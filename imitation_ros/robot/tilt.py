@@ -1,0 +1,54 @@
+"""How far the robot has tipped, from its own gyro, encoders and pressure pads."""
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.kinematics import Kinematics, rotation_vector
+from imitation_ros.robot.motion import SAMPLE_S, Sample
+
+TIPPED = np.radians(15)  # past this the centre of mass is beyond any sole, and a fall is certain
+_FLAT_SHARE = 0.04  # of the robot's weight on every pad of a foot: that foot is surely flat
+_FLAT_S, _DRIFT_S = 0.1, 3.0  # how fast the estimate fades on a flat foot, and otherwise
+
+
+class TiltEstimator:
+    """Integrates the part of the gyro that the joints do not explain.
+
+    A deep bow is not a tilt: only the sole that bears the weight turning against the floor is. The
+    joints' share goes through the gyro's own bandwidth and range, so that both cancel.
+
+    Attributes:
+        tilt: (2,) radians about the bearing sole's forward and left axes.
+        rate: (3,) rad/s at which that sole turns, in its own axes.
+        foot: The bearing foot: 0 left, 1 right.
+    """
+
+    def __init__(self, kinematics: Kinematics) -> None:
+        self._kinematics = kinematics
+        self._imu = kinematics.robot.imu
+        self._blend = 1 - np.exp(-2 * np.pi * self._imu.gyro_bandwidth * SAMPLE_S)
+        self._flat_newtons = _FLAT_SHARE * kinematics.mass * 9.81
+        self._soles_before: Array | None = None
+        self._explained = np.zeros(3)
+        self.tilt, self.rate, self.foot = np.zeros(2), np.zeros(3), 0
+
+    @property
+    def tipped(self) -> bool:
+        """Whether a fall is certain."""
+        return bool(np.hypot(*self.tilt) > TIPPED)
+
+    def update(self, sample: Sample) -> None:
+        """Take the next sample. Leaves the kinematics at its angles, with the root at the origin."""
+        self._kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], sample.angles]))
+        soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, 4)
+        loads = pads.sum(axis=1)
+        if loads[1 - self.foot] > max(1.5 * loads[self.foot], self._flat_newtons):
+            self.foot = 1 - self.foot
+        if self._soles_before is not None:
+            turn = rotation_vector(self._soles_before[self.foot] @ soles[self.foot].T) / SAMPLE_S
+            self._explained += self._blend * (turn - self._explained)
+        self._soles_before = soles
+        limit = self._imu.gyro_range
+        self.rate = (sample.gyro - np.minimum(np.maximum(self._explained, -limit), limit)) @ soles[self.foot]
+        fade_s = _FLAT_S if pads[self.foot].min() > self._flat_newtons else _DRIFT_S
+        self.tilt = self.tilt * (1 - SAMPLE_S / fade_s) + self.rate[:2] * SAMPLE_S

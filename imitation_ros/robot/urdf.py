@@ -1,0 +1,57 @@
+"""The names and limits in a URDF, for code that needs no kinematics."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from imitation_ros.errors import InputError
+
+
+@dataclass(frozen=True)
+class Joint:
+    """A revolute joint and the link that it moves. Radians, seconds and newton metres."""
+
+    name: str
+    link: str
+    lower: float
+    upper: float
+    speed: float
+    torque: float
+
+
+@dataclass(frozen=True)
+class Urdf:
+    """A URDF file: its moving joints in the file's order, its links, and those that have a mass."""
+
+    path: Path
+    text: str
+    joints: tuple[Joint, ...]
+    links: tuple[str, ...]
+    weighed: tuple[str, ...]
+    root: str
+
+
+def _joint(element: ElementTree.Element) -> Joint:
+    name, limit, child = element.get("name"), element.find("limit"), element.find("child")
+    if element.get("type") != "revolute" or not name or limit is None or child is None:
+        raise ValueError(f"joint {name!r} must be fixed, or revolute with a <limit> and a <child>")
+    lower, upper, speed, torque = (float(limit.get(k, 0)) for k in ("lower", "upper", "velocity", "effort"))
+    if not (lower < upper and speed > 0 and torque > 0):
+        raise ValueError(f"joint {name!r} needs lower < upper, and a positive velocity and effort")
+    return Joint(name, child.get("link", ""), lower, upper, speed, torque)
+
+
+def read_urdf(path: Path) -> Urdf:
+    """Read the URDF at `path`, or raise InputError."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        robot = ElementTree.fromstring(text)
+        joints = tuple(_joint(e) for e in robot.findall("joint") if e.get("type") != "fixed")
+    except (OSError, ValueError, ElementTree.ParseError) as error:
+        raise InputError(f"cannot read the URDF {path}: {error}") from error
+    links = tuple(link.get("name", "") for link in robot.findall("link"))
+    roots = set(links) - {child.get("link") for child in robot.findall("joint/child")}
+    if len(roots) != 1 or not joints:
+        raise InputError(f"the URDF {path} must be one tree of links with revolute joints")
+    weighed = tuple(link.get("name", "") for link in robot.findall("link[inertial]"))
+    return Urdf(path, text, joints, links, weighed, roots.pop())

@@ -1,0 +1,70 @@
+"""What the simulated robot senses: band-limited, saturating and noisy."""
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.motion import Sample
+from imitation_ros.sim.world import World
+
+# Standard deviations of one published sample: about one count of the real converters.
+ENCODER_NOISE = 5e-5  # rad
+GYRO_NOISE = 0.0035  # rad/s
+ACCELEROMETER_NOISE = 0.1  # m/s^2
+PAD_NOISE = 0.15  # N
+
+
+def pad_forces(robot: Robot, loads: Array) -> Array:
+    """(8,) newtons on the pads for the sole loads (2, 3) of `World.floor_contact`.
+
+    A sole is a stiff plate on four pads. A pad cannot pull, so a centre of pressure outside the pads
+    reads as being on their edge.
+    """
+    forces = []
+    for foot, (load, *moments) in zip(robot.feet, loads, strict=True):
+        middle = foot.pads.mean(axis=0)
+        offsets = (np.array(moments) / max(load, 1e-9) - middle) / (foot.pads - middle)
+        forces.append(load * (0.5 + 0.5 * np.minimum(np.maximum(offsets, -1), 1)).prod(axis=1))
+    return np.concatenate(forces)
+
+
+class Sensors:
+    """Call `watch` every `watch_s` of simulated time, and `sample` for a reading over the watches since."""
+
+    def __init__(self, world: World, rng: np.random.Generator, watch_s: float) -> None:
+        self._world, self._rng, self._watch_s = world, rng, watch_s
+        imu, joints = world.robot.imu, len(world.robot.joints)
+        self._blend = 1 - np.exp(-2 * np.pi * imu.gyro_bandwidth * watch_s)
+        self._noise = np.repeat(
+            [ENCODER_NOISE, GYRO_NOISE, ACCELEROMETER_NOISE, PAD_NOISE], [joints, 3, 3, 8]
+        )
+        self._gyro, self._loads, self._watches = np.zeros(3), np.zeros((2, 3)), 0
+        self._rotation, self._velocity, _ = world.imu_motion()
+        self._sampled_velocity = self._velocity
+        self.on_floor = False
+
+    def watch(self) -> None:
+        """Feed the filters, and note in `on_floor` whether anything but a sole has touched the floor."""
+        self._rotation, self._velocity, spin = self._world.imu_motion()
+        self._gyro += self._blend * (spin @ self._rotation - self._gyro)
+        loads, touched = self._world.floor_contact()
+        self._loads += loads
+        self._watches += 1
+        self.on_floor |= touched
+
+    def sample(self, time: float) -> Sample:
+        """The reading to publish at `time`."""
+        robot = self._world.robot
+        noise = self._noise * self._rng.standard_normal(len(self._noise))
+        change = (self._velocity - self._sampled_velocity) / (self._watches * self._watch_s)
+        change[2] += GRAVITY
+        pressures = pad_forces(robot, self._loads / self._watches)
+        self._sampled_velocity, self._loads, self._watches = self._velocity, np.zeros((2, 3)), 0
+        spin, push = robot.imu.gyro_range, robot.imu.accelerometer_range
+        return Sample(
+            time,
+            self._world.angles() + noise[:-14],
+            np.minimum(np.maximum(self._gyro + noise[-14:-11], -spin), spin),
+            np.minimum(np.maximum(change @ self._rotation + noise[-11:-8], -push), push),
+            np.maximum(pressures + noise[-8:], 0),
+        )

@@ -1,0 +1,181 @@
+"""A robot on a flat floor in PyBullet. Nothing acts on it but gravity, the floor and its own servos."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.robot.description import GRAVITY, Robot
+
+STEP_S = 0.002
+FRICTION = 0.5  # a hard sole on a smooth floor
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Hide what PyBullet's C code prints."""
+    sys.stdout.flush()
+    saved = {stream: os.dup(stream) for stream in (1, 2)}
+    with open(os.devnull, "w") as nowhere:
+        for stream in saved:
+            os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        for stream, copy in saved.items():
+            os.dup2(copy, stream)
+            os.close(copy)
+
+
+with _silenced():
+    import pybullet as bullet
+
+
+@dataclass(frozen=True)
+class Variation:
+    """Factors on the floor's friction, the root link's mass and the servos' lag."""
+
+    friction: float = 1.0
+    torso_mass: float = 1.0
+    servo_lag: float = 1.0
+
+
+NOMINAL = Variation()
+
+
+class World:
+    """The true state of the simulation. Only sensors and displays may read it."""
+
+    def __init__(
+        self, robot: Robot, payloads: Mapping[str, float] | None = None, variation: Variation = NOMINAL
+    ) -> None:
+        """`payloads` adds kilograms at the centre of the link that each named joint moves."""
+        self.robot = robot
+        self._payloads = {robot.joint_index(name): kg for name, kg in (payloads or {}).items()}
+        self._variation = variation
+        self._gains = [STEP_S / (robot.servo_lag * variation.servo_lag)] * len(robot.joints)
+        self._torques = robot.torque.tolist()
+        with _silenced():
+            self._client = bullet.connect(bullet.DIRECT)
+        self.stand(robot.stance)
+
+    def close(self) -> None:
+        """Free the physics server."""
+        bullet.disconnect(self._client)
+
+    def _build(self) -> None:
+        """Start from nothing, so that no trial inherits the solver's memory of the last."""
+        client, robot = self._client, self.robot
+        bullet.resetSimulation(physicsClientId=client)
+        bullet.setGravity(0, 0, -GRAVITY, client)
+        bullet.setTimeStep(STEP_S, client)
+        plane = bullet.createCollisionShape(bullet.GEOM_PLANE, physicsClientId=client)
+        self._floor = bullet.createMultiBody(0, plane, physicsClientId=client)
+        bullet.changeDynamics(
+            self._floor, -1, lateralFriction=self._variation.friction, physicsClientId=client
+        )
+        flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_IGNORE_VISUAL_SHAPES
+        try:
+            with _silenced():
+                self._body = body = bullet.loadURDF(str(robot.urdf.path), flags=flags, physicsClientId=client)
+        except bullet.error as error:
+            raise InputError(f"PyBullet cannot load the URDF {robot.urdf.path}") from error
+        infos = [bullet.getJointInfo(body, k, client) for k in range(bullet.getNumJoints(body, client))]
+        links = {info[12].decode(): info[0] for info in infos} | {robot.urdf.root: -1}
+        self._joints = [links[joint.link] for joint in robot.urdf.joints]
+        self._feet = [links[foot.link] for foot in robot.feet]
+        self._imu = links[robot.imu.link]
+        weighed = set(robot.urdf.weighed)
+        for name, link in links.items():
+            mass, _, inertia = bullet.getDynamicsInfo(body, link, client)[:3]
+            factor = self._variation.torso_mass if link == -1 else 1.0
+            if link in self._joints:
+                factor += self._payloads.get(self._joints.index(link), 0.0) / mass
+            if name not in weighed:
+                factor = 1e-9  # PyBullet gives 1 kg to a link that is only a frame
+            bullet.changeDynamics(
+                body, link, mass=mass * factor, localInertiaDiagonal=np.multiply(inertia, factor),
+                lateralFriction=FRICTION, physicsClientId=client,
+            )  # fmt: skip
+        # A call of its own: given damping, PyBullet applies all the other arguments to the root link too.
+        bullet.changeDynamics(body, -1, linearDamping=0, angularDamping=0, physicsClientId=client)
+        for link, speed in zip(self._joints, robot.speed, strict=True):
+            bullet.setJointMotorControl2(
+                body, link, bullet.POSITION_CONTROL, maxVelocity=speed, physicsClientId=client
+            )
+        self._root_from_centre = bullet.invertTransform(*bullet.getDynamicsInfo(body, -1, client)[3:5])
+
+    def stand(self, angles: Array) -> None:
+        """Put the robot at rest at `angles`, its lower sole flat on the floor, its feet about the origin."""
+        self._build()
+        client, body = self._client, self._body
+        for link, angle in zip(self._joints, angles, strict=True):
+            bullet.resetJointState(body, link, angle, physicsClientId=client)
+        soles = [
+            bullet.multiplyTransforms(*self._link_pose(link), foot.centre, (0, 0, 0, 1))
+            for link, foot in zip(self._feet, self.robot.feet, strict=True)
+        ]
+        level = bullet.invertTransform((0, 0, 0), min(soles, key=lambda sole: sole[0][2])[1])
+        centres = np.array([bullet.multiplyTransforms(*level, *sole)[0] for sole in soles])
+        shift = -np.r_[centres[:, :2].mean(axis=0), centres[:, 2].min()]
+        placed = bullet.multiplyTransforms(
+            shift, level[1], *bullet.getBasePositionAndOrientation(body, client)
+        )
+        bullet.resetBasePositionAndOrientation(body, *placed, client)
+
+    def step(self, target: Array) -> None:
+        """Advance by `STEP_S` with the servos chasing `target` (joints,)."""
+        bullet.setJointMotorControlArray(
+            self._body, self._joints, bullet.POSITION_CONTROL, targetPositions=target.tolist(),
+            forces=self._torques, positionGains=self._gains, physicsClientId=self._client,
+        )  # fmt: skip
+        bullet.stepSimulation(self._client)
+
+    def _link_pose(self, link: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        return bullet.getLinkState(self._body, link, 0, 1, self._client)[4:6]
+
+    def angles(self) -> Array:
+        """(joints,) the true joint angles."""
+        return np.array([state[0] for state in bullet.getJointStates(self._body, self._joints, self._client)])
+
+    def root_pose(self) -> Array:
+        """(7,) position and quaternion (x, y, z, w) of the root link."""
+        centre = bullet.getBasePositionAndOrientation(self._body, self._client)
+        return np.concatenate(bullet.multiplyTransforms(*centre, *self._root_from_centre))
+
+    def imu_motion(self) -> tuple[Array, Array, Array]:
+        """The inertial unit's rotation (3, 3), and its linear and angular velocity in the world's axes."""
+        state = bullet.getLinkState(self._body, self._imu, 1, 0, self._client)
+        return (
+            np.array(bullet.getMatrixFromQuaternion(state[5])).reshape(3, 3),
+            np.array(state[6]),
+            np.array(state[7]),
+        )
+
+    def floor_contact(self) -> tuple[Array, bool]:
+        """How the robot rests on the floor.
+
+        Returns:
+            (2, 3) for each sole its load in newtons and that load times the x and y of its centre of
+            pressure in the foot's frame; and whether anything but a sole touches the floor.
+        """
+        sums, fallen = [[0.0] * 4, [0.0] * 4], False
+        for contact in bullet.getContactPoints(self._body, self._floor, physicsClientId=self._client):
+            link, (x, y, z), force = contact[3], contact[5], contact[9]
+            if link not in self._feet:
+                fallen |= contact[8] <= 0
+            elif force > 0:
+                total = sums[self._feet.index(link)]
+                total[:] = total[0] + force, total[1] + force * x, total[2] + force * y, total[3] + force * z
+        loads = np.zeros((2, 3))
+        for foot, (force, *moment) in enumerate(sums):
+            if force > 0:
+                to_foot = bullet.invertTransform(*self._link_pose(self._feet[foot]))
+                (x, y, _), _ = bullet.multiplyTransforms(*to_foot, [m / force for m in moment], (0, 0, 0, 1))
+                loads[foot] = force, force * x, force * y
+        return loads, fallen
