@@ -1,0 +1,77 @@
+"""Inverse kinematics on every frame: the baseline retargeter, and the maker of GPCCA's training pairs."""
+
+import daqp
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.mocap.human import LIMBS
+from imitation_ros.retarget.directions import DIRECTIONS, TRUNK, chest_directions, direction_jacobians
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
+
+TRUNK_WEIGHT, FOOT_WEIGHT = 3.0, 0.25  # beside 1 for each limb
+STANCE_WEIGHT = 0.07  # a radian from the stance costs this much: it settles what the directions leave open
+_DAMPING = 0.02
+_LONGEST_STEP = 0.5  # rad
+_SETTLED = 0.03  # rad: a step this small is a frame's last
+_MOST_STEPS = 20
+_DOUBTFUL = 0.15  # a cost above this may be a local minimum against a joint limit
+_DOUBT_EVERY = 6  # frames
+_PITCH = 4  # place in a velocity of the root's turn about its y axis
+
+
+class DirectRetargeter:
+    """Points each limb as the human's does, seen from the chest, within the joint ranges."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot, self._kinematics = robot, Kinematics(robot)
+        joints = np.concatenate(list(robot.segments.values()))
+        self._columns = np.r_[_PITCH, TWIST + joints]
+        self._joints = joints
+        self._lower, self._upper = np.r_[-np.pi, robot.lower[joints]], np.r_[np.pi, robot.upper[joints]]
+        self._rest = np.r_[0, robot.stance[joints]]
+        weights = np.where(np.arange(len(DIRECTIONS)) < len(LIMBS), 1.0, FOOT_WEIGHT)
+        weights[TRUNK] = TRUNK_WEIGHT
+        self._weights = np.repeat(weights, 3)
+        self._pull = np.r_[0, np.full(len(joints), STANCE_WEIGHT**2)]
+        self._ridge = np.diag(self._pull + _DAMPING)
+        self._no_rows = np.zeros((0, len(self._columns)))
+
+    def _solve(self, target: Array, unknowns: Array) -> tuple[Array, float]:
+        """Gauss-Newton over the root's pitch and the joints. Returns them and their cost."""
+        configuration = np.concatenate([np.zeros(ROOT), self._robot.stance])
+        for _ in range(_MOST_STEPS):
+            configuration[[4, 6]] = np.sin(unknowns[0] / 2), np.cos(unknowns[0] / 2)
+            configuration[ROOT + self._joints] = unknowns[1:]
+            self._kinematics.update(configuration)
+            units, rates = direction_jacobians(self._kinematics.points, self._kinematics.jacobians()[0])
+            error = (units - target).ravel() * self._weights
+            jacobian = rates.reshape(len(error), -1)[:, self._columns] * self._weights[:, None]
+            strain = self._pull * (unknowns - self._rest)
+            step = daqp.solve(
+                jacobian.T @ jacobian + self._ridge,
+                error @ jacobian + strain,
+                self._no_rows,
+                np.minimum(self._upper - unknowns, _LONGEST_STEP),
+                np.maximum(self._lower - unknowns, -_LONGEST_STEP),
+            )[0]
+            unknowns = unknowns + step
+            if np.abs(step).max() < _SETTLED:
+                break
+        return unknowns, float(error @ error + strain @ (unknowns - self._rest))
+
+    def retarget(self, points: Array, consecutive: bool = True) -> Array:
+        """Joint angles (frames, joints) for human joint centres (frames, 14, 3).
+
+        With `consecutive`, each frame starts from the one before. Without, each starts from the stance, so
+        that its answer depends on its own pose alone.
+        """
+        angles, unknowns = np.tile(self._robot.stance, (len(points), 1)), self._rest
+        for frame, target in enumerate(chest_directions(points)):
+            unknowns, cost = self._solve(target, unknowns if consecutive else self._rest)
+            if consecutive and cost > _DOUBTFUL and frame % _DOUBT_EVERY == _DOUBT_EVERY - 1:
+                afresh, its_cost = self._solve(target, self._rest)
+                if its_cost < 0.7 * cost:
+                    unknowns = afresh
+            angles[frame, self._joints] = unknowns[1:]
+        return np.clip(angles, self._robot.lower, self._robot.upper)

@@ -1,0 +1,83 @@
+"""What is imitated: the directions of the limbs, which bodies of any size share."""
+
+import numpy as np
+
+from imitation_ros.arrays import Array, unit
+from imitation_ros.mocap.human import BONES, LIMBS, POINTS, SIDES, pair
+from imitation_ros.robot.kinematics import Kinematics
+
+DIRECTIONS = (*LIMBS, "lfoot", "rfoot")
+TRUNK = DIRECTIONS.index("trunk")
+_SHOULDER_SHARE = 0.7  # the arms have less range to spare than the legs, so they have more say in the heading
+
+
+def _incidence() -> Array:
+    ends = [[(side + start, side + end)] for side in SIDES for start, end in BONES]
+    ends += [[(side + "hip", side + "shoulder") for side in SIDES]]
+    ends += [[(side + "ankle", side + "toe")] for side in SIDES]
+    matrix = np.zeros((len(DIRECTIONS), len(POINTS)))
+    for row, bones in enumerate(ends):
+        for start, end in bones:
+            matrix[row, [POINTS.index(start), POINTS.index(end)]] = -1, 1
+    return matrix
+
+
+_INCIDENCE = _incidence()
+
+
+def directions(points: Array) -> Array:
+    """Unit vectors (..., 11, 3) along `DIRECTIONS`, for a human's or a robot's points (..., 14, 3)."""
+    return unit(_INCIDENCE @ points)
+
+
+def direction_jacobians(points: Array, jacobians: Array) -> tuple[Array, Array]:
+    """`directions(points)` and their Jacobians (..., 11, 3, n), from the points' (..., 14, 3, n)."""
+    vectors = _INCIDENCE @ points
+    lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    units = vectors / lengths
+    rates = (_INCIDENCE @ jacobians.reshape(*points.shape[:-1], -1)).reshape(*vectors.shape, -1)
+    return units, (rates - units[..., None] * (units[..., None, :] @ rates)) / lengths[..., None]
+
+
+def chest_rotation(points: Array) -> Array:
+    """(..., 3, 3) the chest's axes in the world: z along the trunk, y to the left across it."""
+    shoulders, hips = (unit(-np.diff(pair(points, part), axis=-2)[..., 0, :]) for part in ("shoulder", "hip"))
+    up = directions(points)[..., TRUNK, :]
+    forward = unit(np.cross(_SHOULDER_SHARE * shoulders + (1 - _SHOULDER_SHARE) * hips, up))
+    return np.stack([forward, np.cross(up, forward), up], axis=-1)
+
+
+def chest_directions(points: Array) -> Array:
+    """`directions(points)` in the chest's axes, so that they say nothing of heading or lean."""
+    return directions(points) @ chest_rotation(points)
+
+
+def robot_points(kinematics: Kinematics, angles: Array) -> Array:
+    """(frames, 14, 3) the robot's points in its root link's frame, for `angles` (frames, joints)."""
+    points = []
+    for row in angles:
+        kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], row]))
+        points.append(kinematics.points)
+    return np.array(points)
+
+
+def root_rotations(points: Array, human_points: Array) -> Array:
+    """(frames, 3, 3) root rotations that give the robot's `points` the chest rotation of the human's."""
+    return chest_rotation(human_points) @ np.swapaxes(chest_rotation(points), -1, -2)
+
+
+def turned(vectors: Array, yaw: Array) -> Array:
+    """`vectors` (frames, n, 3) turned about the vertical by `yaw` (frames,)."""
+    flat = (vectors[..., 0] + 1j * vectors[..., 1]) * np.exp(1j * yaw)[:, None]
+    return np.stack([flat.real, flat.imag, vectors[..., 2]], axis=-1)
+
+
+def turned_toward(vectors: Array, others: Array) -> Array:
+    """`vectors` (frames, n, 3), each frame turned about the vertical to lie closest to `others`."""
+    overlap = (others[..., 0] + 1j * others[..., 1]) * (vectors[..., 0] - 1j * vectors[..., 1])
+    return turned(vectors, np.angle(overlap.sum(axis=1)))
+
+
+def angles_between(first: Array, second: Array) -> Array:
+    """Radians between unit vectors (..., 3)."""
+    return np.arccos(np.clip((first * second).sum(axis=-1), -1, 1))
