@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from imitation_ros import commands
-from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.errors import INTERRUPTED, ImitationError, InputError
 
 EXAMPLES = """examples:
   imitate example stand.bvh                        write a generated clip
@@ -63,4 +63,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         return InputError.exit_code
     except KeyboardInterrupt:
         print("imitate: interrupted", file=sys.stderr)
-        return 130
+        return INTERRUPTED

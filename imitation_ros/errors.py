@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+CRASHED = 70  # exit status of a node that met a fault of ours
+INTERRUPTED = 130
+
 
 class ImitationError(Exception):
     """Base of every error raised on purpose. The message is one line that names the cause."""

@@ -1,0 +1,99 @@
+"""The life of one node process: start-up, parameters, waiting, and how it ends."""
+
+import dataclasses
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn, TypeVar
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.exceptions import InvalidParameterTypeException
+from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+from rclpy.node import Node
+
+from imitation_ros.errors import CRASHED, INTERRUPTED, ImitationError, InputError
+
+Settings = TypeVar("Settings")
+_POLL_S = 0.1
+
+
+class StackNode(Node):
+    """A node with its own single-threaded executor, so that its main job can be written as a plain loop."""
+
+    leads = False  # whether the run's outcome is this node's exit status; the others end quietly when told to
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self._spinner = SingleThreadedExecutor(context=self.context)
+        self._spinner.add_node(self)
+
+    def settings(self, kind: type[Settings]) -> Settings:
+        """Declare a read-only parameter for each field of the dataclass `kind`, and return their values."""
+        values = {}
+        for field in dataclasses.fields(kind):  # type: ignore[arg-type]
+            try:
+                if not self.has_parameter(field.name):
+                    self.declare_parameter(field.name, field.default, ParameterDescriptor(read_only=True))
+            except InvalidParameterTypeException as error:
+                raise InputError(f"{self.get_name()}: {error}") from error
+            values[field.name] = self.get_parameter(field.name).value
+        return kind(**values)
+
+    def spin_once(self, timeout_s: float = _POLL_S) -> None:
+        """Run at most one callback. Raises ExternalShutdownException once the process is told to end."""
+        if not self.context.ok():
+            raise ExternalShutdownException
+        self._spinner.spin_once(timeout_s)
+
+    def wait_for(
+        self, condition: Callable[[], object], what: str = "", timeout_s: float = float("inf")
+    ) -> None:
+        """Run callbacks until `condition()` holds. Raises ImitationError naming `what` after `timeout_s`."""
+        deadline = time.monotonic() + timeout_s
+        while not condition():
+            if time.monotonic() > deadline:
+                raise ImitationError(f"waited {timeout_s:g} s in vain for {what}")
+            self.spin_once(0.02)
+
+    def call(self, client: Any, timeout_s: float = float("inf")) -> Any:
+        """Call a service whose request has no fields, and return its response."""
+        self.wait_for(client.service_is_ready, f"the service {client.srv_name}", timeout_s)
+        future = client.call_async(client.srv_type.Request())
+        self.wait_for(future.done, f"an answer from {client.srv_name}", timeout_s)
+        return future.result()
+
+    def work(self) -> int:
+        """The node's main job, and its exit status. By default it serves until told to end."""
+        while True:
+            self.spin_once()
+
+    def close(self) -> None:
+        """Called once, however `work` ended. ROS may be shut down by then."""
+
+
+def run_node(create: Callable[[], StackNode]) -> NoReturn:
+    """Run a node as this process. An ImitationError becomes one line and its exit status."""
+    rclpy.init()
+    node = None
+    try:
+        node = create()
+        status = node.work()
+    except ImitationError as error:
+        print(f"imitate: {error}", file=sys.stderr)
+        status = error.exit_code
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except Exception:
+        # Once ROS is shut down, any call into it raises: that is how a busy node learns of a signal.
+        status = CRASHED if rclpy.ok() else INTERRUPTED
+        if status == CRASHED:
+            traceback.print_exc()
+    with suppress(KeyboardInterrupt):
+        if node is not None:
+            node.close()
+            node.destroy_node()
+        rclpy.try_shutdown()
+    sys.exit(0 if status == INTERRUPTED and not (node and node.leads) else status)
