@@ -57,7 +57,7 @@ class BackendClient:
         self.values = {pair.key: pair.value for pair in message.values}
 
     def prepare(self) -> None:
-        """Return once the robot stands and may move. The simulator is reset; a real robot needs its operator."""
+        """Return once the robot stands and may move: reset if simulated, else armed by its operator."""
         self._node.wait_for(lambda: self.state and self._commands.get_subscription_count())
         if self._simulated and self.state == "disarmed":
             raise ImitationError("the run was stopped")

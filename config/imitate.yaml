@@ -1,0 +1,3 @@
+/**/sim:
+  ros__parameters:
+    realtime: false
