@@ -70,13 +70,15 @@ def infer_actions(
     initial_mean, action_means = np.asarray(initial_mean, dtype=float), np.asarray(action_means, dtype=float)
     if initial_mean.shape != (model.state_size,) or action_means.shape[1:] != (model.action_size,):
         raise InputError(
-            f"the model needs an initial state ({model.state_size},) and actions (T - 1, {model.action_size}), "
+            f"the model needs a first state ({model.state_size},) and actions (T - 1, {model.action_size}), "
             f"not {initial_mean.shape} and {action_means.shape}"
         )
     if len(action_means) < 1 or components < 1:
         raise InputError("a plan needs at least one action, and a message at least one component")
     problem = Problem.build(initial_mean, initial_deviation, action_means, action_deviations, evidence)
     plan = _propagate(model, problem, components)
+    if refinements < 1:
+        return plan
     dynamics = ilqg.Dynamics(model.regression.mean, model.regression.blended_slopes)
     states, actions = ilqg.optimise(dynamics, problem, plan.states, plan.actions, refinements)
     return replace(plan, states=states, actions=actions)

@@ -13,7 +13,7 @@ from imitation_ros.mixture.regression import Regression
 from imitation_ros.mixture.selection import Search, fit_mixture
 
 FORMAT_VERSION = 1
-DEFAULT_SHRINKAGE = 3.0  # Samples.
+SHRINKAGE_PER_INPUT = 0.5  # Samples.
 ARRAY_NAMES = ("version", "state_size", "log_weights", "means", "factors")
 
 
@@ -43,7 +43,7 @@ class ForwardModel:
         rng: np.random.Generator,
         *,
         learner: str = "ipra",
-        shrinkage: float = DEFAULT_SHRINKAGE,
+        shrinkage: float | None = None,
         max_size: int | None = None,
     ) -> "ForwardModel":
         """Learn from one or more transitions, best given in the order of time. Units do not matter.
@@ -55,6 +55,7 @@ class ForwardModel:
             rng: The same seed gives the same model.
             learner: "ipra", or the baseline "em".
             shrinkage: The weight, in samples, of the global linear regression in every component.
+                By default (ds + da) / 2, since each input is one more slope to estimate.
             max_size: The most components to try; 1 gives the global regression. By default a
                 component needs 2 ds + da samples on average, and there are at most 64.
 
@@ -63,10 +64,12 @@ class ForwardModel:
                 negative or the learner is unknown.
         """
         points = _joined(states, actions, next_states)
-        if not 0 <= shrinkage < np.inf:
-            raise InputError(f"shrinkage must be 0 or more samples, not {shrinkage}")
         state_size = np.shape(states)[1]
         inputs = points.shape[1] - state_size
+        if shrinkage is None:
+            shrinkage = SHRINKAGE_PER_INPUT * inputs
+        if not 0 <= shrinkage < np.inf:
+            raise InputError(f"shrinkage must be 0 or more samples, not {shrinkage}")
         prior = LinearPrior.fit(points, inputs)
         mixture, search = fit_mixture(prior.whiten(points), inputs, rng, learner, shrinkage, max_size)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.learning.evidence import Problem
-from imitation_ros.mixture.factors import apply, squared_norm
+from imitation_ros.mixture.factors import apply, compressed, squared_norm
 
 STEP_LENGTHS = (1.0, 0.5, 0.2)
 SETTLED_IMPROVEMENT = 1e-4  # Of the cost.
@@ -34,24 +34,25 @@ def optimise(
     """The states (T, ds) and actions (T - 1, da) of least cost near a first guess of both.
 
     The cost is minus the log of the actions' prior and of the evidence's likelihood. The result is a
-    rollout from the problem's initial mean, which the guess need not be.
+    rollout from the problem's initial mean, which the guess need not be. `iterations` is 1 or more.
     """
-    cost = np.inf
-    for _ in range(iterations):
-        gains, changes, noise_weights = _policy(dynamics, problem, states, actions)
-        if np.isfinite(cost):
-            cost = _cost(problem, states, actions, noise_weights)
-        for length in STEP_LENGTHS:
-            tried = _rollout(dynamics, problem.initial_mean, states, actions + length * changes, gains)
-            tried_cost = _cost(problem, *tried, noise_weights)
-            if tried_cost < cost:
+    start = problem.initial_mean
+    gains, changes, noise_weights = _policy(dynamics, problem, states, actions)
+    # The guess has no cost to beat yet. Feedback can run wild where the slopes change, so try without too.
+    firsts = [(actions + changes, gains), (actions, gains), (actions, np.zeros_like(gains))]
+    with np.errstate(over="ignore", invalid="ignore"):  # A rollout that diverges just loses.
+        rollouts = [_rollout(dynamics, start, states, *each) for each in firsts]
+        states, actions = min(rollouts, key=lambda rollout: _cost(problem, *rollout, noise_weights))
+        for _ in range(iterations - 1):
+            gains, changes, noise_weights = _policy(dynamics, problem, states, actions)
+            to_beat = _cost(problem, states, actions, noise_weights) * (1 - SETTLED_IMPROVEMENT)
+            tries = (
+                _rollout(dynamics, start, states, actions + part * changes, gains) for part in STEP_LENGTHS
+            )
+            better = next((each for each in tries if _cost(problem, *each, noise_weights) < to_beat), None)
+            if better is None:
                 break
-        else:
-            break
-        states, actions = tried
-        if tried_cost > cost * (1 - SETTLED_IMPROVEMENT):
-            break
-        cost = tried_cost
+            states, actions = better
     return states, actions
 
 
@@ -59,7 +60,8 @@ def _cost(problem: Problem, states: Array, actions: Array, noise_weights: Array)
     deviations = np.where(problem.action_deviations > 0, problem.action_deviations, np.inf)
     misfit = squared_norm(apply(problem.matrices, states) - problem.values).sum()
     effort = squared_norm((actions - problem.action_means) / deviations).sum()
-    return float(misfit + effort + squared_norm(noise_weights * actions).sum()) / 2
+    cost = float(misfit + effort + squared_norm(noise_weights * actions).sum()) / 2
+    return np.inf if np.isnan(cost) else cost
 
 
 def _policy(
@@ -88,7 +90,7 @@ def _policy(
         noise[:, -1] = noise_weights[step] * mean
         future = np.column_stack([by_action * deviation, by_state, constant])
         present = np.hstack([np.zeros((evidence.shape[1], action_size)), evidence[step]])
-        triangle = np.linalg.qr(np.vstack([effort, noise, future, present]), mode="r")
+        triangle = compressed(np.vstack([effort, noise, future, present]))
         best = -np.linalg.solve(triangle[:action_size, :action_size], triangle[:action_size, action_size:])
         gains[step] = deviation[:, None] * best[:, :-1]
         changes[step] = mean + deviation * best[:, -1] - actions[step]

@@ -12,6 +12,7 @@ from imitation_ros.mixture.hellinger import spanning_tree, squared_gaps
 BASIS_SHARE = 0.2
 LARGEST_BASIS = 1000  # Components. The first spanning tree costs the square of it.
 MERGED_SHARE = 0.3  # Of the components, in each round: the sizes form a geometric ladder.
+TREES_PER_ROUND = 8
 
 
 def candidates(
@@ -32,7 +33,7 @@ def candidates(
             labels = _covering(mixture, points)
             mixture = fit_groups(points, labels, shrinkage)
             yield mixture
-        labels = _renumbered(_merge_closest(mixture)[labels])
+        labels = _merge_closest(mixture)[labels]
 
 
 def refit(mixture: GaussianMixture, points: Array, shrinkage: float) -> GaussianMixture:
@@ -49,14 +50,21 @@ def _renumbered(labels: Array) -> Array:
 
 
 def _merge_closest(mixture: GaussianMixture) -> Array:
-    """(k,) the component that each becomes part of. None merges twice: its distances would be stale."""
+    """(k,) the component that each becomes part of, along the shortest edges of the spanning tree.
+
+    None merges twice, because its distances would be stale. In many dimensions the tree is close to a
+    star and has few such pairs, so it is spanned again over the components that are left.
+    """
     target = np.arange(mixture.size)
+    free = np.ones(mixture.size, dtype=bool)
     wanted = max(1, int(MERGED_SHARE * mixture.size))
-    merged: set[int] = set()
-    for first, second in spanning_tree(mixture).tolist():
-        if first not in merged and second not in merged:
-            target[second] = first
-            merged.update((first, second))
-            if len(merged) == 2 * wanted:
-                break
-    return target
+    for _ in range(TREES_PER_ROUND):
+        left = np.flatnonzero(free)
+        for first, second in left[spanning_tree(mixture.take(left))].tolist():
+            if free[first] and free[second]:
+                target[second] = first
+                free[first] = free[second] = False
+                wanted -= 1
+                if wanted == 0:
+                    return _renumbered(target)
+    return _renumbered(target)

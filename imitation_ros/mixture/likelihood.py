@@ -7,6 +7,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.mixture.factors import (
     apply,
+    compressed,
     gram_factor,
     innovation_factor,
     inverse,
@@ -50,7 +51,7 @@ class LikelihoodMixture:
         mine, theirs = np.divmod(np.arange(self.size * other.size), other.size)
         matrices = np.concatenate([self.matrices[mine], other.matrices[theirs]], axis=1)
         values = np.concatenate([self.values[mine], other.values[theirs]], axis=1)
-        rows = np.linalg.qr(np.concatenate([matrices, values[..., None]], axis=-1), mode="r")
+        rows = compressed(np.concatenate([matrices, values[..., None]], axis=-1))
         dimensions = matrices.shape[-1]
         disagreement = squared_norm(rows[:, dimensions:, -1])
         log_scales = self.log_scales[mine] + other.log_scales[theirs] - disagreement / 2
