@@ -6,7 +6,7 @@ angles. A *velocity* is (6 + joints,): the root's twist in its own frame, then t
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pinocchio as pin
@@ -14,10 +14,12 @@ import pinocchio as pin
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import PARTS, POINTS
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.description import Robot
 
 ROOT = 7  # numbers of a configuration before the joint angles
 TWIST = 6  # numbers of a velocity before the joint rates
+_FLOOR = """<robot name="floor"><link name="floor"><collision><origin xyz="0 0 -1"/>
+<geometry><box size="100 100 2"/></geometry></collision></link></robot>"""
 _SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
 
 
@@ -83,6 +85,7 @@ class Kinematics:
         self._sole_mounts = np.array([frame.placement.rotation for frame in frames[-2:]])
         self._site_placements = [self._data.oMi[body] for body in self._site_bodies]
         self.stance = self.standing(robot.stance)
+        self.leg_length = float(np.linalg.norm(np.diff(self.points[:3], axis=0), axis=1).sum())
 
     def update(self, configuration: Array) -> None:
         """Move to `configuration`."""
@@ -127,33 +130,44 @@ class Kinematics:
         transforms = np.array([self._data.oMi[body].homogeneous for body in self._bodies])
         return (transforms[:, :3, :3] @ self._levers[..., None])[..., 0] + transforms[:, :3, 3]
 
-    def floor_wrenches(self, configurations: Array, step_s: float) -> Array:
-        """(frames, 6) force, and torque about the origin, that the floor must supply for a trajectory."""
-        model, ordered = self._model, configurations[:, self._order]
-        momenta = np.zeros((len(ordered) + 1, 6))
-        for k in range(1, len(ordered)):
-            velocity = pin.difference(model, ordered[k - 1], ordered[k])
-            middle = pin.integrate(model, ordered[k - 1], velocity / 2)
-            momentum = pin.computeCentroidalMomentum(model, self._data, middle, velocity / step_s)
-            momenta[k] = momentum.vector
-            momenta[k, 3:] += skew(self._data.com[0]) @ momentum.linear
-        weight = np.array([0, 0, self.mass * GRAVITY])
-        centres = np.array([pin.centerOfMass(model, self._data, q, False) for q in ordered])
-        return (
-            np.diff(momenta, axis=0) / step_s
-            + np.c_[np.tile(weight, (len(centres), 1)), np.cross(centres, weight)]
-        )
+    def momentum_map(self) -> Array:
+        """(6, velocity) linear momentum, then angular momentum about the centre of mass, per unit velocity."""
+        return pin.computeCentroidalMap(self._model, self._data, self._configuration)[:, self._columns]
 
-    def gravity_torques(self, foot: int) -> Array:
-        """(joints,) the torques that hold the present configuration still on one foot."""
-        centre, jacobian = self.centre_of_mass()
-        sole = self.jacobians()[1][foot]
-        weight = np.array([0, 0, self.mass * GRAVITY])
-        return (weight @ jacobian - np.r_[weight, np.cross(centre - self.soles[foot], weight)] @ sole)[TWIST:]
+    def differences(self, configurations: Array) -> Array:
+        """(frames - 1, velocity) the steps that `integrate` each configuration into the next."""
+        roots = [pin.XYZQUATToSE3(root) for root in configurations[:, :ROOT]]
+        twists = [pin.log6(before.actInv(after)).vector for before, after in pairwise(roots)]
+        return np.c_[np.reshape(twists, (-1, TWIST)), np.diff(configurations[:, ROOT:], axis=0)]
+
+    def generalised_forces(self, configuration: Array, velocity: Array, acceleration: Array) -> Array:
+        """(velocity,) the wrench on the root and the joint torques that a motion needs under gravity."""
+        order = self._velocity_order
+        forces = pin.rnea(
+            self._model, self._data, configuration[self._order], velocity[order], acceleration[order]
+        )
+        return forces[self._columns]
+
+    def torque_jacobians(self, sole_wrenches: Array) -> tuple[Array, Array]:
+        """How the joint torques change, (joints, velocity) each, with the configuration and the acceleration.
+
+        `sole_wrenches` (2, 6) are the floor's forces and torques at the soles' centres, in the world's axes.
+        """
+        model, data = self._model, self._data
+        loads = pin.StdVec_Force()
+        loads.extend([pin.Force.Zero() for _ in range(model.njoints)])
+        for body, sole, wrench in zip(self._site_bodies[-2:], self.soles, sole_wrenches, strict=True):
+            loads[body] = data.oMi[body].actInv(pin.Force(wrench[:3], wrench[3:] + skew(sole) @ wrench[:3]))
+        rest, block = np.zeros(model.nv), np.ix_(self._columns[TWIST:], self._columns)
+        by_pose, _, inertia = pin.computeRNEADerivatives(model, data, self._configuration, rest, rest, loads)
+        return by_pose[block], (np.triu(inertia) + np.triu(inertia, 1).T)[block]
 
     @cached_property
     def _shapes(self) -> tuple[pin.GeometryModel, pin.GeometryData, Array]:
-        """The collision shapes, paired leg with leg, and forearm or hand with all outside its own arm."""
+        """The collision shapes and their pairs, those with the floor last.
+
+        Leg meets leg, a forearm or hand meets all outside its own arm, and all but the feet meet the floor.
+        """
         urdf = self.robot.urdf
         shapes = pin.buildGeomFromUrdfString(
             self._model, urdf.text, pin.GeometryType.COLLISION, package_dirs=[str(urdf.path.parent)]
@@ -171,16 +185,24 @@ class Kinematics:
             forearm = below(self._site_bodies[POINTS.index(elbow)])
             pairs |= set(product(forearm, set(range(len(owners))) - limb(segment)))
         ordered = sorted({tuple(sorted(pair)) for pair in pairs})
+        floor = pin.buildGeomFromUrdfString(pin.buildModelFromXML(_FLOOR), _FLOOR, pin.GeometryType.COLLISION)
+        shapes.addGeometryObject(floor.geometryObjects[0])
+        feet = below(self._site_bodies[-2]) | below(self._site_bodies[-1])
+        ordered += [(shape, len(owners)) for shape in range(len(owners)) if shape not in feet]
+        owners = np.r_[owners, 0]
         for first, second in ordered:
             shapes.addCollisionPair(pin.CollisionPair(first, second))
         return shapes, pin.GeometryData(shapes), owners[np.array(ordered, dtype=int).reshape(-1, 2)]
 
-    def clearances(self, within: float) -> tuple[Array, Array]:
-        """Distances (n,) below `within` between body parts, negative in overlap, and their Jacobians."""
+    def clearances(self, within: float, floor: bool = False) -> tuple[Array, Array]:
+        """Distances (n,) below `within` between body parts, negative in overlap, and their Jacobians.
+
+        With `floor`, also those from z = 0 to every part but the feet.
+        """
         shapes, data, bodies = self._shapes
         pin.updateGeometryPlacements(self._model, self._data, shapes, data)
         pin.computeDistances(shapes, data)
-        results = list(data.distanceResults)
+        results = list(data.distanceResults)[: None if floor else np.count_nonzero(bodies[:, 1])]
         near = [k for k, result in enumerate(results) if result.min_distance < within]
         distances = np.array([results[k].min_distance for k in near])
         ends = np.array([(results[k].getNearestPoint1(), results[k].getNearestPoint2()) for k in near])

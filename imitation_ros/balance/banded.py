@@ -1,0 +1,107 @@
+"""Least squares with one-sided terms over a chain of knots, in time linear in its length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
+from scipy.linalg import solveh_banded
+
+from imitation_ros.arrays import Array
+
+SPAN = 3  # a residual may depend on this many consecutive knots
+_NEWTON_STEPS = 6
+_SHARES = np.array([1.0, 0.7, 0.45, 0.25, 0.1, 0.03])
+
+
+@dataclass(frozen=True)
+class Term:
+    """Weighted residuals, linearised. Row block k depends on knots k to k + span - 1.
+
+    Attributes:
+        values: (knots - span + 1, rows).
+        jacobians: (knots - span + 1, rows, span * unknowns), or one (rows, span * unknowns) for all.
+        one_sided: Whether only positive residuals cost anything.
+    """
+
+    values: Array
+    jacobians: Array
+    one_sided: bool = False
+
+    def change(self, step: Array) -> Array:
+        """What `step` (knots, unknowns) adds to `values`."""
+        unknowns = step.shape[1]
+        windows = sliding_window_view(step.ravel(), self.jacobians.shape[-1])[::unknowns]
+        if self.jacobians.ndim == 2:
+            return windows @ self.jacobians.T
+        return (self.jacobians @ windows[..., None])[..., 0]
+
+    def cost(self, change: Array | float = 0.0) -> float:
+        """The sum of squares, after `change` to the values."""
+        values = self.values + change
+        return float(np.square(np.maximum(values, 0) if self.one_sided else values).sum())
+
+
+def _add(term: Term, active: Array | None, hessian: Array, gradient: Array) -> None:
+    """Add the normal equations of `term`, or of its `active` rows. `hessian[k]` is block column k."""
+    unknowns = gradient.shape[1]
+    knots = np.arange(len(term.values))
+    values, jacobians = term.values, term.jacobians
+    if active is not None:
+        knots = np.flatnonzero(active.any(axis=1))
+        values = values[knots]
+        jacobians = (jacobians if jacobians.ndim == 2 else jacobians[knots]) * active[knots, :, None]
+    slopes = (values[:, None] @ jacobians)[:, 0]
+    for offset in range(jacobians.shape[-1] // unknowns):
+        own = slice(offset * unknowns, (offset + 1) * unknowns)
+        block = np.swapaxes(jacobians[..., own.start :], -1, -2) @ jacobians[..., own]
+        where = knots + offset if active is not None else slice(offset, offset + len(knots))
+        hessian[where, : block.shape[-2]] += block
+        gradient[where] += slopes[:, own]
+
+
+def _solve(hessian: Array, gradient: Array) -> Array:
+    knots, _, unknowns = hessian.shape
+    across, down, along = hessian.strides
+    diagonals = as_strided(hessian, (knots, unknowns, SPAN * unknowns), (across, down + along, down))
+    band = diagonals.reshape(knots * unknowns, -1).T
+    step = solveh_banded(band, -gradient.ravel(), overwrite_ab=True, lower=True, check_finite=False)
+    return step.reshape(knots, unknowns)
+
+
+def minimise(terms: Sequence[Term], knots: int, damping: Array) -> Array:
+    """The step (knots, unknowns) that minimises the terms' costs plus `damping * step**2`.
+
+    `damping` is (unknowns,) and positive. One-sided terms make the cost piecewise quadratic; a few Newton
+    steps with a line search find its active rows.
+    """
+    unknowns = len(damping)
+    hessian, gradient = np.zeros((knots, (SPAN + 1) * unknowns, unknowns)), np.zeros((knots, unknowns))
+    hessian[:, :unknowns] = np.diag(damping)
+    for term in terms:
+        if not term.one_sided:
+            _add(term, None, hessian, gradient)
+
+    step = np.zeros((knots, unknowns))
+    changes = [np.zeros_like(term.values) for term in terms]
+    for _ in range(_NEWTON_STEPS):
+        system = hessian.copy(), gradient.copy()
+        for term, change in zip(terms, changes, strict=True):
+            if term.one_sided:
+                _add(term, term.values + change > 0, *system)
+        direction = _solve(*system) - step
+        slopes = [term.change(direction) for term in terms]
+        costs = [
+            sum(
+                t.cost(change + share * slope)
+                for t, change, slope in zip(terms, changes, slopes, strict=True)
+            )
+            + float((damping * (step + share * direction) ** 2).sum())
+            for share in _SHARES
+        ]
+        share = _SHARES[np.argmin(costs)]
+        step = step + share * direction
+        changes = [change + share * slope for change, slope in zip(changes, slopes, strict=True)]
+        if np.abs(direction).max() < 0.1 * np.abs(step).max():
+            break
+    return step

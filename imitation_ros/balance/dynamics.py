@@ -1,0 +1,92 @@
+"""The kinematics of a whole trajectory, and the zero-moment point that follows from it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.kinematics import TWIST, Kinematics
+
+UP = np.array([0.0, 0.0, 1.0])
+
+
+def second_difference(values: Array, step_s: float) -> Array:
+    """Accelerations of `values` (frames, ...), which are at rest before and after."""
+    return np.diff(values, 2, axis=0, prepend=values[:1], append=values[-1:]) / step_s**2
+
+
+class Sweep:
+    """A robot swept through configurations `step_s` apart. Every array has the frames first.
+
+    Attributes:
+        points, point_jacobians, soles, sole_rotations, sole_jacobians: As `Kinematics` gives them.
+        centres: (frames, 3) the centre of mass.
+        momentum_maps: (frames, 6, velocity) see `Kinematics.momentum_map`.
+    """
+
+    def __init__(self, kinematics: Kinematics, configurations: Array, step_s: float) -> None:
+        self.kinematics, self.configurations, self.step_s = kinematics, configurations, step_s
+        rows = []
+        for configuration in configurations:
+            kinematics.update(configuration)
+            places = kinematics.points, kinematics.soles, kinematics.sole_rotations
+            rows.append(
+                (*places, *kinematics.jacobians(), kinematics.centre_of_mass()[0], kinematics.momentum_map())
+            )
+        columns = [np.array(column) for column in zip(*rows, strict=True)]
+        self.points, self.soles, self.sole_rotations, self.point_jacobians, self.sole_jacobians = columns[:5]
+        self.centres, self.momentum_maps = columns[5:]
+
+    @cached_property
+    def velocities(self) -> Array:
+        """(frames + 1, velocity) between the frames, and 0 before and after."""
+        return np.pad(self.kinematics.differences(self.configurations), ((1, 1), (0, 0))) / self.step_s
+
+    @cached_property
+    def forces(self) -> Array:
+        """(frames, 3) newtons that the floor must supply."""
+        return self.kinematics.mass * (second_difference(self.centres, self.step_s) + GRAVITY * UP)
+
+    @cached_property
+    def moments(self) -> Array:
+        """(frames, 3) newton metres about the origin that the floor must supply."""
+        maps = np.pad(self.momentum_maps[:, 3:], ((1, 1), (0, 0), (0, 0)), mode="edge")
+        spins = ((maps[1:] + maps[:-1]) @ self.velocities[..., None])[..., 0] / 2
+        return np.cross(self.centres, self.forces) + np.diff(spins, axis=0) / self.step_s
+
+    @cached_property
+    def loads(self) -> Array:
+        """(frames, 1) the vertical force, kept from 0 where a first guess would fly."""
+        return np.maximum(self.forces[:, 2:], 0.3 * self.kinematics.mass * GRAVITY)
+
+    @cached_property
+    def zmp(self) -> Array:
+        """(frames, 2) the point of the floor about which it must supply no tipping moment."""
+        about_centre = self.moments - np.cross(self.centres * [1, 1, 0], self.forces)
+        return self.centres[:, :2] + np.cross(UP, about_centre)[:, :2] / self.loads
+
+    def support(self, shares: Array) -> tuple[Array, Array]:
+        """The middle of the support (frames, 2) and its heading (frames,), for `shares` (frames, 2) of load."""
+        facing = (self.sole_rotations[:, :, :2, 0] @ [1, 1j] * shares).sum(axis=1)
+        return (shares[:, None] @ self.soles)[:, 0, :2], np.angle(facing)
+
+    def sole_wrenches(self, contacts: Array) -> Array:
+        """(frames, 2, 6) the floor's force and torque at each sole's centre, shared by nearness to the ZMP."""
+        left, right = self.soles[:, 0, :2], self.soles[:, 1, :2]
+        along = ((self.zmp - right) * (left - right)).sum(axis=1) / np.square(left - right).sum(axis=1)
+        share = np.where(contacts.all(axis=1), np.clip(along, 0, 1), contacts[:, 0])
+        shares = np.c_[share, 1 - share]
+        reach = self.kinematics.robot.feet[0].size.max() / 2
+        lever = np.pad(np.clip(self.zmp - self.support(shares)[0], -reach, reach), ((0, 0), (0, 1)))
+        return shares[..., None] * np.c_[self.forces, np.cross(lever, self.forces)][:, None]
+
+    def torques(self, sole_wrenches: Array) -> Array:
+        """(frames, joints) newton metres that the servos must supply."""
+        speeds = (self.velocities[1:] + self.velocities[:-1]) / 2
+        changes = np.diff(self.velocities, axis=0) / self.step_s
+        free = [
+            self.kinematics.generalised_forces(*row)
+            for row in zip(self.configurations, speeds, changes, strict=True)
+        ]
+        return (free - np.einsum("kfw,kfwv->kv", sole_wrenches, self.sole_jacobians))[:, TWIST:]
