@@ -2,7 +2,7 @@ version: 1
 title: Biovision skeleton
 sides: [Left, Right]
 points:
-  hip: ["{side}Hip", "{side}UpLeg"]
+  hip: ["{side}UpLeg", "{side}Hip"]
   knee: ["{side}Knee", "{side}LowLeg"]
   ankle: ["{side}Ankle", "{side}Foot"]
   toe: ["{side}Toe", "{side}Ankle_End", "{side}Foot_End"]

@@ -65,7 +65,7 @@ class Clip:
     frames: slice
 
     def window(self, start: float | None = None, end: float | None = None) -> tuple[HumanMotion, Array]:
-        """The motion of a window, as from `load_motion`, and its markers' misses (frames, markers) in metres."""
+        """A window's motion, as from `load_motion`, and its markers' misses (frames, n) in metres."""
         subject, rate = self.subject, self.subject.rate
         start, end = self._checked(start, end)
         wanted = start * rate + np.arange(math.ceil((end - start) * rate - 1e-6) + 1)
@@ -112,9 +112,7 @@ def about(source: str | Path) -> Iterator[None]:
     """Begin the message of any InputError with its `source`."""
     try:
         yield
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-    except OSError as error:
+    except (InputError, OSError) as error:
         raise InputError(f"{source}: {error}") from None
 
 

@@ -15,10 +15,14 @@ SPEED_SIGMA_S = 0.02
 REST_SPEED, REST_S = 0.25, 0.1  # m/s and s: a point this slow for this long is at rest
 LANDED_HEIGHT, LANDED_SPEED = 0.035, 0.3  # m and m/s: every contact has a moment below both
 LIFTED_HEIGHT, LIFTED_SPEED = 0.05, 0.55  # and lasts until it is above either
-FLIGHT_HEIGHT = 0.04  # m that both feet must clear for the body to be off the floor
-FREE_FALL = 5.0  # m/s² downwards, above which the hips are not being carried
-MIN_SWING_S, MIN_STANCE_S = 0.1, 0.08
+RAISED_HEIGHT = 0.055  # m
+FLIGHT_HEIGHT = 0.08  # m: with both feet higher than this, the body is off the floor
+HOP_HEIGHT, HOP_S = 0.025, 0.03  # m and s: and so it is with less, if it is in free fall
+FREE_FALL = 6.5  # m/s² downwards
+MASS_SHARES = np.tile([0.2, 0.08, 0.035, 0.005, 0.14, 0.025, 0.015], 2)  # of the body, at each joint centre
+MIN_SWING_S, MIN_STANCE_S = 0.15, 0.08
 MIN_STEP_HEIGHT, MIN_STEP_LENGTH = 0.025, 0.06  # m: a swing that is neither this high nor this long is noise
+PACE_SIGMA_S, ROLLING_PACE = 0.3, 1.8  # s and m/s: at this pace a foot rolls, and the speed limits double
 MIN_BELT_SPEED = 0.3  # m/s
 
 
@@ -46,9 +50,9 @@ def _over_ground(points: Array, rate: float) -> tuple[Array, Array]:
     return feet, np.linalg.norm(velocity(feet, rate, SPEED_SIGMA_S), axis=-1)
 
 
-def _falling(points: Array, rate: float) -> Array:
-    rising = velocity(pair(points, "hip")[..., 2].mean(axis=1), rate, SPEED_SIGMA_S)
-    return velocity(rising, rate, SPEED_SIGMA_S) < -FREE_FALL
+def _fall(points: Array, rate: float) -> Array:
+    """(frames,): the downward acceleration of the centre of mass."""
+    return -velocity(velocity(points[..., 2] @ MASS_SHARES, rate, SPEED_SIGMA_S), rate, SPEED_SIGMA_S)
 
 
 def resting(points: Array, rate: float) -> Array:
@@ -62,13 +66,13 @@ def resting(points: Array, rate: float) -> Array:
     bearing = (soles < soles.min(axis=1, keepdims=True) + LANDED_HEIGHT) & (
         soles < pair(points, "hip")[..., 2]
     )
-    return rests & bearing[..., None] & ~_falling(points, rate)[:, None, None]
+    return rests & bearing[..., None] & (_fall(points, rate) < FREE_FALL)[:, None, None]
 
 
 def planted_heights(feet: Array, rests: Array) -> Array:
     """(side, ankle or toe): the usual height of each point when its foot stands flat."""
     planted = np.tile(np.percentile(feet[..., 2].min(axis=1), 20, axis=0), (2, 1))
-    flat = rests.all(axis=2)
+    flat = rests[..., 0] & rests[..., 1]
     if flat.any():
         planted[:] = np.median(feet[flat][..., 2], axis=0)
     for side in range(2):
@@ -90,11 +94,13 @@ def find_contacts(points: Array, rate: float, window: Array) -> Array:
     rests = resting(points, rate)
     heights = feet[..., 2] - planted_heights(feet, rests)
     lowest = heights.min(axis=(1, 2))
-    supported = rests.any(axis=(1, 2))
+    supported = rests.sum(axis=(1, 2)) > 0
     ground = smooth(bridged(lowest, supported), SPEED_SIGMA_S * rate) if supported.any() else lowest * 0
     heights -= np.minimum(ground, lowest)[:, None, None]
     clearance = heights.min(axis=2)
 
+    pace = np.linalg.norm(velocity(feet.mean(axis=(1, 2)), rate, PACE_SIGMA_S)[:, :2], axis=-1)
+    speeds = speeds / (1 + pace / ROLLING_PACE)[:, None, None]
     landed = ((heights < LANDED_HEIGHT) & (speeds < LANDED_SPEED)).any(axis=2)
     staying = ((heights < LIFTED_HEIGHT) & (speeds < LIFTED_SPEED)).any(axis=2)
     down = np.zeros_like(landed)
@@ -105,25 +111,30 @@ def find_contacts(points: Array, rate: float, window: Array) -> Array:
 
     # With no foot at rest and neither well clear of the floor, the body is sliding or turning on one.
     effort = speeds.min(axis=2) / LIFTED_SPEED + clearance / LIFTED_HEIGHT
-    falling = _falling(points, rate)
+    fall = _fall(points, rate)
     for first, last in spans(~down.any(axis=1)):
         peak = clearance[first:last].min(axis=1).max()
-        flies = peak > 3 * FLIGHT_HEIGHT or (peak > FLIGHT_HEIGHT / 2 and falling[first:last].mean() > 0.5)
-        if not flies or last - first < MIN_STANCE_S * rate:
-            down[first:last, effort[first:last].mean(axis=0).argmin()] = True
+        hops = peak > HOP_HEIGHT and last - first >= HOP_S * rate and fall[first:last].mean() > FREE_FALL
+        if peak < FLIGHT_HEIGHT and not hops:
+            _carry(down[first:last], effort[first:last])
+    down, feet, clearance = down[window], feet[window], clearance[window]
     for side in range(2):
         _close_false_steps(down[:, side], feet[:, side], clearance[:, side], rate)
-    return _without_slivers(down[window], clearance[window], rate)
+    return down & ~(_raised(feet) & down[:, ::-1])
 
 
-def _without_slivers(down: Array, clearance: Array, rate: float) -> Array:
-    """`down` without the last or first instant of a step that an end of the window cuts off."""
-    for side in range(2):
-        for first, last in spans(~down[:, side]):
-            cut_off = (first == 0 or last == len(down)) and last - first < MIN_SWING_S * rate
-            if cut_off and clearance[first:last, side].max() < LIFTED_HEIGHT:
-                down[first:last, side] = True
-    return down
+def _raised(feet: Array) -> Array:
+    """(frames, 2): where the higher foot has both ankle and toe well above a planted foot's."""
+    heights = (feet[..., 2] - np.median(feet[..., 2].min(axis=1), axis=0)).min(axis=2)
+    return (heights > RAISED_HEIGHT) & (heights > heights[:, ::-1])
+
+
+def _carry(down: Array, effort: Array) -> None:
+    """Put a foot down in every frame, in place, changing feet at most once and where that costs least."""
+    spent = np.vstack([np.zeros(2), np.cumsum(effort, axis=0)])
+    costs = spent + (spent[-1] - spent)[:, ::-1]  # [frame of the change, the foot before it]
+    change, side = np.unravel_index(costs.argmin(), costs.shape)
+    down[:change, side] = down[change:, 1 - side] = True
 
 
 def _steady(down: Array, foot: Array, clearance: Array, rate: float) -> None:
@@ -135,11 +146,11 @@ def _steady(down: Array, foot: Array, clearance: Array, rate: float) -> None:
 
 
 def _close_false_steps(down: Array, foot: Array, clearance: Array, rate: float) -> None:
+    """Put a foot down, in place, where it is up too briefly or too little to be taking a step."""
     for first, last in spans(~down):
-        if first == 0 or last == len(down):
-            continue
-        length = np.linalg.norm(foot[last] - foot[first - 1], axis=-1).min()
-        peak = clearance[first:last].max()
-        brief = last - first < MIN_SWING_S * rate and peak < LIFTED_HEIGHT + 0.005
-        if brief or (peak < MIN_STEP_HEIGHT and length < MIN_STEP_LENGTH):
+        inside = first > 0 and last < len(down)
+        length = np.linalg.norm(foot[min(last, len(down) - 1)] - foot[max(first - 1, 0)], axis=-1).min()
+        peak, short = clearance[first:last].max(), length < MIN_STEP_LENGTH
+        brief = last - first < MIN_SWING_S * rate and peak < LIFTED_HEIGHT and (inside or short)
+        if brief or (peak < MIN_STEP_HEIGHT and short):
             down[first:last] = True

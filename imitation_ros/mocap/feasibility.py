@@ -1,38 +1,78 @@
-"""What no small humanoid can imitate: flight, hands on the floor, and not being upright."""
+"""What no small humanoid can imitate, and the stretches of a motion that it can."""
 
 import numpy as np
 
 from imitation_ros.arrays import Array, spans
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.contacts import ANKLE_HEIGHT
+from imitation_ros.mocap.filters import bridged
 from imitation_ros.mocap.human import HumanMotion, limb_directions, pair
 
-HAND_ON_FLOOR = 0.13  # leg lengths from the floor to the wrist
-HAND_REACH = 0.45  # leg lengths from the feet beyond which a hand on the floor is leant on
-KNEE_ON_FLOOR = 0.13  # leg lengths
-HIPS_ON_FLOOR = 0.25  # leg lengths
+# Lengths in legs, heights from the floor.
+HAND_ON_FLOOR = 0.11  # a wrist this low
+HAND_LEANT_ON, HAND_REACH = 0.28, 0.75  # or this low, and this far from the feet
+KNEE_ON_FLOOR = 0.12
+HIPS_ON_FLOOR = 0.25
+STEP_HEIGHT = 0.2  # by which the standing foot must leave its usual height for the ground to be uneven
+HEAD_DOWN = -0.95  # the trunk's vertical part; a deep forward fold stays above it
+MIN_CERTAINTY = 0.4  # the mean over the joints, below which there is no body to follow
+CLEARANCE_S = 0.25  # between a suggested window and an obstacle: a jump begins before the feet leave
+MIN_SUGGESTED_S = 1.0
 MAX_SPANS_NAMED = 4
+FLIGHT = "flight"
 
 
 def obstacles(motion: HumanMotion) -> dict[str, Array]:
     """For each thing that a robot cannot do, the frames (frames,) in which the human does it."""
-    points, leg = motion.points, motion.leg_length
-    hips = pair(points, "hip")[..., 2].mean(axis=1)
-    feet = pair(points, "ankle")[..., 2].min(axis=1)
-    floor = np.minimum(feet - 0.07, 0)
-    hands = pair(points, "wrist")[..., 2].min(axis=1) - floor < HAND_ON_FLOOR * leg
-    low = (hips - floor < HIPS_ON_FLOOR * leg) | (
-        pair(points, "knee")[..., 2].min(axis=1) - floor < KNEE_ON_FLOOR * leg
-    )
-    inverted = (hips < feet) | (limb_directions(points)[:, -1, 2] < -0.9)
-    return {
-        "flight (both feet off the floor)": ~motion.contacts.any(axis=1) & ~hands & ~low,
+    points = motion.points / motion.leg_length
+    hip, knee, ankle, wrist = (pair(points, part) for part in ("hip", "knee", "ankle", "wrist"))
+    soles = ankle[..., 2].min(axis=1) - ANKLE_HEIGHT / motion.leg_length
+    floor = np.minimum(soles, 0)  # stairs lead below z = 0
+    hip_z, knee_z, wrist_z = (part[..., 2] - floor[:, None] for part in (hip, knee, wrist))
+    reach = np.linalg.norm(wrist[:, :, None] - ankle[:, None], axis=-1).min(axis=2)
+    hands = ((wrist_z < HAND_ON_FLOOR) | ((wrist_z < HAND_LEANT_ON) & (reach > HAND_REACH))).any(axis=1)
+    low = (hip_z.mean(axis=1) < HIPS_ON_FLOOR) | (knee_z.min(axis=1) < KNEE_ON_FLOOR)
+    inverted = (hip[..., 2].mean(axis=1) < soles) | (limb_directions(points)[:, -1, 2] < HEAD_DOWN)
+    lost = motion.certainty.mean(axis=1) < MIN_CERTAINTY
+    stands = motion.contacts.any(axis=1)
+    found = {
+        FLIGHT: ~stands & ~hands & ~low,
         "hands on the floor": hands,
         "a body that is not upright": low | inverted,
+        "uneven ground (stairs, or drift)": _uneven(points, stands & ~(hands | low | inverted | lost)),
     }
+    return {what: frames & ~lost for what, frames in found.items()} | {"no body in view": lost}
 
 
-def require_feasible(motion: HumanMotion, start_s: float) -> None:
-    """Raise InputError, naming the clip's seconds, if a robot cannot do `motion`, which begins at `start_s`."""
+def _uneven(points: Array, stands: Array) -> Array:
+    """(frames,): where the standing foot is a step above or below its usual height."""
+    if not stands.any():
+        return stands
+    lowest = np.minimum(pair(points, "ankle"), pair(points, "toe"))[..., 2].min(axis=1)
+    ground = bridged(lowest, stands)
+    return np.abs(ground - np.median(lowest[stands])) > STEP_HEIGHT
+
+
+def feasible_windows(motion: HumanMotion) -> list[tuple[float, float]]:
+    """The (start, end) of each stretch with no obstacle, in the clip's seconds, rounded inwards to 0.1 s."""
+    clear = ~np.any(list(obstacles(motion).values()), axis=0)
+    windows = []
+    for first, last in spans(clear):
+        start = motion.start + first / motion.rate + CLEARANCE_S * (first > 0)
+        end = motion.start + (last - 1) / motion.rate - CLEARANCE_S * (last < len(clear))
+        start, end = np.ceil(10 * start - 1e-6) / 10, np.floor(10 * end + 1e-6) / 10
+        if end - start >= MIN_SUGGESTED_S or (clear.all() and end > start):
+            windows.append((abs(float(start)), float(end)))
+    return windows
+
+
+def require_feasible(motion: HumanMotion, start_s: float | None = None) -> None:
+    """Raise InputError, naming the clip's seconds, if a robot cannot do `motion`.
+
+    `start_s` is the clip's second at frame 0. None or 0 takes the motion's own, which is later than 0 when
+    a capture begins before the body comes into view.
+    """
+    start_s = start_s or motion.start
     found = [
         f"{what} at {name_spans(frames, motion.rate, start_s)}"
         for what, frames in obstacles(motion).items()
@@ -48,6 +88,8 @@ def require_feasible(motion: HumanMotion, start_s: float) -> None:
 def name_spans(frames: Array, rate: float, start_s: float = 0.0, most: int = MAX_SPANS_NAMED) -> str:
     """The stretches in which `frames` is true, such as "1.20-1.55, 3.00-3.10 s"."""
     found = spans(frames)
+    if not found:
+        return "never"
     named = ", ".join(
         f"{start_s + first / rate:.2f}-{start_s + (last - 1) / rate:.2f}" for first, last in found[:most]
     )

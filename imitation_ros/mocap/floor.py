@@ -11,7 +11,14 @@ from imitation_ros.mocap.contacts import ANKLE_HEIGHT, TOE_HEIGHT, feet_of, plan
 from imitation_ros.mocap.human import pair
 from imitation_ros.mocap.rotations import frame_from
 
-UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "inch": 0.0254, "CMU unit": 0.0254 / 0.45}  # in metres
+UNITS = {
+    "m": 1.0,
+    "dm": 0.1,
+    "cm": 0.01,
+    "mm": 0.001,
+    "inch": 0.0254,
+    "1/0.45 inch": 0.0254 / 0.45,
+}  # in metres
 LEG_RANGE = (0.4, 1.2)  # m: from a small child to a very tall adult
 ON_ZERO = (-0.05, 0.15)  # m: where the lowest joint is when the floor is at zero
 MAX_SLOPE = np.radians(6)  # steeper ground is a ramp or stairs, not a calibration error
@@ -55,7 +62,7 @@ def find_unit(leg_length: float, is_skeleton: bool, claimed: str = "") -> tuple[
         if LEG_RANGE[0] < leg_length * units.get(name, 0) < LEG_RANGE[1]:
             return name, units[name]
     if is_skeleton:
-        return "its own unit", USUAL_LEG / leg_length
+        return "unknown (scaled to an adult)", USUAL_LEG / leg_length
     raise InputError(f"no full body: legs {leg_length:.4g} long are not human in {', '.join(units)}")
 
 

@@ -9,13 +9,13 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
 from imitation_ros.mocap.floor import find_unit, find_up
-from imitation_ros.mocap.human import POINTS, SIDES, leg_length
+from imitation_ros.mocap.human import POINTS, leg_length
 from imitation_ros.mocap.marker_ik import Model, calibrate, fit
 from imitation_ros.mocap.markers import Layout, bridge_gaps, fill_rigidly, sample, strays, visible
-from imitation_ros.mocap.naming import SOURCES, Body, missing_joints
+from imitation_ros.mocap.naming import Body, missing_joints
 from imitation_ros.mocap.sides import exchanged, require_handedness, require_own_side
 from imitation_ros.mocap.skeleton import POINT_CARRIERS, rough_placement
-from imitation_ros.mocap.subject import Subject
+from imitation_ros.mocap.subject import Subject, require_proportions
 
 MIN_JOINTS_SEEN = 10  # of 14, for a frame to have a body in it
 MIN_PRESENCE = 0.5  # share of frames in which a marker must be placed for the fit to rely on it
@@ -42,14 +42,14 @@ class MarkedSubject(Subject):
     model: Model
 
     def fit(self, frames: slice) -> tuple[Array, Array]:
-        """Joint centres (frames, 14, 3), and each marker's miss (frames, markers) in metres, NaN if hidden."""
+        """As `Subject.fit`, by marker IK."""
         rough = rough_placement(self.points[frames], self.layout.landmarks(self.whole[frames]))
         points, misses = fit(self.model, self.whole[frames], self.trusted[frames], rough, self.rate)
         return points, np.where(self.trusted[frames], misses, np.nan)
 
 
 def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = None) -> MarkedSubject:
-    """The markers of a C3D, TRC or CSV file. A `static` trial gives the model, and the markers only it has."""
+    """The person in a marker file. A `static` trial gives the model, and the markers that only it has."""
     layout = Layout.of(body) if static is None else static.layout
     measured = layout.gather(body, capture.positions)
     unit, metres = find_unit(_rough_leg(layout, measured), is_skeleton=False, claimed=capture.unit)
@@ -59,13 +59,13 @@ def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = No
     repairs = _undo_exchanges(layout, measured, labels)
     stray = strays(measured)
     repairs |= {
-        f"{labels[at]} ignored, far from its neighbours": stray[:, at]
+        f"{labels[at]!r} ignored, far from its neighbours": stray[:, at]
         for at in np.flatnonzero(stray.any(axis=0))
     }
     believed = np.where(stray[..., None], np.nan, measured)
     filled = fill_rigidly(believed, layout.segments, believed if static is None else static.whole)
 
-    present = _joints_seen(layout, visible(filled)).sum(axis=1) >= MIN_JOINTS_SEEN
+    present = (visible(filled) @ layout.sources().T).sum(axis=1) >= MIN_JOINTS_SEEN
     usable = _usable(layout, visible(filled), present)
     layout = Layout(
         [key for key, use in zip(layout.keys, usable, strict=True) if use], layout.segments[usable]
@@ -78,6 +78,7 @@ def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = No
     require_own_side(some)
     scale = leg_length(joint_centres(some)) / USUAL_LEG
     points = joint_centres(layout.landmarks(whole), scale)
+    require_proportions(points[best])
     require_handedness(points[best])
 
     if static is None:
@@ -105,7 +106,7 @@ def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = No
 
 
 def _rough_leg(layout: Layout, markers: Array) -> float:
-    """The leg's length in the file's unit, from the farthest that pelvis and foot markers usually get apart."""
+    """The leg's length in the file's unit, from how far the pelvis and a foot get apart."""
     pelvis = markers[:, layout.segments == 0]
     foot = markers[:, layout.segments == POINT_CARRIERS[POINTS.index("ltoe")]]
     frames = sample(visible(pelvis).any(axis=1) & visible(foot).any(axis=1))
@@ -123,21 +124,9 @@ def _undo_exchanges(layout: Layout, markers: Array, labels: list[str]) -> dict[s
             right = layout.keys.index("r" + key[1:])
             frames = exchanged(markers[:, left], markers[:, right])
             if frames.any():
-                markers[np.ix_(frames, [left, right])] = markers[np.ix_(frames, [right, left])]
-                repairs[f"{labels[left]} and {labels[right]} were exchanged, and swapped back"] = frames
+                markers[frames, left], markers[frames, right] = markers[frames, right], markers[frames, left]
+                repairs[f"{labels[left]!r} and {labels[right]!r} were exchanged, and swapped back"] = frames
     return repairs
-
-
-def _joints_seen(layout: Layout, seen: Array) -> Array:
-    """(frames, 14): whether a landmark that places each joint is among the markers `seen` (frames, n)."""
-    return np.stack(
-        [
-            seen[:, [key in [side + role for role in SOURCES[part]] for key in layout.keys]].any(axis=1)
-            for side in SIDES
-            for part in SOURCES
-        ],
-        axis=1,
-    )
 
 
 def _usable(layout: Layout, seen: Array, present: Array) -> Array:
@@ -158,7 +147,7 @@ def _usable(layout: Layout, seen: Array, present: Array) -> Array:
 
 def _certainty(layout: Layout, trusted: Array, placed: Array, rate: float) -> Array:
     """(frames, 14): 1 where a joint's landmark is measured, and falling with the time from such a frame."""
-    measured, known = _joints_seen(layout, trusted), _joints_seen(layout, placed)
+    measured, known = trusted @ layout.sources().T, placed @ layout.sources().T
     certainty = np.where(measured, 1.0, RIGID_CERTAINTY)
     for joint in range(len(POINTS)):
         for first, last in spans(~known[:, joint]):

@@ -89,7 +89,7 @@ def calibrate(segments: Array, markers: Array, seen: Array, centres: Array, roug
 
 
 def fit(model: Model, markers: Array, seen: Array, rough: Placement, rate: float) -> tuple[Array, Array]:
-    """Joint centres (frames, 14, 3), and each marker's distance (frames, markers) from its place on the model.
+    """Joint centres (frames, 14, 3), and each marker's distance (frames, n) from its place on the model.
 
     The arguments are as for `calibrate`, of consecutive frames at `rate` Hz.
     """

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from imitation_ros.arrays import Array
 from imitation_ros.mocap.filters import bridged
-from imitation_ros.mocap.naming import Body
+from imitation_ros.mocap.human import PARTS, SIDES
+from imitation_ros.mocap.naming import SOURCES, Body
 from imitation_ros.mocap.rotations import best_rotation, inverse, rotate
 from imitation_ros.mocap.skeleton import PARENTS, SEGMENTS, carrier
 
@@ -36,6 +38,11 @@ class Layout:
         gathered[:, [key not in columns for key in self.keys]] = np.nan
         return gathered
 
+    def sources(self) -> Array:
+        """(14, n): which markers can place each of `human.POINTS`."""
+        places = ([side + role for role in SOURCES[part]] for side in SIDES for part in PARTS)
+        return np.array([[key in roles for key in self.keys] for roles in places])
+
     def landmarks(self, markers: Array) -> dict[str, Array]:
         """The positions (..., 3) of those `markers` (..., n, 3) that have a role."""
         return {key: markers[..., index, :] for index, key in enumerate(self.keys) if ":" not in key}
@@ -46,14 +53,14 @@ def visible(markers: Array) -> Array:
     return np.isfinite(markers[..., 0])
 
 
-def sample(usable: Array, most: int = SAMPLE_FRAMES) -> Array:
+def sample(usable: ArrayLike, most: int = SAMPLE_FRAMES) -> Array:
     """The indices of at most `most` of the `usable` frames, evenly spread."""
     frames = np.flatnonzero(usable)
     return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
 
 
 def strays(markers: Array) -> Array:
-    """(frames, n): where a marker is far from where all its neighbours put it, as a mislabelled one is."""
+    """(frames, n): where a marker is far from where its neighbours put it, as a mislabelled one is."""
     some = markers[sample(visible(markers).any(axis=1))]
     distances = np.ma.masked_invalid(np.linalg.norm(some[:, :, None] - some[:, None], axis=-1))
     usual = np.ma.median(distances, axis=0)
@@ -65,12 +72,12 @@ def strays(markers: Array) -> Array:
         mates = nearest[np.argsort(spread[marker, nearest])[:NEIGHBOURS]]
         off = np.abs(np.linalg.norm(markers[:, mates] - markers[:, [marker]], axis=-1) - usual[marker, mates])
         wrong = (off > STRAY_M + STRAY_SPREADS * spread[marker, mates]).sum(axis=1)
-        found[:, marker] = (wrong >= 2) & (wrong >= 0.75 * np.isfinite(off).sum(axis=1))
+        found[:, marker] = (wrong >= 2) & (2 * wrong >= np.isfinite(off).sum(axis=1))
     return found
 
 
 def fill_rigidly(markers: Array, segments: Array, reference: Array) -> Array:
-    """`markers` with each hidden one placed by three or more seen on its segment, as in `reference` frames."""
+    """`markers` with hidden ones placed by three or more seen on their segment, as in `reference`."""
     filled = markers.copy()
     for segment in np.unique(segments):
         own = np.flatnonzero((segments == segment) & visible(reference).any(axis=0))

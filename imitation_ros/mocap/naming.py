@@ -1,6 +1,7 @@
 """Which point is which: naming maps, kept as YAML, and the choice of one for a file."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,7 @@ from imitation_ros.resources import share_path
 
 VERSION = 1
 MAX_MAP_BYTES = 100_000
+MAX_LABEL = 200  # characters; a longer label is no name that we know
 KEYS = ("version", "title", "sides", "points", "segments", "also")
 SIDED_ROLES = (
     *PARTS,
@@ -131,7 +133,7 @@ def _parse(data: object, stem: str) -> NamingMap:
 
 
 def _names(entry: object) -> list[str]:
-    names = entry if isinstance(entry, list) else [entry]
+    names: list = entry if isinstance(entry, list) else [entry]
     if not all(isinstance(name, str) and plain(name) for name in names):
         raise InputError('expected a name or a list of names; put quotes round a name such as "{side}KNE"')
     return names
@@ -176,7 +178,7 @@ def find_body(labels: Sequence[str], subject: str = "", names: str = "") -> Body
     maps = [read_map(Path(names))] if names else _shipped_maps()
     columns: dict[str, int] = {}
     for column, label in enumerate(labels):
-        columns.setdefault(plain(label), column)
+        columns.setdefault(plain(label[:MAX_LABEL]), column)
     best: dict[str, Body] = {}
     for naming in maps:
         known = {
@@ -196,6 +198,15 @@ def find_body(labels: Sequence[str], subject: str = "", names: str = "") -> Body
             f"no full body: no naming map knows its {len(labels)} points ({shown}...); "
             "if they do cover a body, describe them with --names"
         )
+    body = _choose(best, subject)
+    counts = Counter(labels)
+    if all(counts[labels[column]] > 1 for column in body.roles.values()):
+        raise InputError("it holds several subjects under the same labels; export one, or give each a prefix")
+    return body
+
+
+def _choose(best: dict[str, Body], subject: str) -> Body:
+    """One of the bodies found under each prefix."""
     fewest = min(len(missing_joints(body.roles)) for body in best.values())
     people = {prefix: body for prefix, body in best.items() if len(missing_joints(body.roles)) == fewest}
     if subject:

@@ -15,15 +15,10 @@ SWAP_JUMP = 0.05  # m that two markers must jump in one frame for it to be an ex
 SWAP_RATIO = 3.0  # and how much shorter the exchanged paths must be
 OPPOSED = -0.3  # the mean cosine below which two directions that should agree are opposed
 LOOSE_M = 0.015  # the standard deviation of a length, above which it is no bone's
-# The joint that each limb landmark keeps its distance from, by the first word of its role.
-HANGS_FROM = {
-    "knee": "hip",
-    "ankle": "knee",
-    "heel": "ankle",
-    "toe": "ankle",
-    "elbow": "shoulder",
-    "wrist": "elbow",
-}
+TOO_FAR = 1.25  # times the distance to the other side's joint
+LONGEST_FOREARM = 0.36  # m; folded arms bring a wrist nearer to the other elbow than to its own
+# Hands and feet may cross, so they are judged by the joint that they keep their distance from.
+HANGS_FROM = {"ankle": "knee", "heel": "ankle", "toe": "ankle", "wrist": "elbow"}
 
 
 def exchanged(left: Array, right: Array) -> Array:
@@ -72,7 +67,7 @@ def require_own_side(landmarks: Mapping[str, Array]) -> None:
             above = first_of(landmarks, *SOURCES[HANGS_FROM[part]])
             own, other = (np.linalg.norm(both - joint, axis=-1) for joint in (above, above[:, ::-1]))
             wrong = own.std(axis=0).mean() > max(LOOSE_M, 2 * other.std(axis=0).mean())
-            wrong |= part != "wrist" and np.median(own) > 1.02 * np.median(other) and own.std() >= other.std()
+            wrong |= np.median(own) > max(TOO_FAR * np.median(other), LONGEST_FOREARM * (part == "wrist"))
         else:
             wrong = (unit(across(both)) * left).sum(axis=-1).mean() < OPPOSED
         if wrong:

@@ -40,7 +40,10 @@ CARRIERS = {
     **dict.fromkeys(("hip", "asis", "psis", "waist", "sacrum"), "pelvis"),
     **dict.fromkeys(("toe", "heel"), "foot"),
     **dict.fromkeys(("shoulder", "acromion"), "collar"),
-    **{"knee": "thigh", "ankle": "shank", "elbow": "upperarm", "wrist": "forearm"},
+    "knee": "thigh",
+    "ankle": "shank",
+    "elbow": "upperarm",
+    "wrist": "forearm",
 }
 _ORIGINS = {"thigh": "hip", "shank": "knee", "foot": "ankle", "upperarm": "shoulder", "forearm": "elbow"}
 WAIST_HEIGHT = 0.25  # of the way from the hips to the shoulders, along the pelvis's own vertical
@@ -80,7 +83,7 @@ class Placement:
 
 
 def place(bones: Array, root: Array, joint_rotations: Array) -> Placement:
-    """Forward kinematics, from each joint's offset (14, 3) in its parent and the pelvis's `root` (frames, 3)."""
+    """Forward kinematics, from the joints' offsets (14, 3) and the pelvis's position (frames, 3)."""
     origins, rotations = np.repeat(root[:, None], len(SEGMENTS), axis=1), joint_rotations.copy()
     for segment, parent in enumerate(PARENTS[1:], start=1):
         origins[:, segment] = origins[:, parent] + rotations[:, parent] @ bones[segment]

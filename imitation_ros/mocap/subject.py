@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, unit
+from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture
-from imitation_ros.mocap.centres import joint_centres
+from imitation_ros.mocap.centres import across, joint_centres
 from imitation_ros.mocap.filters import smooth, without_spikes
 from imitation_ros.mocap.floor import find_unit, find_up
-from imitation_ros.mocap.human import POINTS, leg_length
+from imitation_ros.mocap.human import BONES, PARTS, POINTS, SIDES, leg_length, pair
 from imitation_ros.mocap.naming import Body
+from imitation_ros.mocap.rotations import cross, frame_from, from_vectors, inverse, rotate
 from imitation_ros.mocap.sides import require_handedness
 
 SMOOTH_SIGMA_S = 0.01
@@ -21,6 +23,9 @@ POSE_JUMP_M, POSE_JUMP_RATIO = (
 SETTLED_M, SETTLED_RATIO = 0.015, 2.5  # the same, for the frames that blend out of an added pose
 MAX_ADDED_FRAMES = 8
 ADDED_CERTAINTY = 0.5
+BONE_RANGE, MIN_HIP_WIDTH = (0.14, 1.2), 0.02  # leg lengths
+TWIST_RANGE = np.radians([60, 135])  # less is a posture, and more is labels on the wrong side
+TWIST_AGREEMENT = 0.75  # the length of the mean of the unit headings
 
 
 @dataclass
@@ -50,28 +55,86 @@ class Subject:
     repairs: dict[str, Array] = field(default_factory=dict)
 
     def fit(self, frames: slice) -> tuple[Array, Array]:
-        """Joint centres (frames, 14, 3), and each marker's miss (frames, markers) in metres, NaN if hidden."""
+        """Joint centres (frames, 14, 3), and the markers' misses (frames, n) in metres, NaN if hidden."""
         return self.points[frames], self.markers[frames, :, 0]
+
+
+def require_proportions(points: Array) -> None:
+    """Raise InputError unless joint centres (frames, 14, 3) are spaced something like a human's."""
+    leg = leg_length(points)
+    lengths = {
+        f"from {SIDES[side]}{start} to {SIDES[side]}{end}": (pair(points, end) - pair(points, start))[:, side]
+        for start, end in (*BONES, ("hip", "shoulder"))
+        for side in range(2)
+    }
+    for what, bone in lengths.items():
+        share = np.median(np.linalg.norm(bone, axis=-1)) / max(leg, 1e-9)
+        if not BONE_RANGE[0] < share < BONE_RANGE[1]:
+            raise InputError(
+                f"no human body: {what} is {share:.2f} leg lengths; are its points named rightly?"
+            )
+    if np.median(np.linalg.norm(across(pair(points, "hip")), axis=-1)) < MIN_HIP_WIDTH * leg:
+        raise InputError("no human body: its two hips are in one place")
 
 
 def from_skeleton(capture: Capture, body: Body) -> Subject:
     """The joints of a BVH or AMC file, without an added rest pose or glitches."""
     points = joint_centres({role: capture.positions[:, column] for role, column in body.roles.items()})
-    unit, metres = find_unit(leg_length(points), is_skeleton=True)
+    unit_name, metres = find_unit(leg_length(points), is_skeleton=True)
     points = points * metres
     added = _added_frames(points)
     points[:added] = points[added]
+    require_proportions(points)
+    twist = _pelvis_twist(points)
+    if twist.any():
+        points = _with_pelvis_turned(points, twist)
     require_handedness(points)
     up, to_z_up = find_up(points, capture.usual_up)
     points = smooth(without_spikes(points @ to_z_up.T, capture.rate), SMOOTH_SIGMA_S * capture.rate)
     frames = len(points)
     subject = Subject(
-        capture.rate, unit, up, points, np.ones(frames, bool), np.ones((frames, len(POINTS))), points[:, :0]
+        capture.rate,
+        unit_name,
+        up,
+        points,
+        np.ones(frames, bool),
+        np.ones((frames, len(POINTS))),
+        points[:, :0],
     )
     if added:
         subject.certainty[:added] = ADDED_CERTAINTY
         subject.repairs["an added rest pose, replaced by the first real pose"] = np.arange(frames) < added
+    if twist.any():
+        subject.repairs["the pelvis faced far away from feet and chest, and was turned back"] = (
+            subject.present
+        )
     return subject
+
+
+def _pelvis_twist(points: Array) -> Array:
+    """(frames,) radians from the pelvis's heading to that of feet and chest, if no person could hold them.
+
+    An inertial suit records such a twist when its pelvis sensor has lost its heading. Otherwise, zeros.
+    """
+    hip, knee, ankle, toe, shoulder = (pair(points, part) for part in PARTS[:5])
+    pelvis = frame_from((hip - ankle).sum(axis=1), across(hip))
+    lefts = (unit(cross(knee - ankle, toe - ankle)).sum(axis=1), across(shoulder))
+    turns = np.mean([unit(rotate(inverse(pelvis), left))[:, :2] @ [-1j, 1] for left in lefts], axis=0)
+    lasting = turns.mean()
+    impossible = abs(lasting) > TWIST_AGREEMENT and TWIST_RANGE[0] < abs(np.angle(lasting)) < TWIST_RANGE[1]
+    return np.angle(turns) * impossible
+
+
+def _with_pelvis_turned(points: Array, twist: Array) -> Array:
+    """`points` with the hips turned about the legs' axis. Each leg follows, keeping its direction."""
+    hip = pair(points, "hip")
+    axis = unit((hip - pair(points, "ankle")).sum(axis=1))
+    arm = hip - hip.mean(axis=1, keepdims=True)
+    shift = rotate(from_vectors(twist[:, None] * axis)[:, None], arm) - arm
+    turned = points.copy()
+    for part in PARTS[:4]:
+        pair(turned, part)[:] += shift
+    return turned
 
 
 def _added_frames(points: Array) -> int:

@@ -57,10 +57,10 @@ def _rate(frame_time: float) -> float:
 
 
 def _setting(line: Line, name: str) -> float:
-    key, _, value = line[1].partition(":")
+    key, _, value = line[1].replace(";", " ").partition(":")
     if key.lower().split() != name.lower().split():
         raise InputError(f"line {line[0]}: expected '{name}:'")
-    return number(value.strip(" \t;"), line[0])
+    return number(value.strip(), line[0])
 
 
 def _hierarchy(lines: list[Line]) -> list[_Joint]:

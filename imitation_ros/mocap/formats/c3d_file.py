@@ -16,7 +16,16 @@ MAGIC = b"\x50"  # the second byte of every C3D file
 BLOCK_BYTES = 512
 SHORT_LABEL = 4  # characters to which old writers cut a label
 # The package has no exception of its own: a damaged file raises whatever the line that trips on it raises.
-DAMAGE = (struct.error, ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+DAMAGE = (
+    struct.error,
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    NameError,
+    TypeError,
+    ValueError,
+)
 
 
 class _PointReader(c3d.Reader):

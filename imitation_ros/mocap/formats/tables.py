@@ -30,6 +30,7 @@ def read_trc(path: Path) -> Capture:
     rate, frames = (number(settings.get(key, ""), lines[top + 1][0]) for key in ("datarate", "numframes"))
     names = [label for label in labels[2:] if label]
     rows = lines[top + 3 + (not _is_data(lines[top + 3])) :]
+    require_within_limits(max(int(frames), len(rows)), len(names))
     if len(rows) < frames:
         raise InputError(f"the file is cut short: it has {len(rows)} of its {frames:g} frames")
     positions = _positions(rows, separator, 2 + 3 * np.arange(len(names)))

@@ -55,7 +55,7 @@ def numbers(rows: Sequence[Line], width: int) -> Array:
             row[:] = words
         except ValueError:
             row[:] = np.nan
-    for index in np.flatnonzero(~(np.abs(table) < MAX_COORDINATE).all(axis=1)):
+    for index in np.flatnonzero(~(np.abs(table) < MAX_COORDINATE).all(axis=1)).tolist():
         line, text = rows[index]
         table[index] = [number(word, line) for word in text.replace(";", " ").split()]
     return table

@@ -1,0 +1,50 @@
+"""Say what is in a clip, and which windows of it a robot could do.
+
+examples:
+  imitate inspect walk.c3d
+  imitate inspect walk.trc --static standing.trc
+  imitate inspect walk.c3d --start 1 --end 4 --points joints.csv
+
+Reads C3D, TRC, Vicon Nexus CSV, BVH and ASF/AMC. Times are seconds from the first stored frame.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from imitation_ros.commands._clip import add_clip_options, clip_options
+from imitation_ros.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="a capture file")
+    parser.add_argument("--start", type=float, metavar="S", help="look from this second on")
+    parser.add_argument("--end", type=float, metavar="S", help="look up to this second")
+    parser.add_argument(
+        "--points", type=Path, metavar="OUT.csv", help="write the joint centres (m, z up), a row a frame"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace OUT.csv if it exists")
+    add_clip_options(parser)
+
+
+def run(args: Namespace) -> int:
+    """Print the summary, and write the points if asked."""
+    from imitation_ros.mocap.clip import about, open_clip
+    from imitation_ros.mocap.summary import describe, write_points
+
+    if args.points and args.points.exists():
+        inputs = [Path(name) for name in (args.clip, args.static, args.asf, args.names) if name]
+        if any(path.exists() and path.samefile(args.points) for path in inputs):
+            raise InputError(f"{args.points} is an input of this command; choose another name for --points")
+        if not args.overwrite:
+            raise InputError(f"{args.points} exists; choose another name, or add --overwrite")
+    clip = open_clip(args.clip, clip_options(args))
+    with about(args.clip):
+        motion, misses = clip.window(args.start, args.end)
+    rows = describe(clip, motion, misses)
+    if args.points:
+        write_points(args.points, motion.times + (motion.start if args.start is None else 0), motion.points)
+        rows.append(("wrote", str(args.points)))
+    for (title, text), (above, _) in zip(rows, [("", ""), *rows], strict=False):
+        print(f"{title if title != above else '':<17}{text}")
+    return 0

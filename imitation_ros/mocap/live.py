@@ -1,0 +1,93 @@
+"""Joint centres from a live stream of markers or keypoints, one frame at a time and with no look ahead."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.capture import hide_lost
+from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
+from imitation_ros.mocap.human import POINTS, leg_length
+from imitation_ros.mocap.markers import Layout, visible
+from imitation_ros.mocap.naming import find_body, missing_joints
+from imitation_ros.mocap.skeleton import PARENTS
+
+CERTAINTY_KEPT = 0.9  # of a lost point's certainty, from one frame to the next
+SCALE_RANGE = (0.5, 1.4)
+SCALE_FRAMES = 100  # the subject's size is a running mean over about this many
+OTHER_SEGMENT_M = 0.3  # how much nearer a marker of another segment must be to be preferred as an anchor
+
+
+class LivePose:
+    """Estimates `human.POINTS` from named points. A lost point moves with the nearest one that is seen.
+
+    Args:
+        names: The stream's point names: a known marker set, keypoints, joints, or `human.POINTS`.
+        subject: The prefix of the person wanted, if there are several.
+        naming: The path of a naming map to use in place of those that ship.
+
+    Raises:
+        InputError: The names do not cover one body.
+    """
+
+    def __init__(self, names: Sequence[str], subject: str = "", naming: str = "") -> None:
+        body = find_body(names, subject, naming)
+        if missing := missing_joints(body.roles):
+            raise InputError(f"no full body: read as {body.title}, it has no points for {', '.join(missing)}")
+        self.title = body.title
+        self._count = len(names)
+        self._layout = layout = Layout.of(body)
+        self._columns = [(body.roles | body.tracking)[key] for key in layout.keys]
+        self._sources = layout.sources()
+        own, parent = layout.segments[:, None], np.array(PARENTS)[layout.segments][:, None]
+        self._detour = OTHER_SEGMENT_M * ((own != own.T).astype(float) + ((own != own.T) & (parent != own.T)))
+        self._held = np.full((len(layout.keys), 3), np.nan)
+        self._freshness = np.zeros(len(layout.keys))
+        self._scale, self._frames_scaled = 1.0, 0
+
+    def update(self, positions: Array) -> tuple[Array, Array]:
+        """Joint centres (14, 3), always finite, and their certainty (14,) from 0 to 1.
+
+        Until every joint has been seen once, points and certainty are all zero.
+
+        Args:
+            positions: (names, 3) in metres with z up; NaN or 0,0,0 for a lost point.
+
+        Raises:
+            InputError: There is not one position for each name.
+        """
+        positions = np.asarray(positions, dtype=float)
+        if positions.shape != (self._count, 3):
+            raise InputError(f"expected positions of shape ({self._count}, 3), not {positions.shape}")
+        markers = hide_lost(positions[self._columns])
+        seen = visible(markers)
+        self._hold(markers, seen)
+        self._freshness = np.where(seen, 1.0, CERTAINTY_KEPT * self._freshness)
+        landmarks = self._layout.landmarks(self._held)
+        known = visible(self._held)
+        if not known.all():
+            landmarks = {
+                key: landmarks[key]
+                for key, ever in zip(self._layout.keys, known, strict=True)
+                if ever and key in landmarks
+            }
+            if missing_joints(landmarks):
+                return np.zeros((len(POINTS), 3)), np.zeros(len(POINTS))
+        points = joint_centres(landmarks, self._scale)
+        certainty = (self._sources * self._freshness).max(axis=1)
+        if certainty.min() == 1:
+            self._frames_scaled = min(self._frames_scaled + 1, SCALE_FRAMES)
+            self._scale += (
+                np.clip(leg_length(points) / USUAL_LEG, *SCALE_RANGE) - self._scale
+            ) / self._frames_scaled
+        return points, certainty
+
+    def _hold(self, markers: Array, seen: Array) -> None:
+        anchors = np.flatnonzero(seen & visible(self._held))
+        lost = np.flatnonzero(~seen & visible(self._held))
+        if len(lost) and len(anchors):
+            apart = np.linalg.norm(self._held[lost, None] - self._held[anchors], axis=-1)
+            nearest = anchors[(apart + self._detour[lost[:, None], anchors]).argmin(axis=1)]
+            self._held[lost] += markers[nearest] - self._held[nearest]
+        self._held[seen] = markers[seen]

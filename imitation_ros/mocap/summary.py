@@ -1,0 +1,103 @@
+"""What `imitate inspect` says about a clip, and the table of joint centres that it writes."""
+
+from pathlib import Path
+
+import numpy as np
+
+from imitation_ros.arrays import Array, spans
+from imitation_ros.mocap.clip import Clip
+from imitation_ros.mocap.contacts import belt_velocity
+from imitation_ros.mocap.feasibility import FLIGHT, feasible_windows, name_spans, obstacles
+from imitation_ros.mocap.human import POINTS, HumanMotion, heading, pair
+from imitation_ros.mocap.markers import visible
+
+SHORT_GAP_S = 0.1
+STATURE_PER_LEG = 2.05
+MAX_LISTED = 8  # markers or repairs
+MAX_SPANS = 40
+
+
+def describe(clip: Clip, motion: HumanMotion, misses: Array) -> list[tuple[str, str]]:
+    """(heading, text) rows about a window of `clip`, from what `Clip.window` gives."""
+    subject, rate, leg = clip.subject, motion.rate, motion.leg_length
+
+    def when(frames: Array) -> str:
+        return "throughout" if frames.all() else name_spans(frames, rate, motion.start, MAX_SPANS)
+
+    stored = len(subject.present)
+    rows = [("format", f"{clip.format}, {rate:g} Hz, {stored} frames, {stored / rate:.2f} s")]
+    if len(motion.points) < stored:
+        rows.append(("window", f"{motion.start:.2f}-{motion.start + motion.duration:.2f} s"))
+    if not subject.present.all():
+        rows.append(("body in view", name_spans(subject.present, rate, most=MAX_SPANS)))
+    hips = pair(motion.points, "hip").mean(axis=1)
+    facing, slope = np.degrees([float(heading(motion.points[0])), clip.floor.slope])
+    rows += [
+        ("map", clip.body.title + (f", subject {clip.body.subject!r}" if clip.body.subject else "")),
+        ("size", f"leg {leg:.2f} m, so about {STATURE_PER_LEG * leg:.1f} m tall"),
+        (
+            "axes",
+            f"unit {subject.unit}, up {subject.up}, first facing {round(facing)}° from x",
+        ),
+        (
+            "floor",
+            f"at {round(clip.floor.height, 2) + 0:.2f} m and sloping {slope:.1f}°; levelled to z = 0",
+        ),
+        ("travel", f"{np.linalg.norm((hips[-1] - hips[0])[:2]):.2f} m"),
+    ]
+    if belt := np.linalg.norm(belt_velocity(motion.points, rate)):
+        rows.append(("treadmill", f"{belt:.2f} m/s"))
+    rows += _listed(
+        "repaired", [f"{what}: {name_spans(frames, rate)}" for what, frames in subject.repairs.items()]
+    )
+    if subject.labels:
+        rows += _gaps(subject.labels, motion)
+        rows.append(("residual", _residual(subject.labels, misses)))
+    rows += [
+        (f"{side} foot down", when(down))
+        for side, down in zip(("left", "right"), motion.contacts.T, strict=True)
+    ]
+    found = obstacles(motion)
+    rows.append((FLIGHT, when(found.pop(FLIGHT))))
+    rows += [("infeasible", f"{what}: {when(frames)}") for what, frames in found.items() if frames.any()]
+    windows = [f"--start {start:g} --end {end:g}" for start, end in feasible_windows(motion)]
+    return rows + [("windows to try", window) for window in windows or ["none"]]
+
+
+def _listed(title: str, texts: list[str]) -> list[tuple[str, str]]:
+    more = [f"and {len(texts) - MAX_LISTED} more"] if len(texts) > MAX_LISTED else []
+    return [(title, text) for text in texts[:MAX_LISTED] + more]
+
+
+def _gaps(labels: list[str], motion: HumanMotion) -> list[tuple[str, str]]:
+    short, long = 0, []
+    for label, hidden in zip(labels, ~visible(motion.markers).T, strict=True):
+        for first, last in spans(hidden) if label else []:
+            if last - first <= SHORT_GAP_S * motion.rate:
+                short += 1
+                hidden[first:last] = False
+        if label and hidden.any():
+            long.append(f"{label!r}: {name_spans(hidden, motion.rate, motion.start)}")
+    if not short and not long:
+        return [("gaps", "none")]
+    rows = [("gaps", f"{short} of at most {SHORT_GAP_S} s bridged; markers with longer ones: {len(long)}")]
+    certainty = f"mean {motion.certainty.mean():.2f}, lowest {motion.certainty.min():.2f}"
+    return [*rows, *_listed("long gaps", long), ("certainty", certainty)]
+
+
+def _residual(labels: list[str], misses: Array) -> str:
+    counts = np.isfinite(misses).sum(axis=0)
+    if not counts.any():
+        return "no marker is seen"
+    squares = np.nansum(misses**2, axis=0)
+    each = 1000 * np.sqrt(squares / np.maximum(counts, 1))
+    overall = 1000 * np.sqrt(squares.sum() / counts.sum())
+    worst = f"{labels[each.argmax()]!r}, {each.max():.1f} mm"
+    return f"{overall:.1f} mm RMS over {np.count_nonzero(counts)} markers; worst {worst}"
+
+
+def write_points(path: Path, times: Array, points: Array) -> None:
+    """Write `times` (frames,) and joint centres (frames, 14, 3) as CSV: time, lhip_x, lhip_y and so on."""
+    header = ",".join(["time", *(f"{name}_{axis}" for name in POINTS for axis in "xyz")])
+    table = np.column_stack([times, points.reshape(len(times), -1)]).round(4) + 0.0  # no negative zeros
+    np.savetxt(path, table, fmt="%.4f", delimiter=",", header=header, comments="")

@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from imitation_ros.arrays import spans
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.contacts import belt_velocity, find_contacts
+from imitation_ros.mocap.feasibility import feasible_windows, require_feasible
+from imitation_ros.mocap.human import POINTS, pair
+
+RATE = 100
+TIMES = np.arange(400) / RATE
+
+
+@pytest.fixture
+def standing(truth):
+    return np.repeat(truth.points[:1], len(TIMES), axis=0)
+
+
+def contacts(points):
+    return find_contacts(points, RATE, np.arange(len(points)))
+
+
+def motion_of(truth, points):
+    return replace(truth, rate=RATE, points=points, contacts=contacts(points), certainty=np.ones((400, 14)))
+
+
+def walking(points, clearance):
+    """A walk at 1 m/s with swings of 0.4 s, and when each foot swings."""
+    phase = TIMES[:, None] + [0.0, 0.5]
+    swing = ((phase % 1 - 0.3) / 0.4).clip(0, 1)
+    for part in ("ankle", "toe"):
+        pair(points, part)[..., 0] += phase // 1 + swing**2 * (3 - 2 * swing) - phase
+        pair(points, part)[..., 2] += clearance * np.sin(np.pi * swing)
+    points[..., 0] += TIMES[:, None]
+    return points, (swing > 0) & (swing < 1)
+
+
+@pytest.mark.parametrize("belt", [0.0, 1.0])
+def test_a_foot_that_barely_clears_the_floor_is_up_for_its_swing(standing, belt):
+    points, swings = walking(standing, clearance=0.015)
+    points[..., 0] -= belt * TIMES[:, None]
+    np.testing.assert_allclose(belt_velocity(points, RATE), [-belt, 0, 0], atol=0.02)
+    for down, swing in zip(contacts(points).T, swings.T, strict=True):
+        np.testing.assert_allclose(spans(~down), spans(swing), atol=3)
+
+
+def test_tiptoe_pivoting_and_noise_are_down(standing):
+    pair(standing, "ankle")[..., 2] += 0.09 * np.sin(np.pi * TIMES / 4)[:, None] ** 2
+    pair(standing, "ankle")[..., 1] += 0.1 * np.sin(8 * TIMES)[:, None]
+    assert contacts(standing + np.random.default_rng(0).normal(0, 0.004, standing.shape)).all()
+
+
+def test_a_foot_held_still_in_the_air_is_up(standing):
+    standing[:, [POINTS.index("rankle"), POINTS.index("rtoe")], 2] += 0.065
+    assert (contacts(standing) == [True, False]).all()
+
+
+def test_a_jump_is_refused_by_its_seconds_and_left_out_of_the_windows(truth, standing):
+    standing[..., 2] += (9.81 / 2 * (TIMES - 1.8) * (2.2 - TIMES)).clip(0)[:, None]
+    motion = motion_of(truth, standing)
+    with pytest.raises(InputError, match=r"flight at 11\.(79|8\d)-12\.[12]\d s"):
+        require_feasible(motion, 10.0)
+    assert feasible_windows(motion) == [(0, 1.5), (2.5, 3.9)]
+
+
+@pytest.mark.parametrize(("part", "cause"), [("wrist", "hands on the floor"), ("knee", "not upright")])
+def test_leaning_on_the_floor_is_refused(truth, standing, part, cause):
+    pair(standing, part)[100:151, 0, 2] = 0.05
+    with pytest.raises(InputError, match=rf"{cause} at 1\.00-1\.50 s"):
+        require_feasible(motion_of(truth, standing), 0.0)
+
+
+def test_a_lost_body_is_refused_in_the_clips_own_seconds(truth):
+    certainty = np.ones_like(truth.certainty)
+    certainty[60:121] = 0.1
+    with pytest.raises(InputError, match=r"no body in view at 3\.00-4\.00 s"):
+        require_feasible(replace(truth, certainty=certainty, start=2.0), 0.0)

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from imitation_ros.arrays import spans
+from imitation_ros.cli import main
+from imitation_ros.mocap.clip import load_motion
+from imitation_ros.mocap.contacts import feet_of
+from imitation_ros.mocap.example import MOTIONS, write_example
+from imitation_ros.mocap.feasibility import require_feasible
+
+
+@pytest.mark.parametrize("name", MOTIONS)
+def test_an_example_is_feasible_returns_to_its_stance_and_keeps_planted_feet_still(tmp_path, name):
+    write_example(tmp_path / "a.bvh", name)
+    motion = load_motion(tmp_path / "a.bvh")
+    require_feasible(motion, 0.0)
+    assert np.ptp(motion.points, axis=0).max() > 0.3
+    np.testing.assert_allclose(motion.points[-1], motion.points[0], atol=1e-3)
+    assert np.ptp(feet_of(motion.points)[:, : 1 if name == "one_leg" else 2], axis=0).max() < 1e-5
+
+
+def test_one_leg_lifts_the_right_foot_once(truth):
+    assert [len(spans(~down)) for down in truth.contacts.T] == [0, 1]
+    assert feet_of(truth.points)[:, 1, :, 2].min(axis=1).max() > 0.25
+
+
+def test_the_command_overwrites_only_when_asked(tmp_path, capsys):
+    path = tmp_path / "a.bvh"
+    path.write_text("mine")
+    assert main(["example", str(path)]) == 2
+    assert main(["example", str(path), "--overwrite", "--motion", "jig"]) == 2
+    assert "one_leg, squat, wave" in capsys.readouterr().err
+    assert path.read_text() == "mine"
+    assert main(["example", str(path), "--overwrite", "--motion", "wave"]) == 0
+    assert path.read_text().startswith("HIERARCHY")
