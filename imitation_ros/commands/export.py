@@ -1,0 +1,33 @@
+"""Write an accepted run as the motion file that the vendor's `sendseq` plays.
+
+examples:
+  imitate export runs/stand --out stand.csv
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from imitation_ros.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder of `imitate learn`")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the file to write")
+    parser.add_argument("--format", default="hoap", choices=["hoap"], help="27 fields a row (the default)")
+    parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+
+
+def run(args: Namespace) -> int:
+    """Write the file."""
+    from imitation_ros.hardware.encoders import Encoders
+    from imitation_ros.hardware.vendor_file import VendorFile
+    from imitation_ros.runs.folder import RunFolder
+
+    folder = RunFolder(args.folder)
+    rows = VendorFile.of(Encoders(folder.robot()), folder.motion())
+    if args.out.exists() and not args.overwrite:
+        raise InputError(f"{args.out} exists; choose another name, or add --overwrite")
+    args.out.write_text(rows.text(), encoding="ascii", newline="\n")
+    print(f"wrote {args.out}: {len(rows.counts)} rows of 1 ms, beginning at the stance")
+    return 0

@@ -1,0 +1,71 @@
+"""Joint angles as the vendor counts them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError, unknown_name
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.motion import Motion
+
+MOTORS = 21  # joints with an encoder, each a field of the vendor's row
+_LARGEST_COUNT = 2**15 - 1
+_UNMOVED = np.radians(1)
+
+
+class Encoders:
+    """Converts between joint vectors in radians and rows of counts in the order of the vendor's devices.
+
+    Attributes:
+        names: The joint of each of the `MOTORS` counts.
+        lower: (MOTORS,) the lowest count of each joint, whatever the sign of its factor.
+        upper: (MOTORS,) the highest.
+        speed: (MOTORS,) whole counts a millisecond at top speed.
+        per_radian: (MOTORS,) signed counts a radian.
+    """
+
+    def __init__(self, robot: Robot, pulse_factors: Mapping[str, float] | None = None) -> None:
+        """`pulse_factors`, in counts a degree, replace those of the description. Raises InputError."""
+        if len(robot.motor_counts) != MOTORS:
+            raise InputError(f"{robot.name} is no HOAP-2: its description must give {MOTORS} motor_counts")
+        for name in pulse_factors or {}:
+            if name not in robot.motor_counts:
+                raise unknown_name("joint with an encoder", name, robot.motor_counts)
+        factors = {**robot.motor_counts, **(pulse_factors or {})}
+        self.robot, self.names = robot, tuple(factors)
+        self._joints = np.array([robot.joint_index(name) for name in factors])
+        self.per_radian = np.array(list(factors.values()), dtype=float) * 180 / np.pi
+        ends = np.array([robot.lower, robot.upper])[:, self._joints] * self.per_radian
+        speed = robot.speed[self._joints] * np.abs(self.per_radian) / 1000
+        if not ((np.abs(ends) <= _LARGEST_COUNT).all() and (speed >= 1).all()):
+            raise InputError("a pulse factor is too small, or takes its joint's range beyond 16 bits")
+        self.lower, self.upper = np.sort(np.rint(ends), axis=0).astype(int)
+        self.speed = speed.astype(int)
+
+    def to_counts(self, angles: Array) -> Array:
+        """(..., MOTORS) the nearest counts within range to `angles` (..., joints)."""
+        counts = np.rint(angles[..., self._joints] * self.per_radian).astype(int)
+        return np.clip(counts, self.lower, self.upper)
+
+    def to_angles(self, counts: Array) -> Array:
+        """(..., joints) radians. Joints without an encoder are given their stance angle."""
+        angles = np.tile(self.robot.stance, (*counts.shape[:-1], 1))
+        angles[..., self._joints] = counts / self.per_radian
+        return angles
+
+    def require_driven(self, motion: Motion) -> None:
+        """Raise InputError if `motion` moves a joint that the vendor's rows do not carry."""
+        moved = (np.abs(motion.angles - self.robot.stance) > _UNMOVED).any(axis=0)
+        moved[self._joints] = False
+        if moved.any():
+            name = self.robot.joints[moved.argmax()]
+            raise InputError(f"the motion moves {name}, for which the vendor's rows have no field")
+
+    def trail(self, counts: Array, interval_ms: int) -> Array:
+        """`counts` (rows, MOTORS), held back where rounding has made a step too long for its interval."""
+        reach, rows = self.speed * interval_ms, counts.copy()
+        if (np.abs(np.diff(rows, axis=0)) > reach).any():
+            for row in range(1, len(rows)):
+                rows[row] = np.minimum(np.maximum(rows[row], rows[row - 1] - reach), rows[row - 1] + reach)
+        return rows
