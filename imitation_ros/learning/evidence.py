@@ -118,9 +118,7 @@ class Problem:
         if (initial_deviation < 0).any() or (action_deviations < 0).any():
             raise InputError("a prior's deviation must be 0 or more")
         matrices, values = [], []
-        for each in [one for one in evidence if one.values.size] or [
-            Evidence.dynamics(state_size, [0], np.inf, steps)
-        ]:
+        for each in evidence:
             if (len(each.values), each.matrix.shape[1]) != (steps, state_size):
                 raise InputError(
                     f"evidence on {len(each.values)} states of size {each.matrix.shape[1]} "
@@ -129,6 +127,8 @@ class Problem:
             weights = 1 / np.where(np.isnan(each.values), np.inf, each.deviations)
             matrices.append(weights[..., None] * each.matrix)
             values.append(weights * np.nan_to_num(each.values))
+        if not any(each.size for each in values):  # One row that says nothing keeps every shape regular.
+            matrices, values = [np.zeros((steps, 1, state_size))], [np.zeros((steps, 1))]
         return cls(*priors, np.concatenate(matrices, axis=1), np.concatenate(values, axis=1))
 
 

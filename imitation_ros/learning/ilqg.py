@@ -42,21 +42,22 @@ def optimise(
     firsts = [(actions + changes, gains), (actions, gains), (actions, np.zeros_like(gains))]
     with np.errstate(over="ignore", invalid="ignore"):  # A rollout that diverges just loses.
         rollouts = [_rollout(dynamics, start, states, *each) for each in firsts]
-        states, actions = min(rollouts, key=lambda rollout: _cost(problem, *rollout, noise_weights))
+        states, actions = min(rollouts, key=lambda rollout: _cost(problem, rollout, noise_weights))
         for _ in range(iterations - 1):
             gains, changes, noise_weights = _policy(dynamics, problem, states, actions)
-            to_beat = _cost(problem, states, actions, noise_weights) * (1 - SETTLED_IMPROVEMENT)
+            to_beat = _cost(problem, (states, actions), noise_weights) * (1 - SETTLED_IMPROVEMENT)
             tries = (
                 _rollout(dynamics, start, states, actions + part * changes, gains) for part in STEP_LENGTHS
             )
-            better = next((each for each in tries if _cost(problem, *each, noise_weights) < to_beat), None)
+            better = next((each for each in tries if _cost(problem, each, noise_weights) < to_beat), None)
             if better is None:
                 break
             states, actions = better
     return states, actions
 
 
-def _cost(problem: Problem, states: Array, actions: Array, noise_weights: Array) -> float:
+def _cost(problem: Problem, rollout: tuple[Array, Array], noise_weights: Array) -> float:
+    states, actions = rollout
     deviations = np.where(problem.action_deviations > 0, problem.action_deviations, np.inf)
     misfit = squared_norm(apply(problem.matrices, states) - problem.values).sum()
     effort = squared_norm((actions - problem.action_means) / deviations).sum()

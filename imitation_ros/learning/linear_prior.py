@@ -8,7 +8,7 @@ from scipy.linalg import solve_triangular
 from imitation_ros.arrays import Array
 
 RIDGES = np.logspace(-8, 2, 21)  # Per sample, on columns of unit variance.
-CONSTANT_SPREAD = 1e-10  # A column that varies less, relative to its size or to 1, is constant.
+CONSTANT_SPREAD = 1e-9  # A column that varies less, relative to its size or to 1, is constant.
 INPUT_VARIANCE_FLOOR = 1e-6  # Of a column's variance, as is the next.
 NOISE_VARIANCE_FLOOR = 1e-8
 

@@ -22,7 +22,7 @@ class Regression:
         """Condition `joint` on its first `inputs` dimensions. Its factors hold every block needed."""
         x, y = slice(inputs), slice(inputs, None)
         self.joint = joint
-        self.gates = GaussianMixture(joint.log_weights, joint.means[:, x], joint.factors[:, x, x])
+        self.gates = joint.marginal(range(inputs))
         self.slopes = joint.factors[:, y, x] @ self.gates.whiteners
         self.offsets = joint.means[:, y] - apply(self.slopes, self.gates.means)
         self.noise_factors = joint.factors[:, y, y].copy()
