@@ -115,7 +115,10 @@ def _one_of(kind: str, name: Any, valid: Iterable[str]) -> str:
     return str(name)
 
 
-def _section(where: str, value: Any, keys: Iterable[str], optional: Iterable[str] = ()) -> dict[str, Any]:
+def checked_section(
+    where: str, value: Any, keys: Iterable[str], optional: Iterable[str] = ()
+) -> dict[str, Any]:
+    """`value`, if it is a mapping with just these keys. Raises InputError, naming `where`."""
     keys = tuple(keys)
     if not isinstance(value, dict):
         raise InputError(f"{where} must be a mapping with the keys {', '.join(keys)}")
@@ -126,7 +129,8 @@ def _section(where: str, value: Any, keys: Iterable[str], optional: Iterable[str
     return value
 
 
-def _numbers(where: str, value: Any, shape: tuple[int, ...] = (), positive: bool = False) -> Array:
+def checked_numbers(where: str, value: Any, shape: tuple[int, ...] = (), positive: bool = False) -> Array:
+    """`value` as finite numbers of this shape. Raises InputError, naming `where`."""
     numbers = np.array(value, dtype=float)
     if numbers.shape != shape or not np.isfinite(numbers).all() or (positive and (numbers <= 0).any()):
         count = " x ".join(map(str, shape)) or "one"
@@ -135,14 +139,14 @@ def _numbers(where: str, value: Any, shape: tuple[int, ...] = (), positive: bool
 
 
 def _foot(side: str, entry: Any, urdf: Urdf) -> Foot:
-    entry = _section(f"feet.{side}", entry, ("link", "centre", "size", "pads"))
-    pads = _numbers(f"feet.{side}.pads", list(entry["pads"].values()), (4, 2))
+    entry = checked_section(f"feet.{side}", entry, ("link", "centre", "size", "pads"))
+    pads = checked_numbers(f"feet.{side}.pads", list(entry["pads"].values()), (4, 2))
     if any(len(set(axis)) != 2 for axis in pads.T) or len(np.unique(pads, axis=0)) != 4:
         raise InputError(f"feet.{side}.pads must be the four corners of a rectangle")
     return Foot(
         _one_of("link", entry["link"], urdf.links),
-        _numbers(f"feet.{side}.centre", entry["centre"], (3,)),
-        _numbers(f"feet.{side}.size", entry["size"], (2,), positive=True),
+        checked_numbers(f"feet.{side}.centre", entry["centre"], (3,)),
+        checked_numbers(f"feet.{side}.size", entry["size"], (2,), positive=True),
         tuple(map(str, entry["pads"])),
         pads,
     )
@@ -152,41 +156,45 @@ def _points(entry: Any, feet: tuple[Foot, ...], urdf: Urdf) -> tuple[str, ...]:
     links = {joint.name: joint.link for joint in urdf.joints} | {link: link for link in urdf.links}
     points = []
     for side, foot in zip(FEET, feet, strict=True):
-        named = _section(f"points.{side}", entry[side], (part for part in PARTS if part != "toe"))
+        named = checked_section(f"points.{side}", entry[side], (part for part in PARTS if part != "toe"))
         points += [links[_one_of("joint or link", named.get(part, foot.link), links)] for part in PARTS]
     return tuple(points)
 
 
 def _robot(path: Path, document: Any) -> Robot:
     keys = ("format", "name", "urdf", "segments", "points", "feet", "stance", "servo_lag", "imu")
-    document = _section("the description", document, keys, optional=["motor_counts"])
+    document = checked_section("the description", document, keys, optional=["motor_counts"])
     if document["format"] != FORMAT:
         raise InputError(f"format {document['format']!r} is not known; this release reads format {FORMAT}")
     urdf = read_urdf(path.parent / document["urdf"])
     names = [joint.name for joint in urdf.joints]
     segments = {
         segment: np.array([names.index(_one_of("joint", name, names)) for name in joints or ()], dtype=int)
-        for segment, joints in _section("segments", document["segments"], SEGMENTS).items()
+        for segment, joints in checked_section("segments", document["segments"], SEGMENTS).items()
     }
-    feet = tuple(_foot(side, _section("feet", document["feet"], FEET)[side], urdf) for side in FEET)
+    feet = tuple(_foot(side, checked_section("feet", document["feet"], FEET)[side], urdf) for side in FEET)
     stance = np.zeros(len(names))
     for name, degrees in document["stance"].items():
-        stance[names.index(_one_of("joint", name, names))] = np.radians(_numbers(f"stance.{name}", degrees))
+        stance[names.index(_one_of("joint", name, names))] = np.radians(
+            checked_numbers(f"stance.{name}", degrees)
+        )
     for joint, angle in zip(urdf.joints, stance, strict=True):
         if not joint.lower <= angle <= joint.upper:
             raise InputError(f"the stance angle of {joint.name} is outside its range")
     scales = ("gyro_range", "gyro_bandwidth", "accelerometer_range")
-    imu = _section("imu", document["imu"], ("link", *scales))
-    degrees, bandwidth, acceleration = (float(_numbers(f"imu.{k}", imu[k], positive=True)) for k in scales)
+    imu = checked_section("imu", document["imu"], ("link", *scales))
+    degrees, bandwidth, acceleration = (
+        float(checked_numbers(f"imu.{k}", imu[k], positive=True)) for k in scales
+    )
     return Robot(
         name=str(document["name"]),
         path=path,
         urdf=urdf,
         segments={segment: segments[segment] for segment in SEGMENTS},
-        points=_points(_section("points", document["points"], FEET), feet, urdf),
+        points=_points(checked_section("points", document["points"], FEET), feet, urdf),
         feet=feet,
         stance=stance,
-        servo_lag=float(_numbers("servo_lag", document["servo_lag"], positive=True)),
+        servo_lag=float(checked_numbers("servo_lag", document["servo_lag"], positive=True)),
         imu=Imu(
             _one_of("link", imu["link"], urdf.links), float(np.radians(degrees)), bandwidth, acceleration
         ),
