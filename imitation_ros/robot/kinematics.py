@@ -33,6 +33,11 @@ def rotation_vector(rotation: Array) -> Array:
     return pin.log3(rotation)
 
 
+def quaternion(rotation: Array) -> Array:
+    """(4,) x, y, z and w of one rotation matrix."""
+    return pin.Quaternion(rotation).coeffs().copy()
+
+
 class Kinematics:
     """Call `update` with a configuration, then read positions and Jacobians, all in the world frame.
 
