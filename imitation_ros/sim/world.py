@@ -1,4 +1,4 @@
-"""A robot on a flat floor in PyBullet. Nothing acts on it but gravity, the floor and its own servos."""
+"""A robot on a flat floor in PyBullet. Unless pushed, only gravity, the floor and its servos act on it."""
 
 import os
 import sys
@@ -135,6 +135,10 @@ class World:
             forces=self._torques, positionGains=self._gains, physicsClientId=self._client,
         )  # fmt: skip
         bullet.stepSimulation(self._client)
+
+    def push(self, newtons: tuple[float, float, float]) -> None:
+        """Push the root link's centre, along its own axes, during the next step."""
+        bullet.applyExternalForce(self._body, -1, newtons, (0, 0, 0), bullet.LINK_FRAME, self._client)
 
     def _link_pose(self, link: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
         return bullet.getLinkState(self._body, link, 0, 1, self._client)[4:6]
