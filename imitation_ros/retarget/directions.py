@@ -52,6 +52,12 @@ def chest_directions(points: Array) -> Array:
     return directions(points) @ chest_rotation(points)
 
 
+def known_directions(known: Array) -> Array:
+    """(..., 11) which of `chest_directions` can be told when only the `known` points (..., 14) are."""
+    whole = ~known @ np.abs(_INCIDENCE.T) == 0
+    return whole & whole[..., [TRUNK]]
+
+
 def robot_points(kinematics: Kinematics, angles: Array) -> Array:
     """(frames, 14, 3) the robot's points in its root link's frame, for `angles` (frames, joints)."""
     points = []

@@ -5,8 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.errors import unknown_name
+from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.retarget.direct import DirectRetargeter
+from imitation_ros.retarget.easing import clip_trust, doubts, eased
+from imitation_ros.retarget.model_file import load_model
+from imitation_ros.retarget.pairs import key_frame_pairs
+from imitation_ros.retarget.plots import latent_spaces
+from imitation_ros.retarget.pose_model import PoseModel
+from imitation_ros.retarget.views import human_view
 from imitation_ros.robot.description import SEGMENTS, Robot
 
 RETARGETERS = ("gpcca", "direct")
@@ -19,7 +25,7 @@ class Retargeted:
     Attributes:
         angles: (frames, joints) radians, within range.
         certainty: (frames, 5) from 0 to 1, for each of `SEGMENTS`.
-        latent_spaces: Named arrays from which a report draws the model. Empty if there is none.
+        latent_spaces: Named float arrays for `plots.draw_latent_spaces`. Empty if there is none.
         notes: What the user should be told, a line each.
     """
 
@@ -32,7 +38,23 @@ class Retargeted:
 def retarget(
     robot: Robot, points: Array, rate: float, retargeter: str = "gpcca", model: str = ""
 ) -> Retargeted:
-    """Retarget human joint centres (frames, 14, 3), `rate` frames a second."""
+    """Retarget human joint centres (frames, 14, 3), `rate` frames a second.
+
+    GPCCA is trained on key frames of `points`, unless `model` names a saved one. With a saved model, a
+    segment eases to the stance wherever its pose is far from all that the model was trained on.
+
+    Raises:
+        InputError: The retargeter is unknown, or the model cannot be used.
+    """
     if retargeter not in RETARGETERS:
         raise unknown_name("retargeter", retargeter, RETARGETERS)
-    return Retargeted(DirectRetargeter(robot).retarget(points), np.ones((len(points), len(SEGMENTS))), {})
+    if retargeter == "direct":
+        if model:
+            raise InputError(f"the model {model} is for the gpcca retargeter; direct uses none")
+        return Retargeted(DirectRetargeter(robot).retarget(points), np.ones((len(points), len(SEGMENTS))), {})
+    poses = load_model(model, robot) if model else PoseModel.train(robot, *key_frame_pairs(robot, points))
+    angles, certainty, paths = poses.to_robot(human_view(points))
+    trust = clip_trust(certainty, rate) if model else np.ones_like(certainty)
+    return Retargeted(
+        eased(robot, angles, trust), certainty, latent_spaces(poses, paths), doubts(trust, rate)
+    )

@@ -1,0 +1,74 @@
+"""Gaussian process regression with the radial basis kernel."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from imitation_ros.arrays import Array
+
+_LENGTHS = (0.25, 0.5, 1.0, 2.0, 4.0)  # length scales tried, over the root mean square spread of the inputs
+_NOISES = np.logspace(-7, 0, 15)[:, None]  # noise variances tried, over the signal's
+
+
+def squared_distances(first: Array, second: Array) -> Array:
+    """(n, m) between the rows of `first` (n, d) and of `second` (m, d)."""
+    squares = (first * first).sum(axis=1)[:, None] + (second * second).sum(axis=1) - 2 * first @ second.T
+    return np.maximum(squares, 0)
+
+
+def invert(kernel: Array, noise: float) -> tuple[Array, float]:
+    """The inverse of `kernel` (n, n) with `noise` added to its diagonal, and that sum's log determinant."""
+    factor = lapack.dpotrf(kernel + noise * np.eye(len(kernel)), lower=True)[0]
+    half = lapack.dtrtri(factor, lower=True)[0]
+    return half.T @ half, 2 * float(np.log(factor.diagonal()).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Process:
+    """The posterior given `inputs` (n, d) and `outputs` (n, m), about the outputs' mean.
+
+    The kernel is exp(-gamma/2 |x - x'|^2) + noise delta(x, x'): the signal's variance is the unit.
+    """
+
+    inputs: Array
+    outputs: Array
+    gamma: float
+    noise: float
+
+    @classmethod
+    def fit(cls, inputs: Array, outputs: Array) -> "Process":
+        """The process whose length scale and noise give the least leave-one-out error."""
+        distances, centred = squared_distances(inputs, inputs), outputs - outputs.mean(axis=0)
+        spread = max(distances.mean(), 1e-6)
+        candidates = []
+        for gamma in 1 / (spread * np.square(_LENGTHS)):
+            values, vectors = np.linalg.eigh(np.exp(-gamma / 2 * distances))
+            inverses = 1 / (np.maximum(values, 0) + _NOISES)
+            misses = vectors @ (inverses[..., None] * (vectors.T @ centred))
+            misses /= (inverses @ np.square(vectors.T))[..., None]
+            errors = np.linalg.norm(misses, axis=2).mean(axis=1)
+            candidates.append((errors.min(), float(gamma), float(_NOISES[errors.argmin(), 0])))
+        return cls(inputs, outputs, *min(candidates)[1:])
+
+    @cached_property
+    def _posterior(self) -> tuple[Array, Array, Array]:
+        """The outputs' mean, the inverse of the kernel's Cholesky factor, and each training row's weight."""
+        factor = np.linalg.cholesky(self.similarities(self.inputs) + self.noise * np.eye(len(self.inputs)))
+        half, centre = lapack.dtrtri(factor, lower=True)[0], self.outputs.mean(axis=0)
+        return centre, half, half.T @ (half @ (self.outputs - centre))
+
+    def similarities(self, queries: Array) -> Array:
+        """(q, n) the kernel between `queries` (q, d) and the training inputs."""
+        return np.exp(-self.gamma / 2 * squared_distances(queries, self.inputs))
+
+    def mean(self, queries: Array) -> Array:
+        """(q, m) the expected outputs."""
+        centre, _, weights = self._posterior
+        return centre + self.similarities(queries) @ weights
+
+    def variance(self, queries: Array) -> Array:
+        """(q,) the share of the signal's variance that the data leave open: 0 on them, 1 far away."""
+        whitened = self.similarities(queries) @ self._posterior[1].T
+        return np.maximum(1 - (whitened * whitened).sum(axis=1), 0)
