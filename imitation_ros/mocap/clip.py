@@ -69,7 +69,7 @@ class Clip:
         subject, rate = self.subject, self.subject.rate
         start, end = self._checked(start, end)
         wanted = start * rate + np.arange(math.ceil((end - start) * rate - 1e-6) + 1)
-        margin = round(MARGIN_S * rate)
+        margin = round(MARGIN_S * rate) if subject.labels else self.frames.stop  # a skeleton needs no fit
         fitted = slice(
             max(int(wanted[0]) - margin, self.frames.start), min(int(wanted[-1]) + margin, self.frames.stop)
         )
@@ -80,7 +80,7 @@ class Clip:
         motion = HumanMotion(
             rate=rate,
             points=resample(wanted, stored, points),
-            contacts=find_contacts(points, rate, nearest - fitted.start),
+            contacts=find_contacts(points, rate, self.floor.planted, nearest - fitted.start),
             certainty=subject.certainty[nearest],
             markers=self.floor.level(subject.markers[nearest]),
             start=start,

@@ -6,7 +6,7 @@ lower foot last rested, so tiptoe, drift and a badly fitted foot do not read as 
 
 import numpy as np
 
-from imitation_ros.arrays import Array, spans
+from imitation_ros.arrays import Array, resample, spans
 from imitation_ros.mocap.filters import bridged, smooth, velocity
 from imitation_ros.mocap.human import pair
 
@@ -23,7 +23,7 @@ MASS_SHARES = np.tile([0.2, 0.08, 0.035, 0.005, 0.14, 0.025, 0.015], 2)  # of th
 MIN_SWING_S, MIN_STANCE_S = 0.15, 0.08
 MIN_STEP_HEIGHT, MIN_STEP_LENGTH = 0.025, 0.06  # m: a swing that is neither this high nor this long is noise
 PACE_SIGMA_S, ROLLING_PACE = 0.3, 1.8  # s and m/s: at this pace a foot rolls, and the speed limits double
-MIN_BELT_SPEED = 0.3  # m/s
+MIN_BELT_SPEED, BELT_S = 0.3, 2.0  # m/s, and the seconds over which a belt's speed is judged
 
 
 def feet_of(points: Array) -> Array:
@@ -32,21 +32,28 @@ def feet_of(points: Array) -> Array:
 
 
 def belt_velocity(points: Array, rate: float) -> Array:
-    """The velocity (3,) of the ground in m/s: zero, except on a treadmill."""
+    """The velocity (frames, 3) of the ground in m/s: zero, except while a treadmill runs."""
     feet = feet_of(points)
+    frames = np.arange(len(feet))
     heights = feet[..., 2] - np.percentile(feet[..., 2], 10, axis=0)
     lowest = heights.reshape(-1, 4).argmin(axis=1)
-    moving = velocity(feet, rate, SPEED_SIGMA_S).reshape(-1, 4, 3)[np.arange(len(feet)), lowest]
-    belt = np.median(moving, axis=0) * [1, 1, 0]
+    moving = np.gradient(feet.reshape(-1, 4, 3), axis=0)[frames, lowest] * [rate, rate, 0]
     hips = pair(points, "hip").mean(axis=1)
-    travel = np.linalg.norm(hips[-1] - hips[0]) * rate / len(hips)
-    return belt if np.linalg.norm(belt) > max(MIN_BELT_SPEED, 2 * float(travel)) else np.zeros(3)
+    reach = round(BELT_S * rate / 2)
+    middles = frames[::reach]
+    belts = np.zeros((len(middles), 3))
+    for belt, middle in zip(belts, middles, strict=True):
+        first = max(min(middle - reach, len(feet) - 2 * reach), 0)
+        around = frames[first : first + 2 * reach]
+        usual = np.median(moving[around], axis=0)
+        travel = np.linalg.norm(hips[around[-1]] - hips[first]) * rate / len(around)
+        belt[:] = usual * (np.linalg.norm(usual) > max(MIN_BELT_SPEED, 2 * float(travel)))
+    return resample(frames, middles, belts)
 
 
 def _over_ground(points: Array, rate: float) -> tuple[Array, Array]:
     """The feet as seen from the ground, which may be a belt, and their speeds (frames, 2, 2)."""
-    times = np.arange(len(points)) / rate
-    feet = feet_of(points) - times[:, None, None, None] * belt_velocity(points, rate)
+    feet = feet_of(points) - np.cumsum(belt_velocity(points, rate) / rate, axis=0)[:, None, None]
     return feet, np.linalg.norm(velocity(feet, rate, SPEED_SIGMA_S), axis=-1)
 
 
@@ -82,17 +89,18 @@ def planted_heights(feet: Array, rests: Array) -> Array:
     return planted
 
 
-def find_contacts(points: Array, rate: float, window: Array) -> Array:
+def find_contacts(points: Array, rate: float, planted: Array, window: Array) -> Array:
     """(window, 2): whether the left and the right foot is down.
 
     Args:
         points: (frames, 14, 3) joint centres over a level floor, best with some time around the window.
         rate: Frames a second.
+        planted: (2, 2) as from `planted_heights`, best over the whole clip.
         window: The indices of the consecutive frames wanted.
     """
     feet, speeds = _over_ground(points, rate)
     rests = resting(points, rate)
-    heights = feet[..., 2] - planted_heights(feet, rests)
+    heights = feet[..., 2] - planted
     lowest = heights.min(axis=(1, 2))
     supported = rests.sum(axis=(1, 2)) > 0
     ground = smooth(bridged(lowest, supported), SPEED_SIGMA_S * rate) if supported.any() else lowest * 0

@@ -33,10 +33,12 @@ class Floor:
     Attributes:
         rotation_to_level: (3, 3).
         height: Of the floor after that rotation, in metres.
+        planted: (side, ankle or toe) the height of each above the floor in a flat foot.
     """
 
     rotation_to_level: Array
     height: float
+    planted: Array
 
     @property
     def slope(self) -> float:
@@ -96,7 +98,8 @@ def find_floor(points: Array, rate: float) -> Floor:
         gradient = np.zeros(2)
     rotation = frame_from(np.array([*-gradient, 1.0]), np.array([0.0, 1.0, 0.0])).T
     planted = planted_heights(feet @ rotation.T, rests)
-    return Floor(rotation, float((planted - [ANKLE_HEIGHT, TOE_HEIGHT]).mean(axis=0).min()))
+    height = float((planted - [ANKLE_HEIGHT, TOE_HEIGHT]).mean(axis=0).min())
+    return Floor(rotation, height, planted - height)
 
 
 def _gradient(feet: Array, rests: Array) -> Array:

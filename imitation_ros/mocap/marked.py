@@ -57,7 +57,7 @@ def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = No
     columns = body.roles | body.tracking
     labels = [capture.names[columns[key]] if key in columns else "" for key in layout.keys]
     repairs = _undo_exchanges(layout, measured, labels)
-    stray = strays(measured)
+    stray = strays(measured, layout.rigid())
     repairs |= {
         f"{labels[at]!r} ignored, far from its neighbours": stray[:, at]
         for at in np.flatnonzero(stray.any(axis=0))

@@ -13,7 +13,7 @@ from imitation_ros.mocap.rotations import best_rotation, inverse, rotate
 from imitation_ros.mocap.skeleton import PARENTS, SEGMENTS, carrier
 
 SAMPLE_FRAMES = 200  # enough to learn a distance or a shape from
-NEIGHBOURS, CANDIDATES = 4, 8  # a marker is checked against the steadiest few of its nearest
+JOINT_ROLES = ("hip", "knee", "ankle", "shoulder", "acromion", "elbow")  # first words; these lie at a joint
 STRAY_M, STRAY_SPREADS = 0.06, 6  # a distance is wrong beyond these metres plus this many usual deviations
 MIN_BREADTH = 0.01  # m: markers closer than this to one line cannot orient their segment
 
@@ -43,6 +43,14 @@ class Layout:
         places = ([side + role for role in SOURCES[part]] for side in SIDES for part in PARTS)
         return np.array([[key in roles for key in self.keys] for roles in places])
 
+    def rigid(self) -> Array:
+        """(n, n): which markers keep their distance: those of one segment, and those at its joint."""
+        at_joint = np.array([key[1:].partition("_")[0] in JOINT_ROLES for key in self.keys])
+        sides = np.array([key[0] for key in self.keys])
+        carries = (self.segments[:, None] == np.array(PARENTS)[self.segments]) & (sides[:, None] == sides)
+        hinged = at_joint[:, None] & carries
+        return (self.segments[:, None] == self.segments) | hinged | hinged.T
+
     def landmarks(self, markers: Array) -> dict[str, Array]:
         """The positions (..., 3) of those `markers` (..., n, 3) that have a role."""
         return {key: markers[..., index, :] for index, key in enumerate(self.keys) if ":" not in key}
@@ -59,21 +67,19 @@ def sample(usable: ArrayLike, most: int = SAMPLE_FRAMES) -> Array:
     return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
 
 
-def strays(markers: Array) -> Array:
-    """(frames, n): where a marker is far from where its neighbours put it, as a mislabelled one is."""
-    some = markers[sample(visible(markers).any(axis=1))]
-    distances = np.ma.masked_invalid(np.linalg.norm(some[:, :, None] - some[:, None], axis=-1))
-    usual = np.ma.median(distances, axis=0)
-    spread = np.ma.median(np.abs(distances - usual), axis=0).filled(np.inf)
-    usual = usual.filled(np.inf)
-    found = np.zeros(markers.shape[:2], bool)
-    for marker in np.flatnonzero(np.isfinite(usual.diagonal())):
-        nearest = np.argsort(usual[marker])[1 : CANDIDATES + 1]
-        mates = nearest[np.argsort(spread[marker, nearest])[:NEIGHBOURS]]
-        off = np.abs(np.linalg.norm(markers[:, mates] - markers[:, [marker]], axis=-1) - usual[marker, mates])
-        wrong = (off > STRAY_M + STRAY_SPREADS * spread[marker, mates]).sum(axis=1)
-        found[:, marker] = (wrong >= 2) & (2 * wrong >= np.isfinite(off).sum(axis=1))
-    return found
+def strays(markers: Array, rigid: Array) -> Array:
+    """(frames, n): where a marker is at the wrong distance from several that it is `rigid` (n, n) with."""
+    some = sample(visible(markers).any(axis=1))
+    wrong, checked = np.zeros((2, markers.shape[1], len(markers)), np.int16)
+    tracks = np.ascontiguousarray(markers.transpose(1, 2, 0), np.float32)
+    for both in np.argwhere(np.triu(rigid, 1)):
+        distance = np.sqrt(((tracks[both[0]] - tracks[both[1]]) ** 2).sum(axis=0))
+        usual = distance[some][np.isfinite(distance[some])]
+        if len(usual):
+            spread = np.median(np.abs(usual - np.median(usual)))
+            wrong[both] += np.abs(distance - np.median(usual)) > STRAY_M + STRAY_SPREADS * spread
+            checked[both] += np.isfinite(distance)
+    return ((wrong >= 2) & (3 * wrong >= checked)).T
 
 
 def fill_rigidly(markers: Array, segments: Array, reference: Array) -> Array:

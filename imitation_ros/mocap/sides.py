@@ -13,6 +13,7 @@ from imitation_ros.mocap.rotations import cross
 
 SWAP_JUMP = 0.05  # m that two markers must jump in one frame for it to be an exchange of labels
 SWAP_RATIO = 3.0  # and how much shorter the exchanged paths must be
+SWAP_FRAMES = 4  # across a longer gap, two markers may really have changed places
 OPPOSED = -0.3  # the mean cosine below which two directions that should agree are opposed
 LOOSE_M = 0.015  # the standard deviation of a length, above which it is no bone's
 TOO_FAR = 1.25  # times the distance to the other side's joint
@@ -29,7 +30,7 @@ def exchanged(left: Array, right: Array) -> Array:
         np.linalg.norm(tracks[1:] - before, axis=-1) for before in (tracks[:-1], tracks[:-1, ::-1])
     )
     flips = (kept.min(axis=1) > SWAP_JUMP) & (kept.sum(axis=1) > SWAP_RATIO * crossed.sum(axis=1))
-    flips &= np.diff(np.flatnonzero(both)) == 1
+    flips &= np.diff(np.flatnonzero(both)) <= SWAP_FRAMES
     state = np.cumsum(flips) % 2 == 1
     found = np.zeros(len(left), bool)
     if state.any():

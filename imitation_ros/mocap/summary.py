@@ -45,8 +45,8 @@ def describe(clip: Clip, motion: HumanMotion, misses: Array) -> list[tuple[str, 
         ),
         ("travel", f"{np.linalg.norm((hips[-1] - hips[0])[:2]):.2f} m"),
     ]
-    if belt := np.linalg.norm(belt_velocity(motion.points, rate)):
-        rows.append(("treadmill", f"{belt:.2f} m/s"))
+    if belt := np.linalg.norm(belt_velocity(motion.points, rate), axis=-1).max():
+        rows.append(("treadmill", f"up to {belt:.2f} m/s"))
     rows += _listed(
         "repaired", [f"{what}: {name_spans(frames, rate)}" for what, frames in subject.repairs.items()]
     )

@@ -19,7 +19,7 @@ def standing(truth):
 
 
 def contacts(points):
-    return find_contacts(points, RATE, np.arange(len(points)))
+    return find_contacts(points, RATE, np.array([[0.08, 0.025]] * 2), np.arange(len(points)))
 
 
 def motion_of(truth, points):
@@ -41,9 +41,17 @@ def walking(points, clearance):
 def test_a_foot_that_barely_clears_the_floor_is_up_for_its_swing(standing, belt):
     points, swings = walking(standing, clearance=0.015)
     points[..., 0] -= belt * TIMES[:, None]
-    np.testing.assert_allclose(belt_velocity(points, RATE), [-belt, 0, 0], atol=0.02)
+    np.testing.assert_allclose(belt_velocity(points, RATE)[:, 0], -belt, atol=0.02)
     for down, swing in zip(contacts(points).T, swings.T, strict=True):
         np.testing.assert_allclose(spans(~down), spans(swing), atol=3)
+
+
+def test_standing_before_the_treadmill_starts_is_on_both_feet(standing):
+    points = walking(standing.copy(), clearance=0.03)[0]
+    points[..., 0] -= TIMES[:, None]
+    down = contacts(np.concatenate([points[[0] * 400], points, points]))
+    assert down[:300].all()
+    assert [len(spans(~foot[500:])) for foot in down.T] == [7, 8]
 
 
 def test_tiptoe_pivoting_and_noise_are_down(standing):

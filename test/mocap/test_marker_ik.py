@@ -98,6 +98,13 @@ def test_a_stray_marker_does_not_drag_the_limb(tmp_path, markers, truth, name, j
     assert degrees_apart(fitted(tmp_path, names, positions)[1].points, truth.points).max() < 5
 
 
+def test_a_brief_gesture_among_keypoints_is_not_taken_for_strays(tmp_path, truth):
+    points = truth.points[[0] * 500 + [*range(325)]]
+    clip, motion, _ = fitted(tmp_path, POINTS, 1000 * points)
+    assert not clip.subject.repairs
+    assert degrees_apart(motion.points, points).max() < 2
+
+
 def test_labels_exchanged_for_a_while_are_swapped_back_and_reported(tmp_path, markers, truth):
     names, positions = markers
     for part in ("ANK", "HEE", "TOE", "MT5"):
