@@ -14,6 +14,7 @@ LEARNERS = {"ipra": ipra, "em": em}
 HELD_OUT_ONE_IN = 5
 RUN_LENGTH = 3  # Consecutive samples are held out together, because neighbours in time are near copies.
 DEFAULT_MAX_SIZE = 64
+STRAY_LOG_SHARE = -10.0  # Nats: the most that one held-out point can lose against the prior.
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def fit_mixture(
 
     candidates = [*LEARNERS[learner].candidates(training, rng, shrinkage, max_size), prior]
     fits = np.array([Regression(each, inputs).log_likelihood(points[held_out]) for each in candidates])
+    # A Gaussian's tails would let one stray point outvote all others, so the prior backs each candidate up.
+    fits = np.logaddexp(fits, fits[-1] + STRAY_LOG_SHARE)
     shortfalls = fits[fits.mean(axis=1).argmax()] - fits
     standard_errors = shortfalls.std(axis=1, ddof=1) / np.sqrt(held_out.sum())
     chosen = int(np.flatnonzero(shortfalls.mean(axis=1) <= standard_errors)[-1])

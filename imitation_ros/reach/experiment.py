@@ -31,7 +31,7 @@ class Settings:
     trials: int = 20
     babbling: int = 5
     learner: str = "ipra"
-    shrinkage: float = 0.3  # The arm is free of noise, so a few samples fix a component's slopes.
+    shrinkage: float = 0.1  # The arm is free of noise, so a few samples fix a component's slopes.
     max_size: int | None = None
     components: int = 10
     refinements: int = 5

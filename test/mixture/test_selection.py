@@ -47,3 +47,12 @@ def test_a_curve_gets_many_components_and_noise_gets_one(learner):
     assert np.std(Regression(mixture, 1).mean(probe) - np.cos(4 * probe)) < 0.06
     assert search.scores[0] < search.scores[search.chosen] > 1.5
     assert fit_mixture(rng.normal(size=(600, 4)), 2, rng, learner, 1.0)[0].size == 1
+
+
+def test_a_few_stray_points_do_not_decide_the_size():
+    rng = np.random.default_rng(0)
+    x, noise = rng.uniform(-1.7, 1.7, (2, 600, 1))
+    points = np.hstack([x, np.abs(x) + 0.003 * noise])
+    held_out = fit_mixture(points, 1, np.random.default_rng(1), "ipra", 0.01)[1].held_out
+    points[np.flatnonzero(held_out)[:2], 1] += 3
+    assert fit_mixture(points, 1, np.random.default_rng(1), "ipra", 0.01)[0].size > 1
