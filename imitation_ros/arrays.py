@@ -1,5 +1,6 @@
 """Array types and the small vector operations that every sub-package needs."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -33,3 +34,15 @@ def spans(mask: Array) -> list[tuple[int, int]]:
     """The (first, one past last) indices of each stretch in which `mask` is true."""
     edges = np.flatnonzero(np.diff(np.concatenate([[0], np.asarray(mask, dtype=int), [0]])))
     return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def prefixed(prefix: str, arrays: Mapping[str, Any]) -> dict[str, Any]:
+    """`arrays` under the names `prefix.name`, to share one message or file with others."""
+    return {f"{prefix}.{name}": values for name, values in arrays.items()}
+
+
+def named_under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """The inverse of `prefixed`."""
+    return {
+        name[len(prefix) + 1 :]: values for name, values in arrays.items() if name.startswith(prefix + ".")
+    }

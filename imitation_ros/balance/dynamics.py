@@ -16,6 +16,12 @@ def second_difference(values: Array, step_s: float) -> Array:
     return np.diff(values, 2, axis=0, prepend=values[:1], append=values[-1:]) / step_s**2
 
 
+def turned_flat(vectors: Array, yaw: Array) -> Array:
+    """Horizontal `vectors` (frames, 2) turned by `yaw` (frames,)."""
+    turned = vectors @ [1, 1j] * np.exp(1j * yaw)
+    return np.c_[turned.real, turned.imag]
+
+
 class Sweep:
     """A robot swept through configurations `step_s` apart. Every array has the frames first.
 
@@ -62,27 +68,30 @@ class Sweep:
 
     @cached_property
     def zmp(self) -> Array:
-        """(frames, 2) the point of the floor about which it must supply no tipping moment."""
+        """(frames, 2) the point about which the floor must supply no tipping moment."""
         about_centre = self.moments - np.cross(self.centres * [1, 1, 0], self.forces)
         return self.centres[:, :2] + np.cross(UP, about_centre)[:, :2] / self.loads
 
     def support(self, shares: Array) -> tuple[Array, Array]:
-        """The middle of the support (frames, 2) and its heading (frames,), for `shares` (frames, 2) of load."""
+        """The support's middle (frames, 2) and heading (frames,), for `shares` (frames, 2) of the load."""
         facing = (self.sole_rotations[:, :, :2, 0] @ [1, 1j] * shares).sum(axis=1)
         return (shares[:, None] @ self.soles)[:, 0, :2], np.angle(facing)
 
-    def sole_wrenches(self, contacts: Array) -> Array:
-        """(frames, 2, 6) the floor's force and torque at each sole's centre, shared by nearness to the ZMP."""
-        left, right = self.soles[:, 0, :2], self.soles[:, 1, :2]
-        along = ((self.zmp - right) * (left - right)).sum(axis=1) / np.square(left - right).sum(axis=1)
-        share = np.where(contacts.all(axis=1), np.clip(along, 0, 1), contacts[:, 0])
-        shares = np.c_[share, 1 - share]
-        reach = self.kinematics.robot.feet[0].size.max() / 2
-        lever = np.pad(np.clip(self.zmp - self.support(shares)[0], -reach, reach), ((0, 0), (0, 1)))
-        return shares[..., None] * np.c_[self.forces, np.cross(lever, self.forces)][:, None]
+    def from_support(self, places: Array, shares: Array) -> Array:
+        """(frames, 2) how far `places` (frames, 2 or 3) lie ahead of and left of the support's middle."""
+        middle, heading = self.support(shares)
+        return turned_flat(places[:, :2] - middle, -heading)
+
+    def wrench_at(self, places: Array) -> Array:
+        """(frames, 6) the force, and the moment about `places` (frames, 2), that the floor must supply."""
+        return np.c_[self.forces, self.moments - np.cross(np.pad(places, ((0, 0), (0, 1))), self.forces)]
+
+    def sole_wrenches(self, shares: Array) -> Array:
+        """(frames, 2, 6) the floor's wrench at each sole's centre, split by `shares` (frames, 2)."""
+        return shares[..., None] * self.wrench_at(self.support(shares)[0])[:, None]
 
     def torques(self, sole_wrenches: Array) -> Array:
-        """(frames, joints) newton metres that the servos must supply."""
+        """(frames, joints) what the servos must supply, given the floor's (frames, 2, 6) at each sole."""
         speeds = (self.velocities[1:] + self.velocities[:-1]) / 2
         changes = np.diff(self.velocities, axis=0) / self.step_s
         free = [

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.script import Script
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import ROOT
@@ -32,6 +32,17 @@ class Trajectory:
         teacher_times = np.interp(times, window, self.script.teacher_times[inside]) if inside.any() else times
         imitating = (times > window.min(initial=np.inf) - 1e-6) & (times < window.max(initial=0) + 1e-6)
         return Motion(times, limit_speed(robot, times, angles), np.where(imitating, teacher_times, np.nan))
+
+    def retimed(self, positions: Array) -> "Trajectory":
+        """The trajectory whose knots lie at these fractional knots of this one. It needs solving again."""
+        knots, nearest = np.arange(len(self.configurations)), np.round(positions).astype(int)
+        arrays = {name: resample(positions, knots, values) for name, values in self.to_arrays().items()}
+        arrays["configurations"][:, 3:ROOT] = self.configurations[nearest, 3:ROOT]
+        arrays["contacts"], arrays["strides"] = self.script.contacts[nearest], self.script.strides[nearest]
+        inside = np.isfinite(self.script.teacher_times)
+        teacher_times = np.interp(positions, knots[inside], self.script.teacher_times[inside])
+        within = (positions >= knots[inside][0]) & (positions <= knots[inside][-1])
+        return self.from_arrays(arrays | {"teacher_times": np.where(within, teacher_times, np.nan)})
 
     def to_arrays(self) -> dict[str, Array]:
         """Named arrays, for a message or a file."""
