@@ -1,0 +1,81 @@
+"""Learning without ROS, for benchmarks that vary what the nodes do not expose or need many runs."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from imitation_ros.balance.reference import make_reference
+from imitation_ros.imitation.actions import ActionSpace, unchanged
+from imitation_ros.imitation.coach import CoachSettings, Judged, next_request, reason_to_stop
+from imitation_ros.imitation.experience import Experience, LearnerSettings
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.planner import Planner, PlannerSettings
+from imitation_ros.imitation.teacher import Teacher
+from imitation_ros.imitation.trial import Attempt, Trial
+from imitation_ros.imitation.verdict import judge
+from imitation_ros.mocap.clip import load_motion
+from imitation_ros.retarget.retargeters import retarget
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.sim.payloads import parse_payloads
+from imitation_ros.sim.simulator import Simulator
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def cases() -> dict[str, dict[str, str]]:
+    """The referee's clips, windows and payloads, by name."""
+    with (SHARED / "referee" / "cases.csv").open() as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+@dataclass(frozen=True)
+class Method:
+    """The settings of the three learning nodes."""
+
+    coach: CoachSettings = field(default_factory=CoachSettings)
+    learner: LearnerSettings = field(default_factory=LearnerSettings)
+    planner: PlannerSettings = field(default_factory=PlannerSettings)
+
+
+class Task:
+    """A teacher, its reference and action space, and a simulated robot to try motions on."""
+
+    def __init__(self, case: dict[str, str], prior: str = "balanced", retargeter: str = "gpcca") -> None:
+        self.robot, self.prior = load_robot(), prior
+        self.kinematics = Kinematics(self.robot)
+        teacher = Teacher.of(
+            load_motion(SHARED / "mocap" / case["clip"], float(case["start"]), float(case["end"]))
+        )
+        self.teacher = human = teacher.motion
+        angles = retarget(self.robot, human.points, human.rate, retargeter).angles
+        self.reference = make_reference(self.kinematics, human, angles, prior)
+        self.space = ActionSpace.through(self.reference, human.times, teacher.latent)
+        self.simulator = Simulator(self.robot, parse_payloads(self.robot, case["payload"]))
+
+    def play(self, attempt: Attempt, seed: int, number: int) -> Judged:
+        """One counted trial."""
+        readings = self.simulator.run(attempt.motion, [seed, number])
+        trial = Trial(attempt, readings, "fallen" if self.simulator.fallen else "done")
+        return trial, judge(Measurement(self.kinematics, trial), self.teacher)
+
+    def learn(self, method: Method, seed: int) -> Iterator[Judged]:
+        """The trials of one run, as the coach would make them."""
+        experience = Experience(self.robot, self.space, replace(method.learner, seed=seed))
+        planner = Planner(self.robot, self.space, replace(method.planner, seed=seed, prior=self.prior))
+        history: list[Judged] = []
+        while not reason_to_stop(history, method.coach):
+            request, number = (
+                next_request(history, self.reference, method.coach, False, False),
+                len(history) + 1,
+            )
+            attempt = (
+                planner.propose(request, experience.fit(), number)
+                if request
+                else unchanged(self.kinematics, self.reference)
+            )
+            history.append(self.play(attempt, seed, number))
+            experience.add(history[-1][0])
+            self.experience = experience
+            yield history[-1]

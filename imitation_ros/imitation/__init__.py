@@ -1,0 +1,1 @@
+"""Learning on the humanoid: what a trial is, what it teaches, what to try next, and when to stop."""

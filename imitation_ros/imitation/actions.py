@@ -1,0 +1,90 @@
+"""The action space: the teacher's PCA directions carried to the joints, then two leans."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from imitation_ros.arrays import Array, ease, resample
+from imitation_ros.balance.banded import Term
+from imitation_ros.balance.dynamics import Sweep, turned_flat
+from imitation_ros.balance.optimiser import optimise
+from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.terms import Terms
+from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.imitation.trial import Attempt
+from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
+
+LEANS = 2
+_RIDGE = 0.05  # in latent units: a direction along which the teacher moves less is hardly used
+_FADE_S = 0.4
+_NO_VARIANCES = np.zeros((0, 0))
+
+
+def envelope(knots: int) -> Array:
+    """(knots, 1) 1, fading to 0 at both ends, where the robot is in its stance."""
+    from_end = np.minimum(np.arange(knots), np.arange(knots)[::-1])
+    return ease((from_end - 1) * KNOT_S / _FADE_S)[:, None]
+
+
+def unchanged(kinematics: Kinematics, base: Trajectory, kind: str = "reference") -> Attempt:
+    """The attempt that plays `base` as it is."""
+    offsets, leans = np.zeros_like(base.script.postures), np.zeros((len(base.configurations), LEANS))
+    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.motion(kinematics.robot))
+
+
+@dataclass(frozen=True)
+class ActionSpace:
+    """An action is an offset along each latent direction, then a lean forward and to the left in metres.
+
+    A lean moves the centre of mass over the support and keeps the contacts.
+
+    Attributes:
+        directions: (latent dimensions, joints) radians a unit of the teacher's latent.
+    """
+
+    directions: Array
+
+    @classmethod
+    def through(cls, reference: Trajectory, times: Array, latent: Array) -> "ActionSpace":
+        """Regress the reference's angles on the teacher's `latent` (frames, dimensions) at `times`."""
+        inside = np.isfinite(reference.script.teacher_times)
+        latent = resample(reference.script.teacher_times[inside], times, latent)
+        latent, angles = latent - latent.mean(axis=0), reference.configurations[inside, ROOT:]
+        spread = latent.T @ latent + len(latent) * _RIDGE**2 * np.eye(latent.shape[1])
+        return cls(np.linalg.solve(spread, latent.T @ angles))
+
+    @property
+    def latents(self) -> int:
+        """How many of an action's coordinates are latent."""
+        return len(self.directions)
+
+    def encode(self, joint_offsets: Array) -> Array:
+        """(knots, latents) the latent offsets nearest to `joint_offsets` (knots, joints)."""
+        gram = self.directions @ self.directions.T + _RIDGE**2 * np.eye(self.latents)
+        return np.linalg.solve(gram, self.directions @ joint_offsets.T).T
+
+    def realise(
+        self,
+        kinematics: Kinematics,
+        base: Trajectory,
+        actions: Array,
+        kind: str,
+        variances: Array = _NO_VARIANCES,
+    ) -> Attempt:
+        """The attempt that adds `actions` (knots, latents + 2) to `base`, within the solver's constraints."""
+        actions, shares = actions * envelope(len(actions)), base.script.shares
+        joint_offsets, leans = actions[:, : self.latents] @ self.directions, actions[:, self.latents :]
+        sweep = Sweep(kinematics, base.configurations, KNOT_S)
+        # The root moves so that the support stays put, and the latent offsets carry the centre of mass along.
+        support = np.einsum("kf,kfwv->kwv", shares, sweep.sole_jacobians)
+        root = np.linalg.solve(support[..., :TWIST], -support[..., TWIST:] @ joint_offsets[..., None])
+        carried = (sweep.momentum_maps[:, :2] @ np.c_[root[..., 0], joint_offsets][..., None])[..., 0]
+        carried = turned_flat(carried / kinematics.mass, -sweep.support(shares)[1])
+        centres = sweep.from_support(sweep.centres, shares) + carried + leans
+
+        def aim(terms: Terms) -> Iterator[Term]:
+            yield from (*terms.nearness(sweep, joint_offsets), *terms.centre_of_mass(centres))
+
+        played = Trajectory(base.script, optimise(kinematics, base.script, base.configurations, aim))
+        return Attempt(kind, base, joint_offsets, leans, variances, played.motion(kinematics.robot))

@@ -1,0 +1,81 @@
+"""What to try next, and when to give up. It reads nothing but the trials so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.imitation.planner import Request
+from imitation_ros.imitation.trial import Trial
+from imitation_ros.imitation.verdict import Verdict
+
+Judged = tuple[Trial, Verdict]
+_PROGRESS_S = 0.2
+
+
+@dataclass(frozen=True)
+class CoachSettings:
+    """The coach's parameters that shape the course of trials."""
+
+    trials: int = 30
+    babbling: int = 1
+    gentle: bool = True
+    patience: int = 6
+
+
+def merit(judged: Judged) -> tuple[float, ...]:
+    """Greater for a better attempt at the whole motion."""
+    trial, verdict = judged
+    share = (verdict.balanced_s // _PROGRESS_S) / max(trial.attempt.motion.duration // _PROGRESS_S, 1)
+    return trial.attempt.kind != "babbling", trial.ending == "done", round(share, 2), -len(verdict.faults)
+
+
+def _whole(history: Sequence[Judged]) -> list[Judged]:
+    """The attempts at the whole motion that no operator or fault cut short."""
+    return [(t, v) for t, v in history if t.attempt.kind != "babbling" and t.ending in ("done", "fallen")]
+
+
+def _stalled_for(history: Sequence[Judged]) -> int:
+    """How many planned trials in a row have done no better than the best before them."""
+    merits = [merit(judged) for judged in _whole(history)]
+    return len(merits) - 1 - merits.index(max(merits)) if merits else 0
+
+
+def reason_to_stop(history: Sequence[Judged], settings: CoachSettings) -> str:
+    """Why no further trial should be made, or nothing."""
+    if history and history[-1][1].accepted:
+        return "learned"
+    if len(history) >= settings.trials:
+        return f"the budget of {settings.trials} trials is spent"
+    if _stalled_for(history) >= settings.patience:
+        return f"{settings.patience} plans in a row did no better"
+    return ""
+
+
+def next_request(
+    history: Sequence[Judged], start: Trajectory, settings: CoachSettings, experienced: bool, careful: bool
+) -> Request | None:
+    """What to ask the planner for; None to play `start` as it is.
+
+    Args:
+        history: This run's trials.
+        start: The reference, or the motion that an earlier run learned.
+        settings: The coach's parameters.
+        experienced: Whether earlier runs' trials have been handed to the forward model.
+        careful: Whether a fall is costly, so that a gentle trial comes before anything else.
+    """
+    whole = _whole(history)
+    base = whole[-1][0].attempt.base if whole else start
+    babbled = sum(
+        trial.attempt.kind == "babbling" and trial.ending in ("done", "fallen") for trial, _ in history
+    )
+    if not (whole or experienced or careful):
+        return None
+    if babbled < settings.babbling and (careful or whole):
+        return Request("gentle" if settings.gentle else "full", base)
+    if not _stalled_for(history):
+        return Request("plan", base)
+    # The plan has stopped improving: look closer at the way to the trouble, then take it more slowly.
+    trouble_s = whole[-1][1].trouble_s
+    if history[-1][0].attempt.kind != "babbling" and trouble_s >= 0 and settings.gentle:
+        return Request("shortened", base, trouble_s)
+    return Request("plan", base, trouble_s)

@@ -1,0 +1,170 @@
+"""The next motion to try: a plan by belief propagation, or babbling where it is safe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from imitation_ros.arrays import Array, named_under, prefixed, resample
+from imitation_ros.balance.reference import slowed, solve
+from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.imitation.actions import LEANS, ActionSpace, envelope
+from imitation_ros.imitation.experience import Knowledge
+from imitation_ros.imitation.rehearsal import gentle, shortened
+from imitation_ros.imitation.states import STEP_KNOTS, Layout, base_zmp
+from imitation_ros.imitation.trial import Attempt
+from imitation_ros.learning.babbling import smooth_noise
+from imitation_ros.learning.belief_propagation import infer_actions
+from imitation_ros.learning.evidence import Evidence
+from imitation_ros.learning.forward_model import ForwardModel
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.kinematics import Kinematics
+
+WISHES = ("gentle", "shortened", "full", "plan")
+_BABBLING_S = 0.35  # correlation time
+_CANDIDATES = 8
+_TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
+
+
+@dataclass(frozen=True)
+class PlannerSettings:
+    """Parameters of the planner node. Deviations of lengths are in sole widths."""
+
+    seed: int = 0
+    prior: str = "balanced"
+    lean: bool = True
+    message_components: int = 10
+    latent_deviation: float = 0.05
+    teacher_deviation: float = 0.3
+    lean_deviation: float = 0.6
+    pressure_deviation: float = 0.06
+    tipping_deviation: float = 0.3
+    babbling_latent: float = 0.04
+    babbling_lean: float = 0.08
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the coach asks of the planner.
+
+    Attributes:
+        wish: Babbling about a `gentle`, `shortened` or `full` version of `base`, or a `plan`.
+        base: The whole motion, as last tried.
+        trouble_s: When in `base` the robot last lost its footing, or NaN. Shortened babbling turns back
+            before it, and a plan slows down there.
+    """
+
+    wish: str
+    base: Trajectory
+    trouble_s: float = float("nan")
+
+    def to_arrays(self) -> dict[str, Any]:
+        """Named numbers, for a message."""
+        return {"wish": WISHES.index(self.wish), "trouble_s": self.trouble_s} | prefixed(
+            "base", self.base.to_arrays()
+        )
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Request":
+        """The inverse of `to_arrays`."""
+        base = Trajectory.from_arrays(named_under("base", arrays))
+        return cls(WISHES[int(arrays["wish"])], base, float(arrays["trouble_s"]))
+
+
+class Planner:
+    """Holds no memory of earlier requests, so that a resumed run goes on as an unbroken one would."""
+
+    def __init__(self, robot: Robot, space: ActionSpace, settings: PlannerSettings) -> None:
+        self._robot, self._space, self._settings = robot, space, settings
+        self._layout, self._width = Layout(space.latents), float(robot.feet[0].size.min())
+
+    def _deviations(self, latent: float, lean: float) -> Array:
+        return np.repeat([latent, lean * self._width * self._settings.lean], [self._space.latents, LEANS])
+
+    def propose(self, request: Request, knowledge: Knowledge, number: int) -> Attempt:
+        """The attempt for trial `number`."""
+        kinematics, prior = Kinematics(self._robot, knowledge.extra_masses), self._settings.prior
+        base = request.base
+        if request.wish == "gentle":
+            base = solve(kinematics, gentle(kinematics, base.script), prior)
+        else:
+            if request.wish == "shortened":
+                base = shortened(base, request.trouble_s)
+            elif np.isfinite(request.trouble_s):
+                early, late = _TROUBLE_S
+                since = base.script.times - request.trouble_s
+                base = slowed(base, (since > -early) & (since < late)) or base
+            base = solve(kinematics, base.script, prior, base.configurations)
+
+        zmp = base_zmp(kinematics, base)
+        actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), np.zeros((0, 0))
+        if knowledge.dynamics and request.wish in ("plan", "shortened"):
+            actions, variances = self._infer(knowledge.dynamics, zmp)
+        if request.wish != "plan":
+            rng = np.random.default_rng([self._settings.seed, number])
+            actions, variances = self._babble(knowledge.dynamics, actions, zmp, rng), np.zeros((0, 0))
+        knots = np.arange(len(base.configurations))
+        actions = resample(knots, knots[::STEP_KNOTS], actions)
+        return self._space.realise(
+            kinematics, base, actions, "planned" if request.wish == "plan" else "babbling", variances
+        )
+
+    def _infer(self, model: ForwardModel, zmp: Array) -> tuple[Array, Array]:
+        """Actions (steps, latents + 2) and their variances, given the teacher and the wish to stay up."""
+        settings, layout, steps = self._settings, self._layout, len(zmp)
+        # A balanced base has already traded its ZMP against likeness; a copy has given it no thought.
+        wanted = zmp if settings.prior == "balanced" else np.zeros_like(zmp)
+        evidence = [
+            Evidence.observations(
+                layout.size, layout.latent, np.zeros((steps, layout.latents)), settings.teacher_deviation
+            ),
+            Evidence.dynamics(layout.size, layout.tipping, settings.tipping_deviation, steps),
+            Evidence.observations(
+                layout.size,
+                layout.pressure,
+                np.r_[wanted[:1], wanted[:-1]],
+                settings.pressure_deviation * self._width,
+            ),
+        ]
+        free = self._deviations(settings.latent_deviation, settings.lean_deviation)
+        free = envelope(steps * STEP_KNOTS)[STEP_KNOTS::STEP_KNOTS] * free
+        plan = infer_actions(
+            model,
+            initial_mean=self._at_rest(zmp),
+            initial_deviation=0.0,
+            action_means=np.c_[np.zeros_like(free), zmp[:-1]],
+            action_deviations=np.pad(free, ((0, 0), (0, zmp.shape[1]))),
+            evidence=evidence,
+            components=settings.message_components,
+        )
+        chosen = free.shape[1]
+        return np.pad(plan.actions[:, :chosen], ((1, 0), (0, 0))), plan.action_variances[:, :chosen]
+
+    def _at_rest(self, zmp: Array) -> Array:
+        state = np.zeros(self._layout.size)
+        state[self._layout.pressure] = zmp[0]
+        return state
+
+    def _babble(
+        self, model: ForwardModel | None, about: Array, zmp: Array, rng: np.random.Generator
+    ) -> Array:
+        """`about` plus smooth noise: of a few draws, the one that is newest to the model for its risk."""
+        steps, size = about.shape
+        scale = self._deviations(self._settings.babbling_latent, self._settings.babbling_lean)
+        noise = smooth_noise(rng, steps, _CANDIDATES * size, _BABBLING_S / KNOT_S / STEP_KNOTS)
+        candidates = about[:, None] + 2 * np.tanh(noise.reshape(steps, _CANDIDATES, size) / 2) * scale
+        if model is None:
+            return candidates[:, 0]
+        states, novelty, risk = (
+            np.tile(self._at_rest(zmp), (_CANDIDATES, 1)),
+            np.zeros(_CANDIDATES),
+            np.zeros(_CANDIDATES),
+        )
+        for commanded, given in zip(candidates[1:], zmp, strict=False):
+            actions = np.c_[commanded, np.tile(given, (_CANDIDATES, 1))]
+            novelty += model.novelty(states, actions)
+            states = model.predict(states, actions)[0]
+            risk = np.maximum(risk, np.abs(states[:, self._layout.pressure]).max(axis=1))
+        return candidates[:, np.argmax(novelty / np.maximum(risk, self._width / 4))]

@@ -1,0 +1,62 @@
+"""The teacher as the learner sees it: a window of a clip that a robot could do, and its PCA latent."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from imitation_ros.arrays import Array, resample
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.feasibility import require_feasible
+from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.mocap.latent import PoseLatent
+
+RATE = 40.0  # frames a second, about: more than the solver's knots can use
+LONGEST_S = 120.0
+
+
+@dataclass(frozen=True)
+class Teacher:
+    """A human's `motion`, and its `latent` (frames, dimensions)."""
+
+    motion: HumanMotion
+    latent: Array
+
+    def to_arrays(self) -> dict[str, Any]:
+        """Named numbers, for a message or a file."""
+        return {**asdict(self.motion), "latent": self.latent}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Teacher":
+        """The inverse of `to_arrays`."""
+        motion = HumanMotion(
+            rate=float(arrays["rate"]),
+            points=arrays["points"],
+            contacts=arrays["contacts"] > 0.5,
+            certainty=arrays["certainty"],
+            markers=arrays["markers"],
+            start=float(arrays["start"]),
+        )
+        return cls(motion, arrays["latent"])
+
+    @classmethod
+    def of(cls, motion: HumanMotion, latent_dimensions: int = 4) -> "Teacher":
+        """The teacher of a window at any rate. Raises InputError if no robot could do it, or it is too long."""
+        if motion.duration > LONGEST_S:
+            raise InputError(
+                f"the window is {motion.duration:.0f} s long; choose at most {LONGEST_S:g} s with --start and --end"
+            )
+        require_feasible(motion, motion.start)
+        times = np.linspace(0, motion.duration, math.ceil(motion.duration * RATE) + 1)
+        nearest = np.round(times * motion.rate).astype(int)
+        motion = replace(
+            motion,
+            rate=1 / times[1],
+            points=resample(times, motion.times, motion.points),
+            contacts=motion.contacts[nearest],
+            certainty=motion.certainty[nearest],
+            markers=motion.markers[nearest],
+        )
+        return cls(motion, PoseLatent.fit(motion.points, latent_dimensions).encode(motion.points))

@@ -1,0 +1,88 @@
+"""One execution: what was asked of the robot, and what it sensed."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from imitation_ros.arrays import Array, named_under, prefixed
+from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.robot.motion import Motion, Readings
+
+KINDS = ("reference", "babbling", "planned")
+ENDINGS = ("done", "fallen", "fault", "disarmed")
+
+
+def _build(kind: Any, prefix: str, arrays: Mapping[str, Array]) -> Any:
+    return kind(*(arrays[f"{prefix}.{field.name}"] for field in fields(kind)))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A motion to try: a base trajectory, and the actions that depart from it.
+
+    Attributes:
+        kind: One of `KINDS`.
+        base: What the robot would do with every action at 0.
+        joint_offsets: (knots, joints) radians that the latent actions add to the base.
+        leans: (knots, 2) metres by which the centre of mass is moved forward and to the left.
+        variances: (steps, actions) of the planner's beliefs. Empty unless planned.
+        motion: The commands that result.
+    """
+
+    kind: str
+    base: Trajectory
+    joint_offsets: Array
+    leans: Array
+    variances: Array
+    motion: Motion
+
+    def to_arrays(self) -> dict[str, Any]:
+        """Named numbers, for a message or a file."""
+        own = {"joint_offsets": self.joint_offsets, "leans": self.leans, "variances": self.variances}
+        parts = prefixed("base", self.base.to_arrays()) | prefixed("commands", asdict(self.motion))
+        return {"kind": KINDS.index(self.kind), **own, **parts}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Attempt":
+        """The inverse of `to_arrays`."""
+        return cls(
+            KINDS[int(arrays["kind"])],
+            Trajectory.from_arrays(named_under("base", arrays)),
+            arrays["joint_offsets"],
+            arrays["leans"],
+            arrays["variances"],
+            _build(Motion, "commands", arrays),
+        )
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An attempt, played.
+
+    Attributes:
+        ending: The backend's state afterwards, one of `ENDINGS`.
+        source: 0 for this run's own trials. Trials of one earlier run share a higher number.
+    """
+
+    attempt: Attempt
+    readings: Readings
+    ending: str
+    source: int = 0
+
+    @property
+    def fell(self) -> bool:
+        """Whether the robot fell, or tipped so far that it would have."""
+        return self.ending == "fallen"
+
+    def to_arrays(self) -> dict[str, Any]:
+        """Named numbers, for a message or a file."""
+        own = {"ending": ENDINGS.index(self.ending), "source": self.source}
+        return self.attempt.to_arrays() | prefixed("readings", asdict(self.readings)) | own
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Trial":
+        """The inverse of `to_arrays`."""
+        readings = _build(Readings, "readings", arrays)
+        return cls(
+            Attempt.from_arrays(arrays), readings, ENDINGS[int(arrays["ending"])], int(arrays["source"])
+        )

@@ -1,0 +1,126 @@
+"""Whether a trial is good enough, judged only by what the robot sensed."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from imitation_ros.arrays import Array, resample, spans
+from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.scripting import foot_heights
+from imitation_ros.imitation.likeness import Likeness, compare
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.robot.motion import SAMPLE_S
+
+AT_MOST = {"peak_tilt_deg": 4.0, "edge_s": 0.4, "last_sway_deg": 0.7, "limb_error_deg": 15.0}
+AT_LEAST = {"foot_lift": 0.7, "follows": 0.7, "leg_amplitude": 0.65, "arm_amplitude": 0.85, "travel": 0.5}
+FIGURES = (*AT_MOST, *AT_LEAST, "foot_slide_mm", "slowdown", "worst_slowdown")
+_FAULTS = {
+    "peak_tilt_deg": "rocked by {:.1f} degrees",
+    "edge_s": "stood on the edge of its soles for {:.1f} s",
+    "last_sway_deg": "was still swaying by {:.1f} degrees at the end",
+    "limb_error_deg": "limbs were off by {:.0f} degrees",
+    "foot_lift": "lifted its foot for only {:.0%} of the time",
+    "follows": "followed only {:.0%} of the movement",
+    "leg_amplitude": "legs moved only {:.0%} as far",
+    "arm_amplitude": "arms moved only {:.0%} as far",
+    "travel": "covered only {:.0%} of the way",
+}
+_TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
+_UNLOADED = 0.1  # of the load
+_TIPPING = np.radians(2)
+_LAST_S = 0.4
+_SIDES = ("to the right", "forward", "to the left", "backward")  # by the axis of the tilt: +x, +y, -x, -y
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The judgement of one trial.
+
+    Attributes:
+        faults: Why it cannot be accepted, worst first. Empty if it can.
+        balanced_s: How long the robot stayed up: until it began to tip, or the whole motion.
+        trouble_s: When it began to tip or came nearest to that; NaN if its balance was good.
+        direction: Which way it fell, or empty.
+        figures: The measurements behind the faults. NaN where one does not apply.
+    """
+
+    faults: tuple[str, ...]
+    balanced_s: float
+    trouble_s: float
+    direction: str
+    figures: dict[str, float]
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the robot stayed up with a margin and imitated the whole motion."""
+        return not self.faults
+
+
+def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
+    """The worse foot's share of the teacher's `raised` (knots, 2) in which the robot's was up and unloaded."""
+    sweep = measured.sweep
+    half = np.array([foot.size for foot in sweep.kinematics.robot.feet]) / 2
+    lowest = sweep.soles[..., 2] - (np.abs(sweep.sole_rotations[..., 2, :2]) * half).sum(axis=-1)
+    unloaded = measured.pressures.sum(axis=2) < _UNLOADED * measured.loads[:, None]
+    up = ((lowest > _ROBOT_RAISED * sweep.kinematics.leg_length) & unloaded)[knots]
+    return float(
+        min((up[raised[:, f], f].mean() for f in range(2) if raised[:, f].sum() > 3), default=np.nan)
+    )
+
+
+def _foot_slide(measured: Measurement) -> float:
+    """Metres that a planted foot moved at most. Both feet sliding together cannot be sensed."""
+    contacts, soles = (
+        measured.trial.attempt.base.script.contacts[: len(measured.shares)],
+        measured.sweep.soles,
+    )
+    stays = [soles[first:end, foot, :2] for foot in range(2) for first, end in spans(contacts[:, foot])]
+    return float(max(np.linalg.norm(places - places[0], axis=1).max() for places in stays))
+
+
+def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
+    teacher_times = measured.trial.attempt.base.script.teacher_times
+    knots = np.flatnonzero(np.isfinite(teacher_times))
+    if not len(knots) or measured.trial.ending != "done":
+        return asdict(Likeness()) | dict.fromkeys(
+            ("foot_lift", "foot_slide_mm", "slowdown", "worst_slowdown"), np.nan
+        )
+    times = teacher_times[knots]
+    raised = resample(times, teacher.times, foot_heights(teacher)) > _TEACHER_RAISED
+    return asdict(compare(measured.sweep.points[knots], resample(times, teacher.times, teacher.points))) | {
+        "foot_lift": _foot_lift(measured, knots, raised),
+        "foot_slide_mm": 1e3 * _foot_slide(measured),
+        "slowdown": float(KNOT_S / np.diff(times).mean()),
+        "worst_slowdown": float(KNOT_S / np.diff(times).min()),
+    }
+
+
+def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
+    """The verdict on a measured trial."""
+    trial, tilts = measured.trial, np.linalg.norm(measured.tilts, axis=1)
+    on_edge = max(spans(measured.on_edge), key=lambda span: span[1] - span[0], default=(0, 0))
+    figures = {
+        "peak_tilt_deg": float(np.degrees(tilts.max())),
+        "edge_s": (on_edge[1] - on_edge[0]) * KNOT_S,
+        "last_sway_deg": float(
+            np.degrees(np.ptp(measured.tilts[-round(_LAST_S / SAMPLE_S) :], axis=0).max())
+        ),
+    } | _imitation(measured, teacher)
+    broken = [name for name, most in AT_MOST.items() if figures[name] > most]
+    broken += [name for name, least in AT_LEAST.items() if figures[name] < least]
+    faults = tuple(_FAULTS[name].format(figures[name]) for name in broken)
+
+    ended_s = min(float(trial.readings.times[-1]), trial.attempt.motion.duration)
+    if trial.fell:
+        began_s = min(float(np.flatnonzero(np.r_[True, tilts < _TIPPING])[-1] * SAMPLE_S), ended_s)
+        side = _SIDES[round(np.arctan2(*measured.tilts[-1, ::-1]) / (np.pi / 2)) % 4]
+        return Verdict((f"fell {side} at {began_s:.1f} s",), began_s, began_s, side, figures)
+    if trial.ending != "done":
+        return Verdict((f"was stopped at {ended_s:.1f} s",), ended_s, np.nan, "", figures)
+    if trial.attempt.kind == "babbling":
+        faults = ("was only exploring",)
+    troubles = {"peak_tilt_deg": tilts.argmax() * SAMPLE_S, "edge_s": on_edge[0] * KNOT_S}
+    return Verdict(
+        faults, ended_s, next((float(troubles[n]) for n in broken if n in troubles), np.nan), "", figures
+    )
