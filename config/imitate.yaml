@@ -1,3 +1,31 @@
-/**/sim:
+# Tuning of the learning nodes. To change it, pass a file like this one as `--params` or `params:=`.
+# What is an option of `imitate learn` (clip, seed, prior, trials...) is not set here.
+
+/**/mocap:
   ros__parameters:
-    realtime: false
+    latent_dimensions: 4      # PCA directions of the teacher's pose
+
+/**/forward_model:
+  ros__parameters:
+    learner: ipra             # or em, the baseline
+    most_components: 8
+    weigh: true               # estimate the links' masses from the foot pressures
+
+/**/planner:
+  ros__parameters:
+    lean: true                # false leaves only the PCA directions as actions, as in the paper
+    message_components: 10    # the most that a message of belief propagation keeps
+    # Standard deviations. Lengths are in sole widths.
+    latent_deviation: 0.05    # prior of a latent action
+    lean_deviation: 0.6       # prior of a lean
+    teacher_deviation: 0.3    # evidence: the latent is the teacher's
+    pressure_deviation: 0.06  # evidence: the centre of pressure is where it should be
+    tipping_deviation: 0.3    # evidence: the sole does not turn, rad/s
+    babbling_latent: 0.04
+    babbling_lean: 0.08
+
+/**/coach:
+  ros__parameters:
+    babbling: 1               # trials of exploration before the first plan
+    gentle: true              # babble about small or shortened versions, not the whole motion
+    patience: 6               # give up after this many plans in a row that do no better

@@ -14,7 +14,9 @@ from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 
+from imitation_ros.arrays import Array
 from imitation_ros.errors import CRASHED, INTERRUPTED, ImitationError, InputError
+from imitation_ros.nodes.messages import Inbox
 
 Settings = TypeVar("Settings")
 _POLL_S = 0.1
@@ -57,6 +59,12 @@ class StackNode(Node):
             if time.monotonic() > deadline:
                 raise ImitationError(f"waited {timeout_s:g} s in vain for {what}")
             self.spin_once(0.02)
+
+    def receive(self, inbox: Inbox) -> dict[str, Array]:
+        """Run callbacks until `inbox` holds a bundle, and return it."""
+        while inbox.arrays is None:
+            self.spin_once()
+        return inbox.arrays
 
     def call(self, client: Any, timeout_s: float = float("inf")) -> Any:
         """Call a service whose request has no fields, and return its response."""

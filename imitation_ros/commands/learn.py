@@ -1,0 +1,27 @@
+"""Learn a balanced motion from a clip.
+
+examples:
+  imitate learn squat.amc --start 31.7 --end 34.8 --out runs/squat
+  imitate learn stand.bvh --payload rarm_joint_4=0.8     a load that the learner is not told of
+  imitate learn --resume runs/squat                      go on after Ctrl-C or a crash
+  imitate learn --from runs/squat --backend real --port /dev/ttyUSB0
+
+Exit status: 0 learned, 1 not learned, 2 bad input.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from imitation_ros.nodes.graph import add_options, option_values
+from imitation_ros.nodes.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
+from imitation_ros.nodes.supervisor import run_graph
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
+    parser.add_argument("clip", nargs="?", default="", metavar="CLIP", help=CLIP.help)
+    add_options(parser, LEARN_OPTIONS)
+
+
+def run(args: Namespace) -> int:
+    """Start the nodes, and wait for the coach."""
+    return run_graph(learn_graph(option_values(args, (CLIP, *LEARN_OPTIONS))))

@@ -1,0 +1,47 @@
+"""The coach's side of the forward model's and the planner's topics and services."""
+
+from typing import Any
+
+from std_msgs.msg import Float64MultiArray
+from std_srvs.srv import Trigger
+
+from imitation_ros.arrays import Array
+from imitation_ros.imitation.experience import Knowledge
+from imitation_ros.imitation.planner import Request
+from imitation_ros.imitation.trial import Attempt, Trial
+from imitation_ros.nodes.messages import HISTORY, LATCHED, Inbox, to_bundle
+from imitation_ros.nodes.process import StackNode
+
+_RETRY_S = 0.02
+
+
+class LearnerClient:
+    """A call can overtake the message that it is about, so each is repeated until it answers with the right id."""
+
+    def __init__(self, node: StackNode) -> None:
+        self._node, self._told = node, 0
+        self._trials = node.create_publisher(Float64MultiArray, "trials", HISTORY)
+        self._requests = node.create_publisher(Float64MultiArray, "plan/request", LATCHED)
+        self._model, self._attempt = Inbox(node, "forward_model/model"), Inbox(node, "plan/attempt")
+        self._fit = node.create_client(Trigger, "forward_model/fit")
+        self._plan = node.create_client(Trigger, "planner/plan")
+
+    def _result(self, service: Any, inbox: Inbox, wanted: int) -> dict[str, Array]:
+        while self._node.call(service).message != str(wanted):
+            self._node.spin_once(_RETRY_S)
+        self._node.wait_for(lambda: inbox.id == wanted)
+        return self._node.receive(inbox)
+
+    def tell(self, trial: Trial) -> None:
+        """Hand a trial to the forward model."""
+        self._told += 1
+        self._trials.publish(to_bundle({"id": self._told, **trial.to_arrays()}))
+
+    def fit(self) -> Knowledge:
+        """What all the trials told so far teach."""
+        return Knowledge.from_arrays(self._result(self._fit, self._model, self._told))
+
+    def plan(self, request: Request, number: int) -> Attempt:
+        """The attempt for trial `number`, after `fit`."""
+        self._requests.publish(to_bundle({"id": number, "model": self._told, **request.to_arrays()}))
+        return Attempt.from_arrays(self._result(self._plan, self._attempt, number))
