@@ -67,7 +67,7 @@ class Clip:
     def window(self, start: float | None = None, end: float | None = None) -> tuple[HumanMotion, Array]:
         """A window's motion, as from `load_motion`, and its markers' misses (frames, n) in metres."""
         subject, rate = self.subject, self.subject.rate
-        start, end = self._checked(start, end)
+        start, end = self.checked(start, end)
         wanted = start * rate + np.arange(math.ceil((end - start) * rate - 1e-6) + 1)
         margin = round(MARGIN_S * rate) if subject.labels else self.frames.stop  # a skeleton needs no fit
         fitted = slice(
@@ -87,7 +87,8 @@ class Clip:
         )
         return motion, misses[nearest - fitted.start]
 
-    def _checked(self, start: float | None, end: float | None) -> tuple[float, float]:
+    def checked(self, start: float | None, end: float | None) -> tuple[float, float]:
+        """The window with its defaults filled in. Raises InputError unless it lies in the clip."""
         rate = self.subject.rate
         first, last = self.frames.start / rate, (self.frames.stop - 1) / rate
         start, end = first if start is None else start, last if end is None else end
