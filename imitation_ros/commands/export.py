@@ -15,17 +15,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder of `imitate learn`")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the file to write")
     parser.add_argument("--format", default="hoap", choices=["hoap"], help="27 fields a row (the default)")
+    parser.add_argument("--calibration", default="", metavar="YAML", help="your robot's own pulse factors")
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
 
 def run(args: Namespace) -> int:
     """Write the file."""
-    from imitation_ros.hardware.encoders import Encoders
+    from imitation_ros.hardware.calibration import load_calibration
     from imitation_ros.hardware.vendor_file import VendorFile
     from imitation_ros.runs.folder import RunFolder
 
     folder = RunFolder(args.folder)
-    rows = VendorFile.of(Encoders(folder.robot()), folder.motion())
+    rows = VendorFile.of(load_calibration(folder.robot(), args.calibration).encoders, folder.motion())
     if args.out.exists() and not args.overwrite:
         raise InputError(f"{args.out} exists; choose another name, or add --overwrite")
     args.out.write_text(rows.text(), encoding="ascii", newline="\n")

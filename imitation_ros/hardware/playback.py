@@ -47,7 +47,10 @@ def load_playable(source: Path, robot: Robot) -> tuple[Motion, int]:
     motion = _read(source, robot)
     reach = np.diff(motion.times)[:, None] * robot.speed
     too_fast = int((np.abs(np.diff(motion.angles, axis=0)) > reach * 1.001).any(axis=1).sum())
+    furthest = np.maximum(robot.lower - motion.angles, motion.angles - robot.upper).max(axis=1).argmax()
     try:
+        # On its own first, since limiting the speed could hide a row that is out of range.
+        require_playable(robot, Motion.of(motion.times[[furthest]], motion.angles[[furthest]]))
         limited = Motion.of(motion.times, limit_speed(robot, motion.times, motion.angles))
         require_playable(robot, limited)
     except InputError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -13,6 +14,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.nodes.claim import Claim
 from imitation_ros.nodes.messages import COMMANDS, LATCHED, SAMPLES, doubles, from_trajectory, to_stamp
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.description import DEFAULT_ROBOT, FEET, load_robot
@@ -25,6 +27,7 @@ _LEVELS = {
     "fault": DiagnosticStatus.ERROR,
 }
 _DISPLAY_EVERY = 2  # samples
+_PROCESS_BYTES = 12  # those of an endpoint's DDS identifier that name its participant
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,11 @@ class BackendNode(StackNode):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
+        self.claim = Claim(self.get_namespace())
         self.robot = load_robot(self.settings(RobotSettings).robot)
         self.state, self._reason, self._trial, self._refusal = "disarmed", "", "", ("", "")
         self._stamps: list[int] = []
-        self._recording, self._published = False, 0
+        self._recording, self._ending, self._published = False, "", 0
         self._joints = JointState(name=self.robot.joints)
         self._pads = JointState(name=self.robot.pad_names)
         self._imu = Imu(orientation_covariance=[-1.0] + [0.0] * 8)  # it gives no orientation
@@ -58,9 +62,11 @@ class BackendNode(StackNode):
         self._wrenches = [self.create_publisher(WrenchStamped, f"foot_wrench/{side}", 10) for side in FEET]
         self._odom = self.create_publisher(Odometry, "odom", 10)
         self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", 10)
-        self.create_subscription(JointTrajectory, "joint_trajectory", self.on_trajectory, COMMANDS)
+        self.commands = self.create_subscription(
+            JointTrajectory, "joint_trajectory", self.on_trajectory, COMMANDS
+        )
         for service, action in (("arm", self.arm), ("stop", self.stop), ("reset", self.reset)):
-            self.create_service(Trigger, service, lambda _, response, act=action: _serve(act, response))
+            self.create_service(Trigger, service, partial(_serve, action))
         self._status = self.create_publisher(DiagnosticStatus, "status", LATCHED)
         self.create_timer(1.0, self._diagnose)
 
@@ -91,26 +97,37 @@ class BackendNode(StackNode):
     def on_trajectory(self, message: JointTrajectory) -> None:
         """Play a command, or refuse it whole and say why."""
         try:
-            motion = from_trajectory(self.robot, message, self.target())
-            require_playable(self.robot, motion)
             if self.state not in ("ready", "done", "running"):
                 raise InputError(f"the robot is {self.state}")
             if self._recording:
                 raise InputError(f"trial {self._trial} is under way")
+            self._require_one_commander(message.header.frame_id)
+            motion = from_trajectory(self.robot, message, self.target())
+            require_playable(self.robot, motion)
             self.command(motion, message.header.frame_id)
         except ImitationError as error:
             self._refusal = message.header.frame_id, str(error)
             self._status.publish(self.status())
 
+    def _require_one_commander(self, trial: str) -> None:
+        """Messages do not say who sent them, so among rivals only the live stream under way is followed."""
+        following = self.state == "running" and not self._ending and trial and trial == self._trial
+        if not following and self.commands.get_publisher_count() > 1:
+            publishers = self.get_publishers_info_by_topic(self.commands.topic_name)
+            senders = {bytes(p.endpoint_gid[:_PROCESS_BYTES]): p.node_name for p in publishers}
+            if len(senders) > 1:
+                raise InputError(f"there is a second commander: {' and '.join(sorted(senders.values()))}")
+
     def begin(self, trial: str, recording: bool = True) -> None:
         """Enter `running`. With `recording`, it is a whole trial, and no other command is taken meanwhile."""
-        self._trial, self._stamps, self._recording = trial, [], recording
+        self._trial, self._stamps, self._recording, self._ending = trial, [], recording, ""
         self.set_state("running")
 
     def set_state(self, state: str, reason: str = "") -> None:
         """Publish a new state. Any but `running` ends the trial."""
         self.state, self._reason = state, reason
-        self._recording &= state == "running"
+        if state != "running":
+            self._recording, self._ending = False, self._ending or state
         self._status.publish(self.status())
         self._diagnose()
 
@@ -120,11 +137,13 @@ class BackendNode(StackNode):
         values = {
             "reason": self._reason,
             "trial": self._trial,
+            "ending": self._ending,
             "first_stamp": first,
             "last_stamp": last,
             "samples": len(self._stamps),
             "refused": self._refusal[0],
             "refusal": self._refusal[1],
+            **self.details(),
         }
         return DiagnosticStatus(
             level=_LEVELS.get(self.state, DiagnosticStatus.OK),
@@ -133,6 +152,14 @@ class BackendNode(StackNode):
             hardware_id=self.robot.name,
             values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
         )
+
+    def details(self) -> dict[str, object]:
+        """What else this backend's status says."""
+        return {}
+
+    def close(self) -> None:
+        """Leave the namespace to another backend."""
+        self.claim.close()
 
     def _diagnose(self) -> None:
         message = DiagnosticArray(status=[self.status()])
@@ -178,7 +205,7 @@ class BackendNode(StackNode):
             self._odom.publish(odometry)
 
 
-def _serve(action: Callable[[], None], response: Trigger.Response) -> Trigger.Response:
+def _serve(action: Callable[[], None], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
     try:
         action()
         response.success = True

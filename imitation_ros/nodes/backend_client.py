@@ -1,6 +1,9 @@
 """Playing a trial on either backend, and collecting every one of its samples."""
 
+import secrets
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -10,13 +13,28 @@ from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
-from imitation_ros.errors import ImitationError
+from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, SAMPLES, from_stamp, to_trajectory
 from imitation_ros.nodes.process import StackNode
+from imitation_ros.nodes.states import describe
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion, Readings
 
 _PATIENCE_S = 60.0  # for a backend that is known to be there
+_SILENCE_S = 10.0  # after which a bridge on another machine counts as gone
+_ARMED = ("ready", "done")
+_ADVICE = {
+    "disarmed": " `imitate arm` lets it move.",
+    "fault": " Mend that, then `imitate arm`.",
+    "fallen": " Stand it up, then `imitate reset` and `imitate arm`.",
+}
+
+
+@dataclass(frozen=True)
+class CommanderSettings:
+    """The parameter that every commander has: `sim`, `real`, or empty for whichever backend is there."""
+
+    backend: str = ""
 
 
 class BackendClient:
@@ -30,7 +48,8 @@ class BackendClient:
     def __init__(self, node: StackNode, robot: Robot, say: Callable[[str], None] = print) -> None:
         """`say` takes what an operator must be told."""
         self._node, self._robot, self._say = node, robot, say
-        self.state, self._simulated = "", False
+        self._expected = node.settings(CommanderSettings).backend
+        self.state, self._simulated, self._heard_at = "", False, 0.0
         self.values: dict[str, str] = {}
         self._streams: tuple[dict[int, Array], ...] = ({}, {}, {})
         self._listening = False
@@ -47,29 +66,43 @@ class BackendClient:
             self._streams[stream][from_stamp(message.header.stamp)] = np.array(getattr(message, field))
 
     def _on_imu(self, message: Imu) -> None:
+        self._heard_at = time.monotonic()
         if self._listening:
             spin, push = message.angular_velocity, message.linear_acceleration
             values = np.array([spin.x, spin.y, spin.z, push.x, push.y, push.z])
             self._streams[1][from_stamp(message.header.stamp)] = values
 
     def _on_status(self, message: DiagnosticStatus) -> None:
-        self.state, self._simulated = message.message, message.name == "sim"
+        self._simulated, self._heard_at = message.name == "sim", time.monotonic()
+        if self._expected and self._simulated != (self._expected == "sim"):
+            raise InputError(
+                f"the namespace {self._node.get_namespace()} belongs to {message.name}, "
+                f"but this run's backend is {self._expected}"
+            )
+        self.state = message.message
         self.values = {pair.key: pair.value for pair in message.values}
 
     def prepare(self) -> None:
         """Return once the robot stands and may move: reset if simulated, else armed by its operator."""
-        self._node.wait_for(lambda: self.state and self._commands.get_subscription_count())
+        node = self._node
+
+        def connected() -> bool:
+            return bool(self.state and self._commands.get_subscription_count())
+
+        overdue = time.monotonic() + _SILENCE_S
+        node.wait_for(lambda: connected() or time.monotonic() > overdue)
+        if not connected():
+            self._say(f"Waiting for the backend in the namespace {node.get_namespace()}.")
+            node.wait_for(connected)
         if self._simulated and self.state == "disarmed":
             raise ImitationError("the run was stopped")
         if self._simulated:
-            self._node.call(self._reset, _PATIENCE_S)
-        while self.state not in ("ready", "done"):
-            state, reason = self.state, self.values["reason"]
+            node.call(self._reset, _PATIENCE_S)
+        while self.state not in _ARMED:
+            before = self.state, self.values["reason"]
             if not self._simulated:
-                self._say(
-                    f"Waiting for the operator: the robot is {state}{f' ({reason})' if reason else ''}."
-                )
-            self._node.wait_for(lambda before=state: self.state != before)  # type: ignore[misc]
+                self._say(f"Waiting for the operator: {describe(*before)}.{_ADVICE.get(self.state, '')}")
+            node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
 
     def play(self, motion: Motion, trial: str) -> tuple[Readings | None, str]:
         """Play `motion` as the trial with the id `trial`, which must differ from the last one's.
@@ -80,16 +113,9 @@ class BackendClient:
         Raises:
             ImitationError: The backend refused the motion, or samples never came.
         """
-        node = self._node
-        self._streams, self._listening = ({}, {}, {}), True
-        self._commands.publish(to_trajectory(self._robot, motion, trial))
-        node.wait_for(
-            lambda: trial in (self.values["trial"], self.values["refused"]), "the backend", _PATIENCE_S
-        )
-        if self.values["trial"] != trial:
-            raise ImitationError(f"the backend refused the motion: {self.values['refusal']}")
-        node.wait_for(lambda: self.state != "running")
-        ending = self.state
+        self._start(motion, trial)
+        self._node.wait_for(lambda: self.values["ending"] or self._gone())
+        ending = self.values["ending"]
         first, last, count = (int(self.values[key]) for key in ("first_stamp", "last_stamp", "samples"))
 
         def whole() -> bool:
@@ -97,8 +123,12 @@ class BackendClient:
                 last in s and sum(first <= stamp <= last for stamp in s) == count for s in self._streams
             )
 
-        node.wait_for(lambda: not count or whole(), f"the samples of trial {trial}", _PATIENCE_S)
+        if ending and count:
+            self._node.wait_for(lambda: whole() or self._gone(), f"the samples of trial {trial}", _PATIENCE_S)
         self._listening = False
+        if not ending or (count and not whole()):
+            self.state, self.values["reason"] = "fault", "the bridge has gone silent"
+            return None, "fault"
         if not count:
             return None, ending
         stamps = sorted(stamp for stamp in self._streams[0] if first <= stamp <= last)
@@ -106,3 +136,23 @@ class BackendClient:
         return Readings(
             (np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], pressures
         ), ending
+
+    def _gone(self) -> bool:
+        return not self._simulated and time.monotonic() > self._heard_at + _SILENCE_S
+
+    def _start(self, motion: Motion, trial: str) -> None:
+        # A bridge outlives runs, and must not be taken to speak of an earlier run's trial of the same name.
+        name = trial if self._simulated else f"{trial}#{secrets.token_hex(3)}"
+        if self._simulated and self._node.count_publishers("status") > 1:
+            raise InputError(f"two backends share the namespace {self._node.get_namespace()}")
+        self._streams, self._listening = ({}, {}, {}), True
+        self._commands.publish(to_trajectory(self._robot, motion, name))
+        self._node.wait_for(
+            lambda: name in (self.values["trial"], self.values["refused"]), "the backend", _PATIENCE_S
+        )
+        if self.values["trial"] == name:
+            return
+        if self._simulated or self.state not in _ADVICE:
+            raise ImitationError(f"the backend refused the motion: {self.values['refusal']}")
+        self.prepare()  # it was stopped since the last call
+        self._start(motion, trial)

@@ -1,0 +1,28 @@
+"""Run the real backend alone, on the robot's machine, for runs started with --machine workstation.
+
+examples:
+  imitate bridge --port /dev/ttyUSB0 --calibration my_robot.yaml --peer 192.0.2.20
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from imitation_ros.nodes.backend_graph import BACKEND_OPTIONS, backend_graph
+from imitation_ros.nodes.graph import add_options, option_values
+
+_CHOSEN = ("port", "baud", "robot", "calibration", "peer", "namespace", "params")
+OPTIONS = tuple(option for option in BACKEND_OPTIONS if option.name in _CHOSEN)
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    add_options(parser, OPTIONS)
+
+
+def run(args: Namespace) -> int:
+    """Serve until Ctrl-C."""
+    from imitation_ros.nodes.supervisor import run_graph
+
+    values = {option.name: option.default for option in BACKEND_OPTIONS} | option_values(args, OPTIONS)
+    graph = backend_graph(values | {"backend": "real", "machine": "robot"}, [])
+    print(f"starting the bridge in the namespace {graph.namespace}", flush=True)
+    return run_graph(graph)

@@ -1,0 +1,63 @@
+"""Run a simulated HOAP-2 behind the relay, on a pseudo-terminal or a loopback port, until Ctrl-C.
+
+It prints the URL to give as --port.
+
+examples:
+  imitate emulate
+  imitate emulate --listen 7600 --payload rarm_joint_4=0.8
+  imitate emulate --fault corrupt=0.02 --fault unplug=2.5
+
+faults of a share of all frames:  corrupt, drop, duplicate, split
+faults after seconds of motion:   unplug, stall, freeze, battery, jam, push
+"""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+
+from imitation_ros.errors import InputError
+from imitation_ros.nodes.backend_graph import ROBOT_OPTIONS
+from imitation_ros.nodes.graph import Option, add_options, option_values
+
+OPTIONS = (
+    Option("payload", "", "mass added to the link that a joint moves", metavar="JOINT=KG", repeats=True),
+    Option("fault", "", "a fault to inject; see below", metavar="KIND=NUMBER", repeats=True),
+    Option("seed", 0, "seed of the noise and the faults", metavar="N"),
+    Option("baud", 0, "pass bytes no faster than a serial line of this rate", metavar="RATE"),
+    Option("speed", 1.0, "the robot's clock over the wall clock, at most", metavar="FACTOR"),
+    Option("patient", False, "let the robot's clock wait for a late bridge, on a busy machine"),
+    Option("log", "", "a new CSV file for every target that reaches the servos", metavar="FILE"),
+    *ROBOT_OPTIONS,
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument("--listen", type=int, metavar="PORT", help="a loopback TCP port; 0 for any free one")
+    add_options(parser, OPTIONS)
+
+
+def run(args: Namespace) -> int:
+    """Serve bridges, one after another."""
+    from imitation_ros.hardware.calibration import load_calibration
+    from imitation_ros.hardware.emulator import Emulator
+    from imitation_ros.hardware.faults import parse_faults
+    from imitation_ros.hardware.lines import ListeningLine, TerminalLine
+    from imitation_ros.hardware.realtime import run_in_time
+    from imitation_ros.robot.description import load_robot
+    from imitation_ros.sim.payloads import parse_payloads
+
+    values, say = option_values(args, OPTIONS), partial(print, flush=True)
+    robot = load_robot(values["robot"])
+    calibration = load_calibration(robot, values["calibration"])
+    payloads, faults = parse_payloads(robot, values["payload"]), parse_faults(values["fault"])
+    if not values["speed"]:
+        raise InputError("speed must be above 0")
+    with ExitStack() as stack:
+        line = TerminalLine() if args.listen is None else ListeningLine(args.listen)
+        stack.enter_context(closing(line))
+        log = stack.enter_context(Path(values["log"]).open("x", 1, "utf-8")) if values["log"] else None
+        emulator = Emulator(calibration, payloads, faults, values["seed"], values["baud"], say, log)
+        say(f"an emulated {robot.name} is at --port {line.url}")
+        run_in_time(emulator, line, values["speed"], values["patient"])

@@ -1,0 +1,168 @@
+"""What carries the bytes. No read or write waits, and bytes that cannot be sent are lost, as on a wire."""
+
+import os
+import socket
+import time
+from contextlib import suppress
+from typing import Protocol
+
+import serial
+
+from imitation_ros.errors import InputError
+from imitation_ros.hardware.protocol import BAUD
+
+_CHUNK = 65536
+_REOPEN_S = 0.5
+_WRITE_S = 0.02
+_ABANDONED_S = 2.0  # of silence, after which another bridge may have the connection
+
+
+class Line(Protocol):
+    """One end of a link."""
+
+    url: str
+
+    def read(self) -> bytes:
+        """The bytes that have arrived."""
+
+    def write(self, data: bytes) -> None:
+        """Send bytes."""
+
+    def close(self) -> None:
+        """Give the line up."""
+
+
+class SerialLine:
+    """Any pyserial URL. After an error it is silent, and opens again by itself once it can.
+
+    Attributes:
+        error: What went wrong, while it is closed.
+    """
+
+    def __init__(self, url: str, baud: int = BAUD) -> None:
+        """Raises InputError if `url` cannot be opened now."""
+        self.url, self.error, self._retry_at = url, "", 0.0
+        try:
+            self._port = serial.serial_for_url(url, baud, timeout=0, exclusive=True, do_not_open=True)
+            if not url.lower().startswith("rfc2217:"):  # which has no write timeout
+                self._port.write_timeout = _WRITE_S
+            self._port.open()
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot open the port {url}: {error}") from error
+
+    def read(self) -> bytes:
+        """The bytes that have arrived."""
+        if self.error and time.monotonic() < self._retry_at:
+            return b""
+        try:
+            if self.error:
+                self._port.open()
+                self.error = ""
+            return bytes(self._port.read(_CHUNK))
+        except OSError as error:
+            self._fail(error)
+            return b""
+
+    def write(self, data: bytes) -> None:
+        """Send bytes."""
+        try:
+            if data and not self.error:
+                self._port.write(data)
+        except serial.SerialTimeoutException:
+            pass
+        except OSError as error:
+            self._fail(error)
+
+    def _fail(self, error: OSError) -> None:
+        self.close()
+        self.error, self._retry_at = f"the port failed: {error}", time.monotonic() + _REOPEN_S
+
+    def close(self) -> None:
+        """Give the port up."""
+        with suppress(OSError):
+            self._port.close()
+
+
+class TerminalLine:
+    """A new pseudo-terminal. `url` is the device that the other end opens."""
+
+    def __init__(self) -> None:
+        import tty
+
+        self._ours, self._theirs = os.openpty()  # theirs stays open here, so that bridges may come and go
+        tty.setraw(self._theirs)
+        os.set_blocking(self._ours, False)
+        self.url = os.ttyname(self._theirs)
+
+    def read(self) -> bytes:
+        """The bytes that have arrived."""
+        with suppress(BlockingIOError):
+            return os.read(self._ours, _CHUNK)
+        return b""
+
+    def write(self, data: bytes) -> None:
+        """Send bytes."""
+        with suppress(BlockingIOError):
+            if data:
+                os.write(self._ours, data)
+
+    def close(self) -> None:
+        """Remove the terminal."""
+        os.close(self._ours)
+        os.close(self._theirs)
+
+
+class ListeningLine:
+    """A TCP port on loopback that serves one bridge at a time, and turns a second away."""
+
+    def __init__(self, port: int) -> None:
+        """Port 0 is any free one. Raises InputError."""
+        try:
+            self._server = socket.create_server(("127.0.0.1", port))
+        except (OSError, OverflowError) as error:
+            raise InputError(f"cannot listen on port {port}: {error}") from error
+        self._server.setblocking(False)
+        self.url = "socket://{}:{}".format(*self._server.getsockname())
+        self._peer: socket.socket | None = None
+        self._heard_at = 0.0
+
+    def read(self) -> bytes:
+        """The bytes that have arrived."""
+        if self._peer:
+            try:
+                if data := self._peer.recv(_CHUNK):
+                    self._heard_at = time.monotonic()
+                    return data
+                self._hang_up()
+            except BlockingIOError:
+                pass
+            except OSError:
+                self._hang_up()
+        with suppress(OSError):
+            self._admit(self._server.accept()[0])
+        return b""
+
+    def _admit(self, caller: socket.socket) -> None:
+        if self._peer and time.monotonic() < self._heard_at + _ABANDONED_S:
+            caller.close()
+            return
+        self._hang_up()
+        caller.setblocking(False)
+        caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._peer, self._heard_at = caller, time.monotonic()
+
+    def write(self, data: bytes) -> None:
+        """Send bytes."""
+        with suppress(OSError):
+            if data and self._peer:
+                self._peer.send(data)
+
+    def _hang_up(self) -> None:
+        if self._peer:
+            self._peer.close()
+        self._peer = None
+
+    def close(self) -> None:
+        """Stop listening."""
+        self._hang_up()
+        self._server.close()

@@ -1,0 +1,52 @@
+"""Calls one of a backend's services, for `imitate arm`, `imitate stop` and `imitate reset`."""
+
+from dataclasses import dataclass
+
+from std_srvs.srv import Trigger
+
+from imitation_ros.errors import ImitationError
+from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.nodes.states import CONFIRMATIONS
+
+_SEARCH_S = 10.0
+_BACKENDS = ("hoap2_bridge", "sim")
+
+
+@dataclass(frozen=True)
+class OperatorSettings:
+    """Parameters of the operator node."""
+
+    service: str = "stop"
+
+
+class OperatorNode(StackNode):
+    """Exits with 0 if the backend did as asked."""
+
+    leads = True
+
+    def __init__(self) -> None:
+        super().__init__("operator", enable_rosout=False, start_parameter_services=False)
+
+    def work(self) -> int:
+        """Make the call."""
+        service = self.settings(OperatorSettings).service
+        client = self.create_client(Trigger, service)
+        try:
+            response = self.call(client, _SEARCH_S)
+        except ImitationError as error:
+            found = sorted(space for name, space in self.get_node_names_and_namespaces() if name in _BACKENDS)
+            hint = f"; --namespace may be {', '.join(found)}" if found else ""
+            raise ImitationError(f"no robot answers in the namespace {self.get_namespace()}{hint}") from error
+        if not response.success:
+            raise ImitationError(f"cannot {service}: {response.message}")
+        print(CONFIRMATIONS[service])
+        return 0
+
+
+def main() -> None:
+    """Run the node."""
+    run_node(OperatorNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,13 @@
+"""A backend's state in words."""
+
+CONFIRMATIONS = {
+    "arm": "armed: the robot may move",
+    "stop": "stopped: the servos hold their pose",
+    "reset": "reset: the robot counts as standing",
+}
+
+
+def describe(state: str, reason: str) -> str:
+    """One clause, such as `the robot has fallen (it is not upright)`."""
+    verb = {"fallen": "has fallen", "fault": "has stopped on a fault"}.get(state, f"is {state}")
+    return f"the robot {verb}{f' ({reason})' if reason else ''}"

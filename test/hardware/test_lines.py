@@ -1,0 +1,54 @@
+import time
+from contextlib import closing
+
+import pytest
+
+from imitation_ros.errors import InputError
+from imitation_ros.hardware.faults import parse_faults
+from imitation_ros.hardware.lines import ListeningLine, SerialLine, TerminalLine
+
+EVERY_BYTE = bytes(range(256))
+
+
+def soon(condition):
+    deadline = time.monotonic() + 10
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return result
+
+
+@pytest.mark.parametrize("create", [TerminalLine, lambda: ListeningLine(0)])
+def test_every_byte_crosses_both_ways_and_a_second_bridge_is_kept_out(create):
+    with closing(create()) as robot_end, closing(SerialLine(robot_end.url)) as bridge_end:
+        bridge_end.write(EVERY_BYTE)
+        assert soon(robot_end.read) == EVERY_BYTE
+        if isinstance(robot_end, TerminalLine):
+            with pytest.raises(InputError, match="lock"):
+                SerialLine(robot_end.url)
+        else:
+            second = SerialLine(robot_end.url)
+            assert soon(lambda: robot_end.read() or second.read() or second.error) == second.error
+        robot_end.write(EVERY_BYTE)
+        assert soon(bridge_end.read) == EVERY_BYTE
+
+
+def test_a_lost_port_is_opened_again():
+    with closing(ListeningLine(0)) as first:
+        bridge_end = SerialLine(first.url)
+    soon(lambda: bridge_end.read() or bridge_end.error)
+    with closing(ListeningLine(int(first.url.rpartition(":")[2]))) as second, closing(bridge_end):
+        assert soon(lambda: second.read() or second.write(b"x") or bridge_end.read())[:1] == b"x"
+
+
+def test_a_port_that_is_not_there_is_bad_input(tmp_path):
+    with pytest.raises(InputError, match="cannot open the port"):
+        SerialLine(str(tmp_path / "ttyUSB0"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("melt=1", "valid names"), ("drop=2", "0 to 1"), ("stall", "seconds")]
+)
+def test_a_wrong_fault_is_bad_input(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_faults(text)

@@ -1,0 +1,164 @@
+"""The commands that an operator types, through ROS, pyserial and the emulator."""
+
+import os
+import signal
+import time
+from contextlib import contextmanager
+
+import pytest
+
+pytest.importorskip("rclpy")
+
+from rclpy.parameter import Parameter
+from robot_processes import (
+    IMITATE,
+    PATIENCE_S,
+    Person,
+    backend,
+    emulator,
+    imitate,
+    new_namespace,
+    read_until,
+    servo_writes,
+    started,
+)  # fmt: skip
+from robot_rig import there_and_back, wave
+
+from imitation_ros.errors import InputError
+from imitation_ros.hardware.encoders import Encoders
+from imitation_ros.hardware.vendor_file import VendorFile
+from imitation_ros.nodes.backend_client import BackendClient
+from imitation_ros.robot.description import load_robot
+
+ROBOT = load_robot()
+LONG = there_and_back(ROBOT, 20, rarm_joint_1=-170)
+
+
+def vendor_file(tmp_path, motion):
+    (tmp_path / "motion.csv").write_text(VendorFile.of(Encoders(ROBOT), motion).text())
+    return tmp_path / "motion.csv"
+
+
+def until_moving(log, writes=300):
+    deadline = time.monotonic() + PATIENCE_S
+    while len(servo_writes(log)) < writes:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@contextmanager
+def playing(tmp_path, motion, *emulator_options, **options):
+    namespace, log = new_namespace(), tmp_path / "servos.csv"
+    with emulator("--log", log, *emulator_options) as (robot, port):
+        arguments = (
+            vendor_file(tmp_path, motion),
+            "--backend",
+            "real",
+            "--port",
+            port,
+            "--namespace",
+            namespace,
+        )
+        with started(*IMITATE, "play", *arguments, **options) as play:
+            yield robot, play, namespace, log
+
+
+def test_nothing_moves_until_imitate_arm_and_a_noisy_socket_does_no_harm(tmp_path):
+    noise = "--fault", "corrupt=0.02,drop=0.02,duplicate=0.02,split=0.3"
+    with playing(tmp_path, wave(ROBOT), "--listen", "0", *noise) as (_, play, namespace, log):
+        read_until(play, "Waiting for the operator")
+        assert (
+            "a backend already runs"
+            in imitate("play", tmp_path / "motion.csv", "--namespace", namespace).stderr
+        )
+        assert servo_writes(log) == []
+        assert imitate("arm", "--namespace", namespace).returncode == 0
+        read_until(play, "stayed up")
+        assert play.wait(PATIENCE_S) == 0
+        assert min(row[2 + 6] for row in servo_writes(log)) == 55 * 209
+
+
+@pytest.mark.parametrize("how", ["imitate stop", "Enter", "Ctrl-C"])
+def test_the_prompt_arms_and_each_way_to_stop_does(tmp_path, how):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"arm\n")  # typed before the question, so no answer to it
+    with playing(tmp_path, LONG, stdin=terminal) as (robot, play, namespace, log):
+        read_until(play, "Type `arm`")
+        time.sleep(0.3)
+        assert servo_writes(log) == []
+        os.write(keyboard, b"arm\n")
+        until_moving(log)
+        if how == "imitate stop":
+            assert imitate("stop", "--namespace", namespace).returncode == 0
+        elif how == "Enter":
+            os.write(keyboard, b"\n")
+        else:
+            play.send_signal(signal.SIGINT)
+        assert "stop requested" in read_until(robot, "stopped")
+        assert play.wait(PATIENCE_S) == (130 if how == "Ctrl-C" else 1)
+        assert len(servo_writes(log)) < 500 * LONG.duration / 2
+    os.close(keyboard)
+    os.close(terminal)
+
+
+def test_a_pulled_cable_stops_the_servos_within_100_ms_and_ends_the_play(tmp_path):
+    with (
+        playing(tmp_path, LONG, "--fault", "unplug=1") as (robot, play, namespace, log),
+        Person(namespace) as person,
+    ):
+        assert person.ask("arm").success
+        began_ms = 1000 * float(read_until(robot, "fault injected").split()[0])
+        read_until(play, "the robot was stopped")
+        assert play.wait(PATIENCE_S) == 1
+        assert 0 < servo_writes(log)[-1][0] - began_ms < 100
+
+
+def test_a_killed_bridge_leaves_the_relay_to_stop_and_its_successor_starts_disarmed(tmp_path, monkeypatch):
+    monkeypatch.setattr("imitation_ros.nodes.backend_client._SILENCE_S", 3.0)
+    namespace, log = new_namespace(), tmp_path / "servos.csv"
+    with emulator("--log", log) as (robot, port):
+        with backend("hoap2_bridge", namespace, port=port) as bridge, Person(namespace) as person:
+            client = BackendClient(person, ROBOT)
+            person.make_ready()
+            client.prepare()
+            person.create_timer(0.05, lambda: len(servo_writes(log)) > 300 and bridge.kill())
+            assert client.play(LONG, "cut short") == (None, "fault")
+        assert "watchdog" in read_until(robot, "stopped: the")
+        last_write_ms, last_heard_ms = servo_writes(log)[-1][:2]
+        assert last_write_ms - last_heard_ms < 100
+        namespace, writes = new_namespace(), len(servo_writes(log))
+        with backend("hoap2_bridge", namespace, port=port), Person(namespace) as person:
+            person.until(lambda: person.state)
+            assert (person.state, len(servo_writes(log))) == ("disarmed", writes)
+            person.make_ready()
+
+
+def test_a_simulated_run_refuses_a_bridge_and_a_commander_that_leaves_disarms_it():
+    namespace = new_namespace()
+    with emulator() as (_, port), backend("hoap2_bridge", namespace, port=port), Person(namespace) as person:
+        person.make_ready()
+        with Person(namespace, parameter_overrides=[Parameter("backend", value="sim")]) as coach:
+            client = BackendClient(coach, ROBOT)
+            with pytest.raises(InputError, match="belongs to hoap2_bridge"):
+                client.prepare()
+            time.sleep(0.5)
+        person.until(lambda: person.state == "disarmed")
+        assert person.values["reason"] == "its commander has gone"
+
+
+def test_a_run_succeeds_with_the_bridge_and_the_rest_in_two_network_namespaces(tmp_path):
+    with ExitStack() as exits:
+        try:
+            robot, workstation = exits.enter_context(two_machines())
+        except OSError as error:
+            pytest.skip(f"needs unshare, nsenter, ip and user namespaces: {error}")
+        _, port = exits.enter_context(emulator("--listen", "0", on=robot))
+        exits.enter_context(started(*robot, *IMITATE, "bridge", "--port", port, "--peer", WORKSTATION))
+        options = "--backend", "real", "--machine", "workstation", "--peer", ROBOT_HOST
+        play = exits.enter_context(
+            started(*workstation, *IMITATE, "play", vendor_file(tmp_path, wave(ROBOT)), *options)
+        )
+        read_until(play, "Waiting for the operator")
+        assert imitate("arm", "--peer", ROBOT_HOST, on=workstation).returncode == 0
+        read_until(play, "stayed up")
+        assert play.wait(PATIENCE_S) == 0

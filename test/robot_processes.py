@@ -1,0 +1,140 @@
+"""The emulator, the backends and `imitate` as processes, and a node in this process that talks to them."""
+
+import csv
+import secrets
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticStatus
+from std_srvs.srv import Trigger
+
+from imitation_ros.nodes.messages import LATCHED
+from imitation_ros.nodes.process import StackNode
+
+IMITATE = [sys.executable, "-c", "import sys; from imitation_ros.cli import main; sys.exit(main())"]
+PATIENCE_S = 90
+ROBOT_HOST, WORKSTATION = "192.0.2.10", "192.0.2.20"
+
+
+def new_namespace():
+    return f"/test_{secrets.token_hex(4)}"
+
+
+@contextmanager
+def started(*command, stdin=subprocess.DEVNULL, **options):
+    """A process whose output, errors included, is on `stdout`. It is ended on leaving."""
+    with subprocess.Popen(
+        list(map(str, command)),
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(20)
+            process.kill()
+
+
+def imitate(*arguments, on=()):
+    command = [*on, *IMITATE, *map(str, arguments)]
+    return subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=PATIENCE_S
+    )
+
+
+def read_until(process, text):
+    lines = []
+    for line in process.stdout:
+        lines.append(line)
+        if text in line:
+            return line
+    raise AssertionError(f"it ended without saying {text!r}:\n{''.join(lines)}")
+
+
+@contextmanager
+def emulator(*options, on=()):
+    """Yields the process and its URL. Its clock waits for the bridge, so a busy machine fails no test."""
+    with started(*on, *IMITATE, "emulate", "--patient", "--speed", "2", *options) as process:
+        yield process, read_until(process, "--port").split()[-1]
+
+
+@contextmanager
+def two_machines():
+    """Yields the command prefixes of two new network namespaces, at ROBOT_HOST and WORKSTATION.
+
+    One virtual cable joins them, and nothing else: each has its own shared memory too.
+    """
+
+    def enter(exits, *unshare):
+        idle = "mount -t tmpfs none /dev/shm && ip link set lo up && echo up && exec sleep infinity"
+        holder = exits.enter_context(started(*unshare, "--net", "--mount", "sh", "-c", idle))
+        if (said := holder.stdout.readline()) != "up\n":
+            raise PermissionError(f"cannot make a network namespace: {said}")
+        flags = "--user", "--net", "--mount", "--preserve-credentials", f"--wd={Path.cwd()}"
+        return holder.pid, ["nsenter", f"--target={holder.pid}", *flags]
+
+    with ExitStack() as exits:
+        _, robot = enter(exits, "unshare", "--map-root-user")
+        pid, workstation = enter(exits, *robot, "unshare")
+        subprocess.run(
+            [*robot, *f"ip link add cable type veth peer name cable netns {pid}".split()], check=True
+        )
+        for machine, address in ((robot, ROBOT_HOST), (workstation, WORKSTATION)):
+            script = f"ip address add {address}/24 dev cable && ip link set cable up"
+            subprocess.run([*machine, "sh", "-c", script], check=True)
+        yield robot, workstation
+
+
+def backend(name, namespace, **parameters):
+    settings = [word for key, value in parameters.items() for word in ("-p", f"{key}:={value}")]
+    module = f"imitation_ros.nodes.{name}_node"
+    return started(sys.executable, "-m", module, "--ros-args", "-r", f"__ns:={namespace}", *settings)
+
+
+def servo_writes(log):
+    """The rows of an emulator's log that are whole."""
+    rows = list(csv.reader(Path(log).read_text().split("\n")[1:-1]))
+    return [list(map(int, row)) for row in rows]
+
+
+class Person(StackNode):
+    """Reads the status and calls the services, as an operator does."""
+
+    def __init__(self, namespace, **options):
+        context = rclpy.Context()
+        rclpy.init(args=[], context=context, signal_handler_options=rclpy.SignalHandlerOptions.NO)
+        super().__init__(f"person_{secrets.token_hex(2)}", namespace=namespace, context=context, **options)
+        self.state, self.values = "", {}
+        self._callers = {name: self.create_client(Trigger, name) for name in ("arm", "stop", "reset")}
+        self.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
+
+    def _on_status(self, status):
+        self.state, self.values = status.message, {pair.key: pair.value for pair in status.values}
+
+    def ask(self, service):
+        return self.call(self._callers[service], PATIENCE_S)
+
+    def until(self, condition):
+        self.wait_for(condition, "the condition", PATIENCE_S)
+
+    def make_ready(self):
+        self.until(lambda: self.state)
+        for service in ("stop", "reset", "arm"):
+            response = self.ask(service)
+            assert response.success, response.message
+        self.until(lambda: self.state == "ready")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.destroy_node()
+        rclpy.shutdown(context=self.context, uninstall_handlers=False)
