@@ -37,7 +37,7 @@ def belt_velocity(points: Array, rate: float) -> Array:
     frames = np.arange(len(feet))
     heights = feet[..., 2] - np.percentile(feet[..., 2], 10, axis=0)
     lowest = heights.reshape(-1, 4).argmin(axis=1)
-    moving = np.gradient(feet.reshape(-1, 4, 3), axis=0)[frames, lowest] * [rate, rate, 0]
+    moving = velocity(feet.reshape(-1, 4, 3), rate, SPEED_SIGMA_S)[frames, lowest] * [1, 1, 0]
     hips = pair(points, "hip").mean(axis=1)
     reach = round(BELT_S * rate / 2)
     middles = frames[::reach]

@@ -96,7 +96,9 @@ def write_example(path: str | Path, motion: str = "one_leg") -> None:
         parent = JOINTS[name][0]
         parent_to_world = joint_to_world[parent] if parent else np.eye(3)
         local = np.swapaxes(parent_to_world, -1, -2) @ joint_to_world.setdefault(name, parent_to_world)
-        columns.append(Rotation.from_matrix(local[:, TO_BVH_AXES][:, :, TO_BVH_AXES]).as_euler("XZY", True))
+        columns.append(
+            Rotation.from_matrix(local[:, TO_BVH_AXES][:, :, TO_BVH_AXES]).as_euler("XZY", degrees=True)
+        )
     rows = [" ".join(f"{value:.4f}" for value in row) for row in np.hstack(columns).round(4) + 0.0]
     header = ["HIERARCHY", *hierarchy, "MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / RATE:.7f}"]
     Path(path).write_text("\n".join([*header, *rows, ""]))

@@ -37,11 +37,11 @@ def describe(clip: Clip, motion: HumanMotion, misses: Array) -> list[tuple[str, 
         ("size", f"leg {leg:.2f} m, so about {STATURE_PER_LEG * leg:.1f} m tall"),
         (
             "axes",
-            f"unit {subject.unit}, up {subject.up}, first facing {round(facing)}° from x",
+            f"unit {subject.unit}, up {subject.up}, first facing {round(facing)} deg from x",
         ),
         (
             "floor",
-            f"at {round(clip.floor.height, 2) + 0:.2f} m and sloping {slope:.1f}°; levelled to z = 0",
+            f"at {round(clip.floor.height, 2) + 0:.2f} m and sloping {slope:.1f} deg; levelled to z = 0",
         ),
         ("travel", f"{np.linalg.norm((hips[-1] - hips[0])[:2]):.2f} m"),
     ]

@@ -13,6 +13,7 @@ from imitation_ros.mocap.formats.text import Line, number, read_lines
 
 SEPARATORS = "\t;,"
 LOST = ("", "nan", "na", "n/a", "#n/a", "null")
+FRAME_HEADS = ("frame", "field #")
 NEXUS_SECTIONS = ("devices", "events", "joints", "model outputs", "segments", "analog", "force plates")
 
 
@@ -50,18 +51,24 @@ def read_nexus(path: Path) -> Capture:
         raise InputError(
             "it holds no trajectories: a CSV needs the Trajectories section of a Vicon Nexus export"
         )
-    if len(lines) < top + 6:
-        raise InputError("it holds no trajectories: the file is cut short after its header")
-    separator = max(SEPARATORS, key=lines[top + 3][1].count)
-    rate, labels, axes, units = (_cells(line, separator) for line in lines[top + 1 : top + 5])
+    heads = (at for at in range(top + 3, len(lines) - 2) if _title(lines[at]) in FRAME_HEADS)
+    head = next(heads, None)
+    if head is None:
+        raise InputError("it holds no trajectories: it is cut short, or has no row that begins with Frame")
+    separator = max(SEPARATORS, key=lines[head][1].count)
+    rate, labels, axes, units = (_cells(line, separator) for line in lines[head - 2 : head + 2])
     axes = [axis.lower() for axis in axes]
     columns = [at for at, label in enumerate(labels) if label and axes[at : at + 3] == ["x", "y", "z"]]
-    first = top + 4 + (not _is_data(lines[top + 4]))
+    if not columns:
+        raise InputError(
+            f"it holds no trajectories: in line {lines[head][0]}, no X, Y, Z has a name above it"
+        )
+    first = head + 1 + (not _is_data(lines[head + 1]))
     last = next((at for at in range(first, len(lines)) if _title(lines[at]) in NEXUS_SECTIONS), len(lines))
     positions = _positions(lines[first:last], separator, np.array(columns))
     names = tuple(labels[at] for at in columns)
-    unit = "".join(units[columns[0] :][:1]) if first > top + 4 else ""
-    return Capture("Nexus CSV", number(rate[0], lines[top + 1][0]), names, positions, False, 2, unit)
+    unit = "".join(units[columns[0] :][:1]) if first > head + 1 else ""
+    return Capture("Nexus CSV", number(rate[0], lines[head - 2][0]), names, positions, False, 2, unit)
 
 
 def _title(line: Line) -> str:
