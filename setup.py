@@ -44,7 +44,7 @@ setup(
     entry_points={
         "console_scripts": [
             f"imitate = {NAME}.cli:main",
-            *(f"{node}_node = {NAME}.nodes.{node}_node:main" for node in NODES),
+            *(f"{node}_node = {NAME}.nodes.entry:main" for node in NODES),
         ]
     },
     zip_safe=False,
