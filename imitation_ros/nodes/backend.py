@@ -179,6 +179,8 @@ class BackendNode(StackNode):
         self._foot_pressure.publish(self._pads)
         if in_trial:
             self._stamps.append(nanoseconds)
+            if len(self._stamps) == 1:  # so that a listener can place the samples even if we die
+                self._status.publish(self.status())
         self._published += 1
         if self._published % _DISPLAY_EVERY == 0:
             self._display(sample)

@@ -22,6 +22,7 @@ from imitation_ros.robot.motion import Motion, Readings
 
 _PATIENCE_S = 60.0  # for a backend that is known to be there
 _SILENCE_S = 10.0  # after which a bridge on another machine counts as gone
+_ONLOOKERS_S = 30.0  # for the displays and the recorder to start
 _ARMED = ("ready", "done")
 _ADVICE = {
     "disarmed": " `imitate arm` lets it move.",
@@ -32,9 +33,15 @@ _ADVICE = {
 
 @dataclass(frozen=True)
 class CommanderSettings:
-    """The parameter that every commander has: `sim`, `real`, or empty for whichever backend is there."""
+    """The parameters that every commander has.
+
+    Attributes:
+        backend: `sim`, `real`, or empty for whichever is there.
+        onlookers: How many displays and recorders the first motion waits for.
+    """
 
     backend: str = ""
+    onlookers: int = 0
 
 
 class BackendClient:
@@ -48,7 +55,8 @@ class BackendClient:
     def __init__(self, node: StackNode, robot: Robot, say: Callable[[str], None] = print) -> None:
         """`say` takes what an operator must be told."""
         self._node, self._robot, self._say = node, robot, say
-        self._expected = node.settings(CommanderSettings).backend
+        settings = node.settings(CommanderSettings)
+        self._expected, self._onlookers = settings.backend, settings.onlookers
         self.state, self._simulated, self._heard_at = "", False, 0.0
         self.values: dict[str, str] = {}
         self._streams: tuple[dict[int, Array], ...] = ({}, {}, {})
@@ -89,6 +97,14 @@ class BackendClient:
         def connected() -> bool:
             return bool(self.state and self._commands.get_subscription_count())
 
+        if self._onlookers:  # each subscribes to the commands once it is ready
+            overdue = time.monotonic() + _ONLOOKERS_S
+            node.wait_for(
+                lambda: (
+                    self._commands.get_subscription_count() > self._onlookers or time.monotonic() > overdue
+                )
+            )
+            self._onlookers = 0
         overdue = time.monotonic() + _SILENCE_S
         node.wait_for(lambda: connected() or time.monotonic() > overdue)
         if not connected():
@@ -127,11 +143,12 @@ class BackendClient:
             self._node.wait_for(lambda: whole() or self._gone(), f"the samples of trial {trial}", _PATIENCE_S)
         self._listening = False
         if not ending or (count and not whole()):
-            self.state, self.values["reason"] = "fault", "the bridge has gone silent"
-            return None, "fault"
-        if not count:
-            return None, ending
+            # What did arrive still counts as a trial.
+            self.state, self.values["reason"], ending = "fault", "the bridge has gone silent", "fault"
+            last = min(max(stream, default=0) for stream in self._streams)
         stamps = sorted(stamp for stamp in self._streams[0] if first <= stamp <= last)
+        if not (count and stamps):
+            return None, ending
         angles, imu, pressures = (np.array([stream[stamp] for stamp in stamps]) for stream in self._streams)
         return Readings(
             (np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], pressures

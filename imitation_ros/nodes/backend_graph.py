@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from imitation_ros.errors import InputError
 from imitation_ros.nodes.claim import Claim
 from imitation_ros.nodes.graph import Graph, NodeSpec, Option, environment, node_spec, private_namespace
+from imitation_ros.nodes.onlookers import ONLOOKER_OPTIONS, onlooker_count, onlookers
 from imitation_ros.nodes.parameter_file import require_parameter_file
 from imitation_ros.resources import share_path
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
 _SPLIT_SIM_NAMESPACE = "/hoap2_sim"
+_FAST_DDS = "rmw_fastrtps_cpp"
 _BRIDGE = ("hoap2_bridge",)
 _PEER = Option("peer", "", "the other machine's address; without one, ROS looks on this machine only",
                metavar="HOST", repeats=True)  # fmt: skip
@@ -36,6 +38,7 @@ BACKEND_OPTIONS = (
     Option("seed", 0, "seed of the sensor noise and of the learner's choices",
            ("sim", "forward_model", "planner"), metavar="N"),
     Option("realtime", False, "simulate at a speed that can be watched", ("sim",)),
+    *ONLOOKER_OPTIONS,
     Option("machine", "both", "what runs here: the backend (robot), the rest (workstation), or both",
            choices=("both", "robot", "workstation")),
     _PEER,
@@ -45,12 +48,18 @@ BACKEND_OPTIONS = (
 OPERATOR_OPTIONS = (Option("namespace", ROBOT_NAMESPACE, "the robot's ROS namespace"), _PEER)
 
 
-def _environment(peers: str) -> dict[str, str]:
-    """ROS looks for nodes on this machine, and on `peers` alone."""
+def _environment(peers: str, real: bool = False) -> dict[str, str]:
+    """ROS looks on this machine and on `peers` alone. A `real` robot with no peer cannot be found either."""
     hosts = [host.strip() for host in peers.split(",") if host.strip()]
     for host in hosts:
         if not re.fullmatch(r"[\w.-]+", host):
             raise InputError(f"a peer is a host name or an IPv4 address, not {host!r}")
+    if real and not hosts and (os.environ.get("RMW_IMPLEMENTATION") or _FAST_DDS) == _FAST_DDS:
+        return environment() | {
+            "RMW_IMPLEMENTATION": _FAST_DDS,
+            "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # which leaves it to the profile
+            "FASTRTPS_DEFAULT_PROFILES_FILE": str(share_path("config", "loopback_only.xml")),
+        }
     return environment() | {"ROS_STATIC_PEERS": ";".join(hosts)}
 
 
@@ -80,7 +89,9 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
         return []
     if not real:
         parse_payloads(robot, values["payload"])
-        return [node_spec("sim", BACKEND_OPTIONS, values)]
+        return [
+            node_spec("sim", BACKEND_OPTIONS, {**values, "realtime": values["realtime"] or values["rviz"]})
+        ]
     if not values["port"]:
         raise InputError(
             "the real backend needs a port: the relay's, or the one that `imitate emulate` prints"
@@ -109,14 +120,15 @@ def backend_graph(values: Mapping[str, Any], commanders: Sequence[NodeSpec], lea
         leader = ""
     else:
         nodes += commanders
-    told = {"robot": str(robot.path), "backend": values["backend"]}
+    told = {"robot": str(robot.path), "backend": values["backend"], "onlookers": onlooker_count(values)}
     nodes = [
         node if node.executable else replace(node, parameters={**node.parameters, **told}) for node in nodes
     ]
+    nodes += onlookers(values, robot, leader)
     if values["backend"] == "real" and os.isatty(0):
         nodes.append(NodeSpec("console", essential=False))
     files = (str(share_path("config", "imitate.yaml")), *([values["params"]] if values["params"] else []))
-    return Graph(nodes, namespace, leader, files, _environment(values["peer"]))
+    return Graph(nodes, namespace, leader, files, _environment(values["peer"], values["backend"] == "real"))
 
 
 def operator_graph(service: str, values: Mapping[str, Any]) -> Graph:

@@ -2,8 +2,9 @@
 
 import os
 import signal
+import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -13,6 +14,8 @@ from rclpy.parameter import Parameter
 from robot_processes import (
     IMITATE,
     PATIENCE_S,
+    ROBOT_HOST,
+    WORKSTATION,
     Person,
     backend,
     emulator,
@@ -21,7 +24,8 @@ from robot_processes import (
     read_until,
     servo_writes,
     started,
-)  # fmt: skip
+    two_machines,
+)
 from robot_rig import there_and_back, wave
 
 from imitation_ros.errors import InputError
@@ -121,8 +125,9 @@ def test_a_killed_bridge_leaves_the_relay_to_stop_and_its_successor_starts_disar
             client = BackendClient(person, ROBOT)
             person.make_ready()
             client.prepare()
-            person.create_timer(0.05, lambda: len(servo_writes(log)) > 300 and bridge.kill())
-            assert client.play(LONG, "cut short") == (None, "fault")
+            person.create_timer(0.05, lambda: len(servo_writes(log)) > 500 and bridge.kill())
+            readings, ending = client.play(LONG, "cut short")
+            assert (ending, len(readings.times) > 10) == ("fault", True)
         assert "watchdog" in read_until(robot, "stopped: the")
         last_write_ms, last_heard_ms = servo_writes(log)[-1][:2]
         assert last_write_ms - last_heard_ms < 100
@@ -146,12 +151,27 @@ def test_a_simulated_run_refuses_a_bridge_and_a_commander_that_leaves_disarms_it
         assert person.values["reason"] == "its commander has gone"
 
 
-def test_a_run_succeeds_with_the_bridge_and_the_rest_in_two_network_namespaces(tmp_path):
+@pytest.fixture
+def machines():
     with ExitStack() as exits:
         try:
-            robot, workstation = exits.enter_context(two_machines())
+            prefixes = exits.enter_context(two_machines())
         except OSError as error:
             pytest.skip(f"needs unshare, nsenter, ip and user namespaces: {error}")
+        yield prefixes
+
+
+def test_a_bridge_with_no_peer_listens_on_loopback_alone(machines):
+    robot, _ = machines
+    with started(*robot, *IMITATE, "bridge", "--port", "loop://"):
+        assert "cannot arm" in imitate("arm", on=robot).stderr
+        sockets = subprocess.check_output([*robot, "cat", "/proc/net/udp"], text=True).splitlines()[1:]
+    assert {line.split()[1].split(":")[0] for line in sockets} == {"0100007F"}
+
+
+def test_a_run_succeeds_with_the_bridge_and_the_rest_in_two_network_namespaces(tmp_path, machines):
+    robot, workstation = machines
+    with ExitStack() as exits:
         _, port = exits.enter_context(emulator("--listen", "0", on=robot))
         exits.enter_context(started(*robot, *IMITATE, "bridge", "--port", port, "--peer", WORKSTATION))
         options = "--backend", "real", "--machine", "workstation", "--peer", ROBOT_HOST

@@ -1,0 +1,176 @@
+"""The real backend against the emulator: how fast it stops, and what it learns in real time.
+
+usage: python benchmarks/hardware.py [stops] [squat] [loaded] [killed] [machines] [--seed N] [--out FOLDER]
+
+All but `stops` need the captures and the referee in ../shared. This script plays the operator.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "test"))
+
+import robot_processes as processes  # noqa: E402
+from robot_rig import Rig, there_and_back  # noqa: E402
+
+from imitation_ros.hardware.calibration import load_calibration  # noqa: E402
+from imitation_ros.robot.description import load_robot  # noqa: E402
+
+SHARED = ROOT.parent / "shared"
+CLIPS = {"squat": ("13_29.amc", 31.7, 34.8), "one_leg": ("49_18.amc", 1.0, 6.0)}
+PAYLOAD = "rarm_joint_4=0.8"
+
+
+def stops():
+    """The worst of ten moments at which a fault meets a shoulder that turns at about 110 degrees a second."""
+    robot = load_robot()
+    calibration, shoulder = load_calibration(robot), robot.joint_index("rarm_joint_1")
+    print("fault    last target (ms)  joint then coasts (degrees)")
+    for fault in ("stop", "unplug", "kill", "stall", "freeze", "battery"):
+        delays, coasts = [], []
+        for phase_ms in range(0, 20, 2):
+            rig = Rig(calibration).arm()
+            rig.bridge.command(there_and_back(robot, 2.0, rarm_joint_1=-70))
+            rig.run(0.7 + phase_ms / 1000)
+            began, rig.alive = rig.relay.now_ms, fault != "kill"
+            if fault == "stop":
+                rig.bridge.halt("disarmed", "stop requested")
+            elif fault != "kill":
+                rig.emulator.inject(fault)
+            rig.run(1, lambda rig=rig: not rig.relay.armed)
+            angle = rig.emulator.boards.world.angles()[shoulder]
+            rig.run(0.3)
+            delays.append(rig.writes()[0][-1] - began)
+            coasts.append(np.degrees(abs(rig.emulator.boards.world.angles()[shoulder] - angle)))
+        print(f"{fault:8} {max(delays):16} {max(coasts):28.1f}")
+
+
+def clip(name):
+    """The arguments that name one of `CLIPS`."""
+    file, start, end = CLIPS[name]
+    return [SHARED / "mocap" / "cmu" / file, "--start", start, "--end", end]
+
+
+def emulate(exits, *options, on=()):
+    """Start an emulator that waits for no one, and return its URL."""
+    emulator = exits.enter_context(processes.started(*on, *processes.IMITATE, "emulate", *options))
+    return processes.read_until(emulator, "--port").split()[-1]
+
+
+def attend(arguments, where, on=(), watch=lambda line, run: None):
+    """Run `imitate learn`, doing what it asks of its operator. Returns its exit status."""
+    with processes.started(*on, *processes.IMITATE, "learn", "--backend", "real", *arguments, *where) as run:
+        for line in run.stdout:
+            print(f"  {line}", end="", file=sys.stderr)
+            watch(line, run)
+            service = "reset" if "imitate reset" in line else "arm" if "imitate arm" in line else ""
+            if service:
+                time.sleep(1)
+                processes.imitate(service, *where, on=on)
+        return run.wait()
+
+
+def judge(label, folder, teacher, *payload):
+    """Print one row: the run's counts, and the referee's verdict."""
+    summary = json.loads((folder / "summary.json").read_text())
+    referee = SHARED / "referee"
+    command = [
+        sys.executable,
+        referee / "referee.py",
+        folder / "motion.csv",
+        referee / "teachers" / f"{teacher}.csv",
+    ]
+    verdict = subprocess.run([*command, *payload], capture_output=True, text=True)
+    print(f"  {verdict.stdout}", file=sys.stderr)
+    mark = "pass" if summary["success"] and verdict.returncode == 0 else "FAIL"
+    print(f"{label:9} {summary['trials']} trials, {summary['falls']} falls, referee: {mark}")
+
+
+def squat(out, seed):
+    """From the clip alone, on a pseudo-terminal."""
+    with ExitStack() as exits:
+        arguments = *clip("squat"), "--port", emulate(exits, *seed), "--out", out / "squat", *seed
+        attend(arguments, ["--namespace", processes.new_namespace()])
+    judge("squat", out / "squat", "squat")
+
+
+def loaded(out, seed):
+    """From an unloaded simulation run, on a loopback port, with a payload that only the emulator knows."""
+    unloaded = [*processes.IMITATE, "learn", *clip("one_leg"), "--out", out / "unloaded", *seed]
+    subprocess.run(list(map(str, unloaded)), check=True, stdout=sys.stderr)
+    with ExitStack() as exits:
+        port = emulate(exits, "--listen", 0, "--payload", PAYLOAD, *seed)
+        arguments = "--from", out / "unloaded", "--port", port, "--out", out / "loaded", *seed
+        attend(arguments, ["--namespace", processes.new_namespace()])
+    judge("loaded", out / "loaded", "one_leg_loaded", "--payload", PAYLOAD)
+
+
+def killed(out, seed):
+    """Kill the bridge in the second trial's motion, then resume."""
+    folder, log = out / "killed", out / "servos.csv"
+
+    def kill_the_bridge(line, run):
+        if line.lower().lstrip().startswith("trial") and (writes := len(processes.servo_writes(log))):
+            while len(processes.servo_writes(log)) < writes + 1000 and run.poll() is None:
+                time.sleep(0.2)
+            for child in Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split():
+                if "hoap2_bridge" in Path(f"/proc/{child}/cmdline").read_text():
+                    os.kill(int(child), signal.SIGKILL)
+
+    def finished():
+        return {path: hashlib.sha256(path.read_bytes()).digest() for path in folder.glob("trials/*.npz")}
+
+    with ExitStack() as exits:
+        port, where = emulate(exits, "--log", log, *seed), ["--namespace", processes.new_namespace()]
+        attend([*clip("squat"), "--port", port, "--out", folder, *seed], where, watch=kill_the_bridge)
+        before, (last_target_ms, last_heard_ms, *_) = finished(), processes.servo_writes(log)[-1]
+        attend(["--resume", "--out", folder, "--port", port], where)
+    kept = sum(finished().get(path) == digest for path, digest in before.items())
+    print(
+        f"killed    last target after {last_target_ms - last_heard_ms} ms; {kept} of {len(before)} trials kept"
+    )
+    judge("resumed", folder, "squat")
+
+
+def machines(out, seed):
+    """The emulator and the bridge in one network namespace, the other nodes in another."""
+    with ExitStack() as exits:
+        robot, workstation = exits.enter_context(processes.two_machines())
+        bridge = "bridge", "--port", emulate(exits, *seed, on=robot), "--peer", processes.WORKSTATION
+        exits.enter_context(processes.started(*robot, *processes.IMITATE, *bridge))
+        arguments = *clip("squat"), "--machine", "workstation", "--out", out / "machines", *seed
+        attend(arguments, ["--peer", processes.ROBOT_HOST], workstation)
+    judge("machines", out / "machines", "squat")
+
+
+def main():
+    """Run the parts that are named, by default all."""
+    runs = {run.__name__: run for run in (squat, loaded, killed, machines)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", default=["stops", *runs])
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, help="where the run folders go (default: a temporary folder)")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        out = (args.out or Path(scratch)).resolve()
+        out.mkdir(parents=True, exist_ok=True)
+        for part in args.parts:
+            stops() if part == "stops" else runs[part](out, ["--seed", args.seed])
+
+
+if __name__ == "__main__":
+    main()
