@@ -10,7 +10,7 @@ from imitation_ros.arrays import Array, named_under, prefixed
 from imitation_ros.imitation.actions import ActionSpace
 from imitation_ros.imitation.masses import extra_masses, weighing_rows
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.states import transitions
+from imitation_ros.imitation.states import Episode, base_zmp
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.learning.forward_model import ForwardModel
 from imitation_ros.robot.description import Robot
@@ -55,7 +55,7 @@ class Experience:
 
     def __init__(self, robot: Robot, space: ActionSpace, settings: LearnerSettings) -> None:
         self._nominal, self._space, self._settings = Kinematics(robot), space, settings
-        self._trials: list[tuple[Measurement, Array]] = []
+        self._trials: list[tuple[Trial, Array, Episode]] = []
 
     def __len__(self) -> int:
         return len(self._trials)
@@ -63,15 +63,15 @@ class Experience:
     def add(self, trial: Trial) -> None:
         """Take one more trial, of this run or an earlier one."""
         measured = Measurement(self._nominal, trial)
-        self._trials.append((measured, weighing_rows(measured)))
+        self._trials.append((trial, weighing_rows(measured), Episode.of(measured, self._space)))
 
     def _weigh(self, sources: set[int]) -> Array:
-        rows = [rows for measured, rows in self._trials if measured.trial.source in sources]
+        rows = [rows for trial, rows, _ in self._trials if trial.source in sources]
         return extra_masses(rows if self._settings.weigh else [], self._nominal.masses)
 
     def _masses_by_source(self) -> dict[int, Array]:
         """Runs that weigh the same as the newest are weighed together, and the others each alone."""
-        alone = {source: self._weigh({source}) for source in {m.trial.source for m, _ in self._trials}}
+        alone = {source: self._weigh({source}) for source in {trial.source for trial, *_ in self._trials}}
         newest = alone[min(alone)].sum()
         alike = {
             s for s, extra in alone.items() if abs(extra.sum() - newest) < _SAME_WEIGHT * self._nominal.mass
@@ -84,10 +84,9 @@ class Experience:
             return Knowledge(np.zeros_like(self._nominal.masses), None)
         masses = self._masses_by_source()
         robots = {source: Kinematics(self._nominal.robot, extra) for source, extra in masses.items()}
-        parts = []
-        for measured, _ in self._trials:
-            states, actions, trusted = transitions(robots[measured.trial.source], self._space, measured)
-            parts.append((states[:-1][trusted], actions[trusted], states[1:][trusted]))
+        parts = [
+            episode.transitions(base_zmp(robots[t.source], t.attempt.base)) for t, _, episode in self._trials
+        ]
         states, actions, following = (np.concatenate(part) for part in zip(*parts, strict=True))
         if len(states) < _LEAST_TRANSITIONS:
             return Knowledge(masses[min(masses)], None)

@@ -1,9 +1,9 @@
 """Trials as the states and actions that the forward model knows, one step of `STEP_KNOTS` at a time.
 
-A state is: the latent offset from the teacher as the encoders measure it; the measured lean, now and a step
-ago; and, over the step just ended, the two tipping rates and the centre of pressure from the support's middle.
-The forward model's action is the commanded action, then the base's own ZMP by the robot's model. That is given,
-not chosen, and lets one model hold for every moment of every motion.
+A state is: the latent offset from the teacher as the encoders measure it; the measured lean, now and a
+step ago; and, over the step just ended, the two tipping rates and the centre of pressure from the
+support's middle. The forward model's action is the commanded action, then the base's own ZMP by the
+robot's model. That is given, not chosen, and lets one model hold for every moment of every motion.
 """
 
 from dataclasses import dataclass
@@ -59,27 +59,34 @@ def base_zmp(kinematics: Kinematics, base: Trajectory) -> Array:
     return _over_steps(sweep.from_support(sweep.zmp, base.script.shares))
 
 
-def transitions(
-    kinematics: Kinematics, space: ActionSpace, measured: Measurement
-) -> tuple[Array, Array, Array]:
-    """A trial's states (steps, ds), actions (steps - 1, da), and which of its transitions to trust.
+@dataclass(frozen=True)
+class Episode:
+    """A trial's `states` (steps, ds), the actions `commanded` between them, and which of those to trust."""
 
-    `kinematics` holds the masses that the robot had in that trial.
-    """
-    attempt, shares, sweep = measured.trial.attempt, measured.shares, measured.sweep
-    knots = len(shares)
-    base = attempt.base.configurations[:knots]
-    # Leans are differences, which hardly depend on the masses, so the measurement's own model serves.
-    planned = Sweep(sweep.kinematics, base, KNOT_S)
-    leans = (sweep.from_support(sweep.centres, shares) - planned.from_support(planned.centres, shares))[
-        ::STEP_KNOTS
-    ]
-    latent = space.encode((sweep.configurations - base)[::STEP_KNOTS, ROOT:])
-    sensed = np.c_[
-        leans, _over_steps(np.c_[measured.tipping, sweep.from_support(measured.centre_of_pressure, shares)])
-    ]
-    states = np.c_[latent, leans, np.r_[sensed[:1], sensed[:-1]]]
-    commanded = np.c_[space.encode(attempt.joint_offsets), attempt.leans][:knots:STEP_KNOTS]
-    actions = np.c_[commanded[1:], base_zmp(kinematics, attempt.base)[: len(states) - 1]]
-    trusted = minimum_filter1d(measured.trusted, 3)[::STEP_KNOTS]
-    return states, actions, trusted[:-1] & np.r_[False, trusted[:-2]][: len(actions)]
+    states: Array
+    commanded: Array
+    trusted: Array
+
+    @classmethod
+    def of(cls, measured: Measurement, space: ActionSpace) -> "Episode":
+        """What holds whatever the robot weighs: a lean is a difference, which hardly depends on the masses."""
+        attempt, shares, sweep = measured.trial.attempt, measured.shares, measured.sweep
+        base = Sweep(sweep.kinematics, attempt.base.configurations[: len(shares)], KNOT_S)
+        leans = (sweep.from_support(sweep.centres, shares) - base.from_support(base.centres, shares))[
+            ::STEP_KNOTS
+        ]
+        latent = space.encode((sweep.configurations - base.configurations)[::STEP_KNOTS, ROOT:])
+        pressure = sweep.from_support(measured.centre_of_pressure, shares)
+        sensed = np.c_[leans, _over_steps(np.c_[measured.tipping, pressure])]
+        commanded = np.c_[space.encode(attempt.joint_offsets), attempt.leans][: len(shares) : STEP_KNOTS]
+        trusted = minimum_filter1d(measured.trusted, 3)[::STEP_KNOTS]
+        return cls(
+            np.c_[latent, leans, np.r_[sensed[:1], sensed[:-1]]],
+            commanded[1:],
+            (trusted & np.r_[False, trusted[:-1]])[:-1],
+        )
+
+    def transitions(self, zmp: Array) -> tuple[Array, Array, Array]:
+        """States, actions and next states to learn from, given the trial's `base_zmp`."""
+        actions = np.c_[self.commanded, zmp[: len(self.commanded)]]
+        return self.states[:-1][self.trusted], actions[self.trusted], self.states[1:][self.trusted]

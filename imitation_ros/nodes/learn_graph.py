@@ -44,7 +44,7 @@ _RUN_OPTIONS = (
 LEARN_OPTIONS = (*WINDOW_OPTIONS, *_RUN_OPTIONS, *METHOD_OPTIONS, *CLIP_OPTIONS, *BACKEND_OPTIONS)
 _ALL = (CLIP, *LEARN_OPTIONS)
 _DEFAULTS = {option.name: option.default for option in _ALL}
-_FILES = ("clip", "static", "asf", "names", "model", "experience", "from", "params", "calibration")
+FILE_OPTIONS = ("clip", "static", "asf", "names", "model", "experience", "from", "params", "calibration")
 # What a run is of, and what else a resumed run must keep.
 _MOTION = ("clip", "start", "end", *(option.name for option in CLIP_OPTIONS), "prior", "retargeter", "model")
 _COURSE = ("backend", "payload", "seed", "experience", "from", "params")
@@ -74,12 +74,12 @@ def _earlier(path: str, values: dict[str, Any], kept: tuple[str, ...]) -> Any:
     return run
 
 
-def _resolved(given: Mapping[str, Any]) -> dict[str, Any]:
+def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     """The options, completed from the runs that they name, and checked against them."""
     values = dict(given)
     if values["resume"] and not values["out"] and Path(values["clip"], MANIFEST).is_file():
         values["out"], values["clip"] = values["clip"], ""
-    values |= {name: str(Path(values[name]).resolve()) for name in _FILES if values[name]}
+    values |= {name: str(Path(values[name]).resolve()) for name in FILE_OPTIONS if values[name]}
     if values["resume"] and (values["overwrite"] or not values["out"]):
         raise InputError("--resume needs the run's folder, and no --overwrite")
     # A run killed before it made its folder has nothing to resume, and the same command starts it again.
@@ -108,7 +108,7 @@ def learn_graph(given: Mapping[str, Any]) -> Graph:
     """The nodes of a run with these values of `CLIP` and `LEARN_OPTIONS`. Raises InputError."""
     if given["machine"] == "robot":
         return backend_graph(given, [])
-    values = _resolved(given)
+    values = resolved(given)
     # The options go to the run folder by a file, so that no learning node is told the payload.
     with tempfile.NamedTemporaryFile("w", prefix="imitate-", suffix=".json", delete=False) as manifest:
         atexit.register(Path(manifest.name).unlink, missing_ok=True)

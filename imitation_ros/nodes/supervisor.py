@@ -21,9 +21,10 @@ _POLL_S = 0.02
 _PR_SET_PDEATHSIG = 1
 
 
-def _end_with_parent() -> None:
-    """Have Linux end this process even if the supervisor is killed outright."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+def end_with_parent() -> None:
+    """Have Linux end this process even if its parent is killed outright."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def _program(node: NodeSpec) -> list[str]:
@@ -101,7 +102,7 @@ def run_graph(graph: Graph) -> int:
                 # A session of its own: Ctrl-C comes to us alone, and we end the nodes in order.
                 process = subprocess.Popen(
                     command, env=os.environ | dict(graph.environment), start_new_session=True,
-                    preexec_fn=_end_with_parent if sys.platform == "linux" else None,
+                    preexec_fn=end_with_parent,
                 )  # fmt: skip
                 processes.append(process)
             name, status = _first_to_end(graph, processes)

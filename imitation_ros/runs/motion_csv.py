@@ -1,7 +1,6 @@
 """`motion.csv`: a header, then `time`, `teacher_time` and each joint's angle in radians."""
 
 import csv
-import io
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +8,7 @@ import numpy as np
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion
-
-LARGEST_BYTES = 200_000_000
+from imitation_ros.runs.tables import read_table
 
 
 def write_motion(path: Path, robot: Robot, motion: Motion) -> None:
@@ -25,27 +23,13 @@ def write_motion(path: Path, robot: Robot, motion: Motion) -> None:
 
 def read_motion(path: Path, robot: Robot) -> Motion:
     """Read a motion, with its columns in any order and commas, semicolons or tabs. Raises InputError."""
-    if path.stat().st_size > LARGEST_BYTES:
-        raise InputError(f"{path} is larger than the limit of {LARGEST_BYTES // 10**6} MB")
-    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    start = next((k for k, line in enumerate(lines) if robot.joints[0].lower() in line.lower()), None)
-    if start is None:
-        raise InputError(f"{path} has no header row with the joints of {robot.name}")
-    separator = max(",;\t", key=lines[start].count)
-    table = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=separator)
-    header = [cell.strip().lower() for cell in next(table)]
     names = [name.lower() for name in ("time", "teacher_time", *robot.joints)]
-    if wrong := [name for name in names if header.count(name) != 1]:
-        raise InputError(f"{path} needs exactly one column for each of {', '.join(wrong)}")
-    columns, rows = [header.index(name) for name in names], []
-    for number, cells in enumerate(table, start + 2):
-        if any(cell.strip() for cell in cells):
-            try:
-                texts = [cells[column].strip().replace(",", ".") for column in columns]
-                rows.append([float(texts[0]), float(texts[1] or "nan"), *map(float, texts[2:])])
-            except (ValueError, IndexError) as error:
-                raise InputError(f"{path}, line {number}: a cell is missing or is not a number") from error
-    if not rows:
-        raise InputError(f"{path} has no rows")
+    rows = []
+    for line, cells in read_table(path, names):
+        try:
+            texts = [cells[name].replace(",", ".") for name in names]
+            rows.append([float(texts[0]), float(texts[1] or "nan"), *map(float, texts[2:])])
+        except ValueError as error:
+            raise InputError(f"{path}, line {line}: a cell is missing or is not a number") from error
     values = np.array(rows)
     return Motion(values[:, 0], values[:, 2:], values[:, 1])

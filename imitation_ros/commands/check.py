@@ -1,0 +1,64 @@
+"""Say how well a learned motion holds up when the robot or the floor differs.
+
+It replays the motion in simulation with the friction, the torso's mass and the servos' lag all changed at
+random. The replays are not trials: nothing learns from them, and the run folder is left as it is.
+
+examples:
+  imitate check runs/squat
+  imitate check runs/squat --spread 0.25 --replays 100
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from imitation_ros.errors import InputError
+from imitation_ros.nodes.graph import Option, add_options, option_values
+
+MOST_REPLAYS = 10_000
+_OPTIONS = (
+    Option("replays", 30, "how many", metavar="N"),
+    Option("spread", 0.1, "the largest change of each, as a share", metavar="SHARE"),
+    Option("seed", 0, "seed of the changes", metavar="N"),
+    Option("payload", "", "a load to carry (default: the run's own)", metavar="JOINT=KG", repeats=True),
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
+    parser.add_argument("run", metavar="RUN", help="a run folder with a learned motion")
+    add_options(parser, _OPTIONS)
+
+
+def run(args: Namespace) -> int:
+    """Replay, and print the share that stayed up and each fall."""
+    from tqdm import tqdm
+
+    from imitation_ros.runs.folder import RunFolder
+    from imitation_ros.sim.payloads import parse_payloads
+    from imitation_ros.sim.replays import fall_times, variations
+
+    values = option_values(args, _OPTIONS)
+    count, spread = values["replays"], values["spread"]
+    if not (1 <= count <= MOST_REPLAYS and spread < 1):
+        raise InputError(f"replays must be from 1 to {MOST_REPLAYS}, and spread below 1")
+    folder = RunFolder(args.run)
+    robot, motion, settings = folder.robot(), folder.motion(), folder.manifest["settings"]
+    payloads = parse_payloads(robot, values["payload"] or settings.get("payload", ""))
+    if settings.get("backend") == "real" and not payloads:
+        weighed = folder.summary["extra_mass_kg"]
+        payloads = {
+            joint.name: weighed[joint.link] for joint in robot.urdf.joints if weighed.get(joint.link, 0) > 0
+        }
+
+    robots = variations(count, spread, values["seed"])
+    times = list(tqdm(fall_times(robot, motion, payloads, robots), total=count, leave=False, disable=None))
+    for changed, time in zip(robots, times, strict=True):
+        if time is not None:
+            factors = ", ".join(
+                f"{name.replace('_', ' ')} {factor - 1:+.0%}" for name, factor in vars(changed).items()
+            )
+            print(f"fell at {time:.1f} s with {factors}")
+    up = times.count(None)
+    print(
+        f"{up} of {count} replays stayed up ({up / count:.0%}), with friction, torso mass and servo lag each changed by up to {spread:.0%}."
+    )
+    return 0
