@@ -1,5 +1,7 @@
 """The names and limits in a URDF, for code that needs no kinematics."""
 
+import html
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -29,6 +31,14 @@ class Urdf:
     links: tuple[str, ...]
     weighed: tuple[str, ...]
     root: str
+
+    def with_absolute_meshes(self, scheme: str = "") -> str:
+        """The text with each mesh's path made absolute and put after `scheme`. URLs stay as they are."""
+        return re.sub(
+            r'(filename=")(?![a-z]+://)([^"]*)',
+            lambda found: found[1] + scheme + html.escape(str(self.path.parent / html.unescape(found[2]))),
+            self.text,
+        )
 
 
 def _joint(element: ElementTree.Element) -> Joint:

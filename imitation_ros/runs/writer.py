@@ -5,14 +5,12 @@ import fcntl
 import math
 import os
 import platform
-import re
 import secrets
 import shutil
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape, unescape
 
 import numpy as np
 import yaml
@@ -52,12 +50,7 @@ def _versions() -> dict[str, str]:
 
 def _copy_robot(robot: Robot, path: Path) -> None:
     """Keep the description with the run. Meshes stay where they are, so their paths become absolute."""
-    urdf = re.sub(
-        r'(filename=")(?![a-z]+://)([^"]*)',
-        lambda found: found[1] + escape(str(robot.urdf.path.parent / unescape(found[2]))),
-        robot.urdf.text,
-    )
-    (path / "robot.urdf").write_text(urdf, encoding="utf-8")
+    (path / "robot.urdf").write_text(robot.urdf.with_absolute_meshes(), encoding="utf-8")
     description = yaml.safe_load(robot.path.read_bytes()) | {"urdf": "robot.urdf"}
     (path / names.ROBOT).write_text(yaml.safe_dump(description, sort_keys=False), encoding="utf-8")
 
