@@ -135,6 +135,16 @@ class Kinematics:
         transforms = np.array([self._data.oMi[body].homogeneous for body in self._bodies])
         return (transforms[:, :3, :3] @ self._levers[..., None])[..., 0] + transforms[:, :3, 3]
 
+    def link_transforms(self, links: Sequence[str]) -> Array:
+        """(len(links), 4, 4) the transform from each link's frame to the world."""
+        pin.updateFramePlacements(self._model, self._data)
+        return np.array([self._link_placements[link].homogeneous for link in links])
+
+    @cached_property
+    def _link_placements(self) -> dict[str, pin.SE3]:
+        frames = {link: self._model.getFrameId(link, pin.FrameType.BODY) for link in self.robot.urdf.links}
+        return {link: self._data.oMf[frame] for link, frame in frames.items()}
+
     def momentum_map(self) -> Array:
         """(6, velocity) linear momentum, then angular momentum about the centre of mass, per unit velocity."""
         return pin.computeCentroidalMap(self._model, self._data, self._configuration)[:, self._columns]
