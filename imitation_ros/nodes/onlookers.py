@@ -1,0 +1,42 @@
+"""The nodes that only watch a run: the displays and the recorder. Imports no ROS."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from imitation_ros.nodes.graph import NodeSpec, Option
+from imitation_ros.resources import share_path
+
+if TYPE_CHECKING:
+    from imitation_ros.robot.description import Robot
+
+ONLOOKER_OPTIONS = (
+    Option("rviz", False, "watch in rviz2; the simulator then runs in real time"),
+    Option("record", False, "write the topics to a rosbag2 (MCAP): in the run folder, or else in runs/"),
+)
+_OWN_TF = (("/tf", "tf"), ("/tf_static", "tf_static"))  # so that two runs never share a tree of frames
+_TF_HZ = 100.0  # above the rate of the samples, so that robot_state_publisher drops none
+
+
+def viewers(robot: "Robot") -> list[NodeSpec]:
+    """Our display node, robot_state_publisher and rviz2. The run outlives each of them."""
+    description = {
+        "robot_description": robot.urdf.with_absolute_meshes("file://"),
+        "publish_frequency": _TF_HZ,
+    }
+    publisher, layout = "robot_state_publisher", ("-d", str(share_path("config", "imitate.rviz")))
+    return [
+        NodeSpec("display", {"robot": str(robot.path)}, essential=False),
+        NodeSpec(publisher, description, publisher, publisher, remappings=_OWN_TF, essential=False),
+        NodeSpec("rviz2", {}, "rviz2", "rviz2", layout, _OWN_TF, essential=False),
+    ]
+
+
+def onlookers(values: Mapping[str, Any], robot: "Robot", leader: str) -> list[NodeSpec]:
+    """The nodes that `ONLOOKER_OPTIONS` ask for. Only a run that the coach leads has a folder to record into."""
+    recorder = NodeSpec("recorder", {"into_run": leader == "coach"})
+    return [*(viewers(robot) if values["rviz"] else []), *([recorder] if values["record"] else [])]
+
+
+def onlooker_count(values: Mapping[str, Any]) -> int:
+    """How many of those nodes listen to `joint_trajectory`, which each does once it is ready."""
+    return sum(values[option.name] for option in ONLOOKER_OPTIONS)

@@ -1,0 +1,104 @@
+"""Writes every topic of its namespace to a rosbag2."""
+
+import signal
+import time
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticStatus
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+from imitation_ros.errors import ImitationError
+from imitation_ros.nodes.bag import SAMPLE_TOPICS, Bag
+from imitation_ros.nodes.messages import LATCHED, SAMPLES
+from imitation_ros.nodes.process import StackNode, run_node
+
+_FOLDER = "recording"
+_COMMANDS = "/joint_trajectory"
+_RENAMED = {_COMMANDS: "/recorded/joint_trajectory"}  # so that playing a bag can move no robot
+_SEARCH_S = 0.2  # between looks for new topics
+_QUIET_S, _DRAIN_S = 0.25, 3.5  # at the end: the silence that means all is in, and the longest wait for it
+
+
+@dataclass(frozen=True)
+class RecorderSettings:
+    """With `into_run`, the bag goes into the folder that the coach announces; otherwise into `runs`."""
+
+    into_run: bool = False
+
+
+class RecorderNode(StackNode):
+    """Topics are stored without the namespace, which differs from run to run."""
+
+    def __init__(self) -> None:
+        self._ending = False
+        # In place of rclpy's handlers, which would shut ROS down with messages still queued.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._on_signal)
+        super().__init__("recorder")
+        self._bag, self._heard_at = Bag(), 0.0
+        self._known: set[str] = set()
+        self._heard: set[str] = set()
+        if self.settings(RecorderSettings).into_run:
+            self.create_subscription(DiagnosticStatus, "coach/progress", self._on_progress, LATCHED)
+        else:
+            self._bag.open(Path("runs", _FOLDER))
+            print(f"Recording into {self._bag.path}")
+        self.create_timer(_SEARCH_S, self._search)
+
+    def _on_signal(self, *_: object) -> None:
+        self._ending = True
+
+    def _on_progress(self, progress: DiagnosticStatus) -> None:
+        if not self._bag.path:
+            self._bag.open(Path(next(p.value for p in progress.values if p.key == "folder"), _FOLDER))
+
+    def _search(self) -> None:
+        namespace = self.get_namespace().rstrip("/")
+        for topic, (kind, *_) in self.get_topic_names_and_types():
+            name = topic.removeprefix(namespace)
+            if not topic.startswith(namespace + "/") or name in self._known or not self._bag.knows(kind):
+                continue
+            # The commander takes our subscription to its commands as the sign that no sample will be missed.
+            if name == _COMMANDS and not self._heard.issuperset(SAMPLE_TOPICS):
+                continue
+            if offers := [publisher.qos_profile for publisher in self.get_publishers_info_by_topic(topic)]:
+                self._subscribe(topic, name, kind, offers[0])
+
+    def _subscribe(self, topic: str, name: str, kind: str, offer: QoSProfile) -> None:
+        def take(data: bytes, info: dict[str, Any]) -> None:
+            self._heard.add(name)
+            self._heard_at = time.monotonic()
+            self._bag.add(stored, data, info["received_timestamp"])
+
+        stored, (package, _, message) = _RENAMED.get(name, name), kind.split("/")
+        self._known.add(name)
+        self._bag.declare(stored, kind, latched=offer.durability == DurabilityPolicy.TRANSIENT_LOCAL)
+        qos = QoSProfile(depth=SAMPLES.depth, reliability=offer.reliability, durability=offer.durability)
+        self.create_subscription(
+            getattr(import_module(f"{package}.msg"), message), topic, take, qos, raw=True
+        )
+
+    def work(self) -> int:
+        """Record until told to end, and then until the queues are empty."""
+        try:
+            while not self._ending:
+                self.spin_once()
+            self._heard_at = told_at = time.monotonic()
+            while time.monotonic() < min(self._heard_at + _QUIET_S, told_at + _DRAIN_S):
+                self.spin_once()
+            self._bag.close()
+        except OSError as error:
+            raise ImitationError(f"cannot record: {error}") from error
+        return 0
+
+
+def main() -> None:
+    """Run the node."""
+    run_node(RecorderNode)
+
+
+if __name__ == "__main__":
+    main()
