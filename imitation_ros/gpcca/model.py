@@ -31,15 +31,15 @@ class View:
         self._inverses: dict[bytes, tuple[Process, Process]] = {}
 
     @cached_property
-    def scales(self) -> Array:
-        """(D,) the paper's w: one over each column's standard deviation far from the data."""
+    def _signal(self) -> float:
+        """The variance far from the data, 1 / w^2, as a mean over the columns."""
         inverse, _ = invert(self.forward.similarities(self.forward.inputs), self.forward.noise)
         centred = self.data - self.data.mean(axis=0)
-        return column_scales(centred, inverse @ centred)
+        return float(np.mean(column_scales(centred, inverse @ centred) ** -2))
 
     def deviation(self, latent: Array) -> Array:
         """(q,) the standard deviation at `latent` (q, size) in the view's units, as a mean over columns."""
-        return np.sqrt((self.forward.variance(latent) + self.forward.noise) * np.mean(self.scales**-2))
+        return np.sqrt((self.forward.variance(latent) + self.forward.noise) * self._signal)
 
     def _inverse(self, seen: Array) -> tuple[Process, Process]:
         """From the `seen` columns: the process to the latent space, and the one that judges strangeness."""
@@ -55,7 +55,7 @@ class View:
         Also returns how familiar each observation is, (q,): 1 among the training data, and 0 far from them
         or with nothing seen. The first use of a set of columns fits its inverse process.
         """
-        latent = np.tile(self.forward.inputs.mean(axis=0), (len(observations), 1))
+        latent = np.zeros((len(observations), self.forward.inputs.shape[1]))  # the prior's mean
         familiarity, seen = np.zeros(len(observations)), np.isfinite(observations)
         for columns in {row.tobytes(): row for row in seen if row.any()}.values():
             rows = (seen == columns).all(axis=1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from imitation_ros.arrays import Array
 
@@ -59,9 +59,15 @@ class Process:
         half, centre = lapack.dtrtri(factor, lower=True)[0], self.outputs.mean(axis=0)
         return centre, half, half.T @ (half @ (self.outputs - centre))
 
+    @cached_property
+    def _exponent(self) -> tuple[Array, Array]:
+        """The parts of the kernel's exponent that no query changes."""
+        return self.gamma * self.inputs.T, self.gamma / 2 * (self.inputs * self.inputs).sum(axis=1)
+
     def similarities(self, queries: Array) -> Array:
         """(q, n) the kernel between `queries` (q, d) and the training inputs."""
-        return np.exp(-self.gamma / 2 * squared_distances(queries, self.inputs))
+        scaled, squares = self._exponent
+        return np.exp(queries @ scaled - squares - self.gamma / 2 * (queries * queries).sum(axis=1)[:, None])
 
     def mean(self, queries: Array) -> Array:
         """(q, m) the expected outputs."""
@@ -70,5 +76,8 @@ class Process:
 
     def variance(self, queries: Array) -> Array:
         """(q,) the share of the signal's variance that the data leave open: 0 on them, 1 far away."""
-        whitened = self.similarities(queries) @ self._posterior[1].T
+        half, similarities = self._posterior[1], self.similarities(queries)
+        # For one query the time goes into reading the matrix, of which this routine reads only the triangle.
+        alone = len(queries) == 1
+        whitened = blas.dtrmv(half, similarities[0], lower=True)[None] if alone else similarities @ half.T
         return np.maximum(1 - (whitened * whitened).sum(axis=1), 0)

@@ -11,10 +11,10 @@ from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
 
 TRUNK_WEIGHT, FOOT_WEIGHT = 3.0, 0.25  # beside 1 for each limb
 STANCE_WEIGHT = 0.07  # a radian from the stance costs this much: it settles what the directions leave open
-_DAMPING = 0.02
+DAMPING = 0.02
 _LONGEST_STEP = 0.5  # rad
-_SETTLED = 0.03  # rad: a step this small is a frame's last
-_MOST_STEPS = 20
+SETTLED = 0.03  # rad: a step this small is a frame's last
+MOST_STEPS = 20
 _DOUBTFUL = 0.15  # a cost above this may be a local minimum against a joint limit
 _DOUBT_EVERY = 6  # frames
 _PITCH = 4  # place in a velocity of the root's turn about its y axis
@@ -34,13 +34,13 @@ class DirectRetargeter:
         weights[TRUNK] = TRUNK_WEIGHT
         self._weights = np.repeat(weights, 3)
         self._pull = np.r_[0, np.full(len(joints), STANCE_WEIGHT**2)]
-        self._ridge = np.diag(self._pull + _DAMPING)
+        self._ridge = np.diag(self._pull + DAMPING)
         self._no_rows = np.zeros((0, len(self._columns)))
 
     def _solve(self, target: Array, unknowns: Array) -> tuple[Array, float]:
         """Gauss-Newton over the root's pitch and the joints. Returns them and their cost."""
         configuration = np.concatenate([np.zeros(ROOT), self._robot.stance])
-        for _ in range(_MOST_STEPS):
+        for _ in range(MOST_STEPS):
             configuration[[4, 6]] = np.sin(unknowns[0] / 2), np.cos(unknowns[0] / 2)
             configuration[ROOT + self._joints] = unknowns[1:]
             self._kinematics.update(configuration)
@@ -56,9 +56,17 @@ class DirectRetargeter:
                 np.maximum(self._lower - unknowns, -_LONGEST_STEP),
             )[0]
             unknowns = unknowns + step
-            if np.abs(step).max() < _SETTLED:
+            if np.abs(step).max() < SETTLED:
                 break
         return unknowns, float(error @ error + strain @ (unknowns - self._rest))
+
+    def refine(self, points: Array, guesses: Array) -> Array:
+        """As `retarget`, but each frame starts from its own row of `guesses` (frames, joints)."""
+        angles = np.tile(self._robot.stance, (len(points), 1))
+        for row, target, guess in zip(angles, chest_directions(points), guesses, strict=True):
+            start = np.clip(np.r_[0, guess[self._joints]], self._lower, self._upper)
+            row[self._joints] = self._solve(target, start)[0][1:]
+        return np.clip(angles, self._robot.lower, self._robot.upper)
 
     def retarget(self, points: Array, consecutive: bool = True) -> Array:
         """Joint angles (frames, joints) for human joint centres (frames, 14, 3).

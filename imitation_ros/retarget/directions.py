@@ -4,7 +4,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.mocap.human import BONES, LIMBS, POINTS, SIDES, pair
-from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.kinematics import Kinematics, skew
 
 DIRECTIONS = (*LIMBS, "lfoot", "rfoot")
 TRUNK = DIRECTIONS.index("trunk")
@@ -22,29 +22,33 @@ def _incidence() -> Array:
     return matrix
 
 
-_INCIDENCE = _incidence()
+INCIDENCE = _incidence()
+_CHEST_SPANS = np.array(
+    [INCIDENCE[TRUNK], *([1, -1] @ pair(np.eye(len(POINTS)), part) for part in ("shoulder", "hip"))]
+)  # up the trunk, and from right to left across the shoulders and the hips
 
 
 def directions(points: Array) -> Array:
     """Unit vectors (..., 11, 3) along `DIRECTIONS`, for a human's or a robot's points (..., 14, 3)."""
-    return unit(_INCIDENCE @ points)
+    return unit(INCIDENCE @ points)
 
 
 def direction_jacobians(points: Array, jacobians: Array) -> tuple[Array, Array]:
     """`directions(points)` and their Jacobians (..., 11, 3, n), from the points' (..., 14, 3, n)."""
-    vectors = _INCIDENCE @ points
+    vectors = INCIDENCE @ points
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
     units = vectors / lengths
-    rates = (_INCIDENCE @ jacobians.reshape(*points.shape[:-1], -1)).reshape(*vectors.shape, -1)
+    rates = (INCIDENCE @ jacobians.reshape(*points.shape[:-1], -1)).reshape(*vectors.shape, -1)
     return units, (rates - units[..., None] * (units[..., None, :] @ rates)) / lengths[..., None]
 
 
 def chest_rotation(points: Array) -> Array:
     """(..., 3, 3) the chest's axes in the world: z along the trunk, y to the left across it."""
-    shoulders, hips = (unit(-np.diff(pair(points, part), axis=-2)[..., 0, :]) for part in ("shoulder", "hip"))
-    up = directions(points)[..., TRUNK, :]
-    forward = unit(np.cross(_SHOULDER_SHARE * shoulders + (1 - _SHOULDER_SHARE) * hips, up))
-    return np.stack([forward, np.cross(up, forward), up], axis=-1)
+    spans = unit(_CHEST_SPANS @ points)
+    up, across = spans[..., 0, :], np.array([_SHOULDER_SHARE, 1 - _SHOULDER_SHARE]) @ spans[..., 1:, :]
+    up_cross = skew(up)
+    forward = unit((across[..., None, :] @ up_cross)[..., 0, :])
+    return np.stack([forward, (up_cross @ forward[..., None])[..., 0], up], axis=-1)
 
 
 def chest_directions(points: Array) -> Array:
@@ -54,7 +58,7 @@ def chest_directions(points: Array) -> Array:
 
 def known_directions(known: Array) -> Array:
     """(..., 11) which of `chest_directions` can be told when only the `known` points (..., 14) are."""
-    whole = ~known @ np.abs(_INCIDENCE.T) == 0
+    whole = ~known @ np.abs(INCIDENCE.T) == 0
     return whole & whole[..., [TRUNK]]
 
 

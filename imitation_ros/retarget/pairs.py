@@ -1,12 +1,18 @@
-"""Training pairs made from a clip alone."""
+"""Training pairs that need no person to copy the robot: from a clip alone, or from the robot alone."""
 
 import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.retarget.direct import DirectRetargeter
+from imitation_ros.retarget.directions import robot_points
 from imitation_ros.retarget.pose_model import key_rows
 from imitation_ros.retarget.views import human_view
 from imitation_ros.robot.description import SEGMENTS, Robot
+from imitation_ros.robot.kinematics import Kinematics
+
+EXERCISE_POSES = 1500
+_OVERREACH = 0.3  # rad past each joint limit: people reach further than robots
+_SMALLEST_LEG_MOVE = 0.3  # share of a drawn move; legs spend most of their time near the stance
 
 
 def key_frame_pairs(robot: Robot, points: Array) -> tuple[Array, Array]:
@@ -17,3 +23,29 @@ def key_frame_pairs(robot: Robot, points: Array) -> tuple[Array, Array]:
     view = human_view(points)
     keys = np.unique(np.concatenate([key_rows(view, segment) for segment in SEGMENTS]))
     return view[keys], DirectRetargeter(robot).retarget(points[keys])
+
+
+def exercise_poses(robot: Robot, count: int = EXERCISE_POSES) -> Array:
+    """(count, joints) a fixed sequence of poses drawn over the joints' ranges, and a little beyond.
+
+    In every other pose the legs move alike, as they do in a squat or a bow.
+    """
+    generator = np.random.default_rng(0)
+    shares = generator.uniform(-1, 1, (count, len(robot.joints)))
+    left, right = robot.segments["left_leg"], robot.segments["right_leg"]
+    for leg in (left, right):
+        shares[:, leg] *= generator.uniform(_SMALLEST_LEG_MOVE, 1, (count, 1))
+    if len(left) == len(right):
+        shares[::2, right] = shares[::2, left]
+    ends = np.where(shares > 0, robot.upper + _OVERREACH, robot.lower - _OVERREACH)
+    return robot.stance + np.abs(shares) * (ends - robot.stance)
+
+
+def exercise_pairs(robot: Robot) -> tuple[Array, Array]:
+    """Pairs for a general model: the limb directions of `exercise_poses`, and the robot's best copy of each.
+
+    Solving each pose afresh brings it within range, and settles what the directions leave open.
+    """
+    poses, direct = exercise_poses(robot), DirectRetargeter(robot)
+    points = robot_points(Kinematics(robot), poses)
+    return human_view(points), direct.refine(points, direct.refine(points, poses))

@@ -12,7 +12,7 @@ from imitation_ros.retarget.directions import (
     known_directions,
     robot_points,
 )
-from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.kinematics import Kinematics, skew
 
 # The trunk is left out, since in the chest's axes it never moves.
 _MEASURED = [index for index in range(len(DIRECTIONS)) if index != TRUNK]
@@ -69,8 +69,8 @@ class Mounts:
         roots = np.stack([pair(points, "hip"), pair(points, "shoulder")], axis=1)
         middles = np.stack([pair(points, "knee"), pair(points, "elbow")], axis=1)
         across = unit(roots[:, :, 0] - roots[:, :, 1])
-        forward = unit(np.cross(across, (roots - middles).sum(axis=2)))
-        return np.stack([forward, across, np.cross(forward, across)], axis=-1)
+        forward = unit((skew(across) @ (roots - middles).sum(axis=2)[..., None])[..., 0])
+        return np.stack([forward, across, (skew(forward) @ across[..., None])[..., 0]], axis=-1)
 
     def turns(self, angles: Array) -> Array:
         """(frames, vectors, 3, 3) how the waist in `angles` has turned each vector's mount."""

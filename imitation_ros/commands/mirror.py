@@ -1,0 +1,25 @@
+"""Mirror a person live, on both feet. With a clip, exit status 0 if the robot stayed up.
+
+examples:
+  imitate mirror wave.bvh                           stream a clip at its own rate
+  imitate mirror --topic /markers                   follow a capture system, until Ctrl-C
+  imitate mirror --model me.npz --backend real --port /dev/ttyUSB0
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from imitation_ros.nodes.graph import add_options, option_values
+from imitation_ros.nodes.mirror_graph import CLIP, MIRROR_OPTIONS, mirror_graph
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument("clip", nargs="?", default="", metavar="CLIP", help=CLIP.help)
+    add_options(parser, MIRROR_OPTIONS)
+
+
+def run(args: Namespace) -> int:
+    """Start a backend, the mirror and, for a clip, the node that streams it."""
+    from imitation_ros.nodes.supervisor import run_graph
+
+    return run_graph(mirror_graph(option_values(args, (CLIP, *MIRROR_OPTIONS))))

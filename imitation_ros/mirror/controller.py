@@ -1,0 +1,114 @@
+"""The whole loop, with no clock of its own: points and encoders in, joint commands out."""
+
+import numpy as np
+
+from imitation_ros.arrays import Array, unit
+from imitation_ros.mirror.integrator import Integrator
+from imitation_ros.mirror.solver import ConstraintSolver, Goal
+from imitation_ros.mirror.watcher import Frame, Watcher
+from imitation_ros.mocap.human import PARTS, pair
+from imitation_ros.retarget.directions import chest_directions, chest_rotation, robot_points
+from imitation_ros.retarget.easing import EASE_S, eased, trust_in
+from imitation_ros.retarget.pose_model import PoseModel
+from imitation_ros.retarget.views import human_view
+from imitation_ros.robot.description import SEGMENTS
+from imitation_ros.robot.kinematics import Kinematics, skew
+
+STALE_S = 0.25  # without a sound frame, after which the robot holds
+HOLD_S = 1.5  # that it holds before it returns to its stance
+JOIN_S = 0.3  # over which it gathers speed when a person appears
+GENTLE_PACE = 0.2  # share of the top speeds at first, and on the way back
+LONGEST_STEP_S = 0.04  # a late frame moves the robot no further than one this long
+TRAIL_S = 0.02  # over which the goal's speed is averaged
+LINK_S = 0.02  # that a goal takes to reach the servos
+DEEPEST_LEAN = np.radians(100)
+AT_STANCE = np.radians(0.5)
+_UP = np.array([0.0, 0.0, 1.0])
+_LOWER_BODY = [index for index, segment in enumerate(SEGMENTS) if not segment.endswith("arm")]
+
+
+def lean(points: Array, share: float = 1.0) -> Array:
+    """(3, 3) `share` of the chest's rotation in `points` (14, 3), without its turn about the vertical."""
+    up = chest_rotation(np.nan_to_num(points))[2]  # the world's, in the chest's axes
+    axis, angle = skew(unit(skew(up) @ _UP)), share * min(np.arccos(np.clip(up[2], -1, 1)), DEEPEST_LEAN)
+    return np.eye(3) + np.sin(angle) * axis + (1 - np.cos(angle)) * axis @ axis
+
+
+class Mirror:
+    """Call `see` with each frame, and `command` after it and at least 50 times a second besides.
+
+    Attributes:
+        state: waiting (in the stance), following, holding or returning.
+        certainty: (5,) the model's for each of `SEGMENTS`, at the last frame with a person in it.
+    """
+
+    def __init__(self, model: PoseModel, subject: str = "", naming: str = "") -> None:
+        """The robot must be in its stance. `subject` and `naming` are as for `LivePose`."""
+        self._model, self._robot = model, model.robot
+        self._kinematics, self._watcher = Kinematics(self._robot), Watcher(subject, naming)
+        self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
+        self.state, self.certainty, self._trust = "waiting", np.zeros(len(SEGMENTS)), np.ones(len(SEGMENTS))
+        self._goal = self._trailing = self._solver.stance
+        self._seen_at = self._heard_at = self._joined_at = self._commanded_at = -np.inf
+        # The first use of a set of joints fits an inverse process, for which no frame has time.
+        for lost in (None, *PARTS[1:4], *PARTS[5:]):
+            for side in (0, 1):
+                points = robot_points(self._kinematics, self._robot.stance[None])
+                if lost:
+                    last = 4 if lost in PARTS[:4] else len(PARTS)
+                    for part in PARTS[PARTS.index(lost) : last]:
+                        pair(points, part)[:, side] = np.nan
+                model.to_robot(human_view(points))
+
+    @property
+    def reason(self) -> str:
+        """Why the robot is not following, when it is not."""
+        silent = self._commanded_at > self._heard_at + STALE_S
+        return "the stream has stopped" if silent else self._watcher.problem
+
+    @property
+    def eased_segments(self) -> tuple[str, ...]:
+        """Those that are nearer the stance than the person, since the model is unsure of them."""
+        return tuple(segment for segment, trust in zip(SEGMENTS, self._trust, strict=True) if trust < 0.5)
+
+    def see(self, time: float, frame: Frame) -> None:
+        """Take the frame that came at `time` seconds: metres or millimetres, z up, NaN or 0,0,0 if lost."""
+        self._heard_at = time
+        if (points := self._watcher.see(time, frame)) is None:
+            return
+        (angles,), (self.certainty,), _ = self._model.to_robot(human_view(points[None]))
+        change = (time - self._seen_at) / EASE_S
+        self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
+        angles = eased(self._robot, angles, self._trust)
+        limbs = chest_directions(robot_points(self._kinematics, angles[None])[0])
+        goal = Goal(angles, limbs @ lean(points, self._trust[_LOWER_BODY].max()).T)
+        if self.state != "following":
+            self.state, self._joined_at, self._trailing = "following", time, goal
+        self._goal, self._seen_at = self._led(goal, time - self._seen_at), time
+
+    def _led(self, goal: Goal, elapsed_s: float) -> Goal:
+        """`goal` carried on at its recent speed for as long as the robot lags. Only past frames are used."""
+        kept = TRAIL_S / (TRAIL_S + elapsed_s)
+        self._trailing = Goal(
+            *(now + kept * (old - now) for now, old in zip(goal, self._trailing, strict=True))
+        )
+        lead = (self._robot.servo_lag + LINK_S) / TRAIL_S
+        angles, limbs = (now + lead * (now - old) for now, old in zip(goal, self._trailing, strict=True))
+        return Goal(angles, unit(limbs))
+
+    def command(self, time: float, encoders: Array) -> Array:
+        """(joints,) the servos' targets at `time` seconds, given the newest `encoders` (joints,).
+
+        They are within range, and within the speed limits of the targets before.
+        """
+        step_s = float(np.clip(time - self._commanded_at, 1e-6, LONGEST_STEP_S))
+        self._commanded_at, unseen_s = time, time - self._seen_at
+        if unseen_s <= STALE_S:
+            pace = min(GENTLE_PACE + (1 - GENTLE_PACE) * (time - self._joined_at) / JOIN_S, 1.0)
+            wanted = self._solver.step(self._goal, step_s, pace)
+        elif unseen_s <= STALE_S + HOLD_S:
+            self.state, wanted = "holding", self._solver.step(None, step_s)
+        else:
+            wanted = self._solver.step(self._solver.stance, step_s, GENTLE_PACE)
+            self.state = "waiting" if np.abs(wanted - self._robot.stance).max() < AT_STANCE else "returning"
+        return self._integrator.command(wanted, encoders, step_s)

@@ -1,0 +1,37 @@
+"""Feedback from the encoders: what the servos fall short by is integrated, and added to their commands."""
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.description import Robot
+
+GAIN = 1.0  # 1/s: slow beside the servos and the link, so that their delay cannot make it ring
+LEAK = 0.1  # 1/s: legs that stand on the floor form a closed chain, in which corrections would only fight
+MOST_ARM, MOST_BODY = np.radians([4, 1])  # a blocked joint is pushed no harder than this
+
+
+class Integrator:
+    """Integrates the difference between the wanted pose and the encoders.
+
+    The wanted pose is the one that the constraint solver has passed, delayed by the servos' lag. So neither a
+    limit nor a quick move winds the integral up.
+    """
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._most = np.zeros(len(robot.joints))
+        for segment, joints in robot.segments.items():
+            self._most[joints] = MOST_ARM if segment.endswith("arm") else MOST_BODY
+        self._expected, self._command = robot.stance.copy(), robot.stance
+        self._integral = np.zeros(len(robot.joints))
+
+    def command(self, wanted: Array, encoders: Array, step_s: float) -> Array:
+        """(joints,) the next command, within range and within reach of the last one in `step_s` seconds."""
+        robot = self._robot
+        self._expected += (wanted - self._expected) * -np.expm1(-step_s / robot.servo_lag)
+        rate = GAIN * np.nan_to_num(self._expected - encoders) - LEAK * self._integral
+        self._integral = np.clip(self._integral + rate * step_s, -self._most, self._most)
+        reach = robot.speed * step_s
+        within_range = np.clip(wanted + self._integral, robot.lower, robot.upper)
+        self._command = np.clip(within_range, self._command - reach, self._command + reach)
+        return self._command

@@ -1,0 +1,58 @@
+"""A clip as the frames that a capture system would have sent while it was recorded."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.mirror.watcher import Frame
+from imitation_ros.mocap.centres import joint_centres
+from imitation_ros.mocap.clip import NO_OPTIONS, ClipOptions, about, open_clip
+from imitation_ros.mocap.floor import find_unit, find_up
+from imitation_ros.mocap.formats import read_capture
+from imitation_ros.mocap.human import POINTS, leg_length
+from imitation_ros.mocap.live import LivePose
+
+
+@dataclass(frozen=True)
+class Stream:
+    """`positions` (frames, names, 3) in metres with z up, NaN where lost, at `rate` frames a second."""
+
+    names: tuple[str, ...]
+    positions: Array
+    rate: float
+
+    def frames(self) -> Iterator[tuple[float, Frame]]:
+        """Each frame, with its seconds from the first."""
+        for index, positions in enumerate(self.positions):
+            yield index / self.rate, dict(zip(self.names, positions.tolist(), strict=True))
+
+
+def open_stream(
+    path: str | Path, start: float | None = None, end: float | None = None, options: ClipOptions = NO_OPTIONS
+) -> Stream:
+    """A window of a clip: its markers, or its skeleton's joint centres, neither smoothed nor mended.
+
+    Only the unit and the vertical come from the whole file, as a capture system's do from its calibration.
+
+    Raises:
+        InputError: As `load_motion` does, or the markers cannot be followed live.
+    """
+    clip = open_clip(path, options)
+    subject = clip.subject
+    with about(path):
+        start, end = clip.checked(start, end)
+        frames = slice(round(start * subject.rate), math.floor(end * subject.rate + 1e-6) + 1)
+        if subject.labels:
+            LivePose(subject.labels, options.subject, options.names)
+            return Stream(tuple(subject.labels), subject.markers[frames], subject.rate)
+        capture = read_capture(Path(path), options.asf, options.rate)
+    points = joint_centres({role: capture.positions[:, column] for role, column in clip.body.roles.items()})
+    points = points * find_unit(leg_length(points), is_skeleton=True)[1]
+    to_z_up = find_up(points, capture.usual_up)[1]
+    # A rest pose that a converter has added was never captured.
+    points = np.where(subject.certainty[..., None] < 1, np.nan, points @ to_z_up.T)
+    return Stream(POINTS, points[frames], subject.rate)

@@ -1,0 +1,94 @@
+"""From frames of named points to a person's joint centres, or to the reason why a frame shows no person."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.capture import MAX_POINTS, hide_lost
+from imitation_ros.mocap.human import BONES, PARTS, POINTS, SIDES
+from imitation_ros.mocap.live import LivePose
+
+Frame = Mapping[str, Sequence[float]]  # x, y and z by name
+
+BELIEVED = 0.3  # the certainty below which a point counts as missing: it has been lost for a dozen frames
+BONE_M, TRUNK_M, WIDTH_M = (0.1, 0.65), (0.2, 0.85), (0.04, 0.6)  # what is human
+FASTEST, JITTER_M = 15.0, 0.15  # m/s of a joint centre, and what it may jump by besides
+STEADY_S = 0.1  # of sound frames, after an unsound one, before the stream is believed again
+FORGET_S = 1.0  # without a person, after which the names are learned anew
+_MILLIMETRES_FROM = 50.0  # a cloud of points this wide is not in metres
+_LINKS = [(side + start, side + end, BONE_M) for side in SIDES for start, end in BONES]
+_LINKS += [(side + "hip", side + "shoulder", TRUNK_M) for side in SIDES]
+_LINKS += [("l" + part, "r" + part, WIDTH_M) for part in ("hip", "shoulder")]
+_STARTS, _ENDS = ([POINTS.index(link[end]) for link in _LINKS] for end in (0, 1))
+_SHORTEST, _LONGEST = np.array([link[2] for link in _LINKS]).T
+_LIMBS = [[POINTS.index(side + part) for part in limb] for side in SIDES for limb in (PARTS[:4], PARTS[4:])]
+
+
+class Watcher:
+    """Follows one person. Frames may list their names in any order, and leave out those that are lost.
+
+    Attributes:
+        problem: Why the last frame gave no pose. Empty if it gave one.
+    """
+
+    def __init__(self, subject: str = "", naming: str = "") -> None:
+        """`subject` and `naming` are as for `LivePose`."""
+        self._choice = subject, naming
+        self.problem = "no points have come"
+        self._seen_at = self._learned_at = self._before_at = self._unsound_at = -np.inf
+        self._before = np.full((len(POINTS), 3), np.nan)
+        self._names: list[str] = []
+        self._pose: LivePose | None = None
+        self._metres = 1.0
+
+    def see(self, time: float, frame: Frame) -> Array | None:
+        """(14, 3) joint centres at `time` seconds, NaN for those long lost. None if there is no person."""
+        try:
+            points = self._points(time, frame)
+        except InputError as error:
+            self.problem, self._unsound_at = str(error), time
+            return None
+        if time < self._unsound_at + STEADY_S:
+            return None
+        self.problem, self._seen_at = "", time
+        return points
+
+    def _learn_names(self, time: float, frame: Frame) -> None:
+        if len(frame) > MAX_POINTS:
+            raise InputError(f"a frame has {len(frame):,} points; the limit is {MAX_POINTS:,}")
+        if time > max(self._seen_at, self._learned_at) + FORGET_S:
+            self._names, self._pose, self._learned_at = [], None, time
+        # Looking names up takes too long to do while following, when a new one is only a stray marker.
+        settled = self._pose is not None and self._seen_at > self._learned_at + FORGET_S / 2
+        if not settled and (new := frame.keys() - self._names):
+            self._names, self._pose = [*self._names[-MAX_POINTS:], *sorted(new)], None
+            self._pose, self._metres = LivePose(self._names, *self._choice), 0.0
+
+    def _points(self, time: float, frame: Frame) -> Array:
+        self._learn_names(time, frame)
+        if self._pose is None:
+            raise InputError(self.problem if self._names else "the points have no names")
+        positions = hide_lost(np.array([frame.get(name, (0, 0, 0)) for name in self._names], dtype=float))
+        seen = positions[np.isfinite(positions[:, 0])]
+        if 2 * len(seen) < len(POINTS):
+            raise InputError("nearly all points are lost")
+        if not self._metres:
+            self._metres = 1e-3 if np.ptp(seen, axis=0).max() > _MILLIMETRES_FROM else 1.0
+        points, certainty = self._pose.update(positions * self._metres)
+        # A limb is known from its root out to the first missing joint.
+        points = points.copy()
+        for limb in _LIMBS:
+            points[np.array(limb)[np.minimum.accumulate(certainty[limb]) < BELIEVED]] = np.nan
+        before, elapsed_s = self._before, time - self._before_at
+        self._before, self._before_at = np.where(certainty[:, None] == 1, points, np.nan), time
+        if np.isnan(points[[limb[0] for limb in _LIMBS]]).any():
+            raise InputError("a hip or a shoulder is lost")
+        lengths = np.linalg.norm(points[_ENDS] - points[_STARTS], axis=1)
+        if (wrong := (lengths < _SHORTEST) | (lengths > _LONGEST)).any():
+            start, end, _ = _LINKS[wrong.argmax()]
+            raise InputError(f"the points are no human body: {start} to {end} is {lengths[wrong][0]:.2f} m")
+        if (np.linalg.norm(self._before - before, axis=1) > JITTER_M + FASTEST * elapsed_s).any():
+            raise InputError("the points jump")
+        return points

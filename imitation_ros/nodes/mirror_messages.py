@@ -1,0 +1,67 @@
+"""Frames of named points as ROS messages, and back."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from visualization_msgs.msg import Marker, MarkerArray
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.mirror.watcher import Frame
+
+MARKER_ARRAY, MOCAP4R2 = "visualization_msgs/msg/MarkerArray", "mocap4r2_msgs/msg/Markers"
+CAPTURE_FRAME = "mocap"
+_DIAMETER = 0.04  # m, in a display
+
+
+def from_marker_array(message: MarkerArray) -> tuple[Frame, Time]:
+    """The points and their stamp. A marker's name is its `text`, or else its `ns`; a deleted one is lost."""
+    frame, stamp = {}, Time()
+    for marker in message.markers:
+        if name := marker.text or marker.ns:
+            at, stamp = marker.pose.position, marker.header.stamp
+            frame[name] = (at.x, at.y, at.z) if marker.action == Marker.ADD else (0.0, 0.0, 0.0)
+    return frame, stamp
+
+
+def from_mocap4r2(message: Any) -> tuple[Frame, Time]:
+    """The same for `mocap4r2_msgs/Markers`. Markers with an index and no name are left out."""
+    named = (marker for marker in message.markers if marker.marker_name)
+    frame = {m.marker_name: (m.translation.x, m.translation.y, m.translation.z) for m in named}
+    return frame, message.header.stamp
+
+
+def reader_of(type_name: str) -> tuple[type, Callable[[Any], tuple[Frame, Time]]]:
+    """The message class of that name, and its reader. Raises InputError for any other type."""
+    if type_name == MARKER_ARRAY:
+        return MarkerArray, from_marker_array
+    if type_name != MOCAP4R2:
+        raise InputError(f"the markers come as {type_name}; they must be {MARKER_ARRAY} or {MOCAP4R2}")
+    try:
+        from mocap4r2_msgs.msg import Markers
+    except ImportError as error:
+        raise InputError(
+            f"the markers come as {MOCAP4R2}; source a workspace that has that package"
+        ) from error
+    return Markers, from_mocap4r2
+
+
+class MarkerWriter:
+    """Fills one `MarkerArray` again and again, since making its markers takes longer than a frame lasts."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._message = MarkerArray(markers=[Marker(ns=name, type=Marker.SPHERE) for name in names])
+        for marker in self._message.markers:
+            marker.header.frame_id = CAPTURE_FRAME
+            marker.scale.x = marker.scale.y = marker.scale.z = _DIAMETER
+            marker.color.r = marker.color.g = marker.color.a = 1.0
+
+    def write(self, positions: Array, stamp: Time) -> MarkerArray:
+        """The message for `positions` (names, 3), in which NaN is lost."""
+        rows = zip(np.isnan(positions.sum(axis=1)), np.nan_to_num(positions).tolist(), strict=True)
+        for marker, (lost, position) in zip(self._message.markers, rows, strict=True):
+            marker.header.stamp, marker.action = stamp, Marker.DELETE if lost else Marker.ADD
+            marker.pose.position.x, marker.pose.position.y, marker.pose.position.z = position
+        return self._message

@@ -1,0 +1,164 @@
+"""Makes either backend mirror the person on `markers`."""
+
+import gc
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import ImitationError
+from imitation_ros.mirror.controller import Mirror
+from imitation_ros.mirror.watcher import Frame
+from imitation_ros.nodes.backend import RobotSettings
+from imitation_ros.nodes.backend_client import BackendClient
+from imitation_ros.nodes.messages import COMMANDS, LATCHED, doubles, to_stamp, to_trajectory
+from imitation_ros.nodes.mirror_messages import reader_of
+from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.nodes.states import describe
+from imitation_ros.retarget.model_file import load_model
+from imitation_ros.retarget.pairs import exercise_pairs
+from imitation_ros.retarget.pose_model import PoseModel
+from imitation_ros.robot.description import SEGMENTS, load_robot
+from imitation_ros.robot.motion import Motion
+
+_NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # a late frame is worth nothing
+_IDLE_S = 0.015  # between commands when no frame comes
+_DEAF_S = 3.0  # without encoder readings, after which the backend counts as gone
+_COMPLAIN_S = 1.0  # that frames must show no person for, before the user is told why
+_NEAR_STANCE = np.radians(5)
+
+
+@dataclass(frozen=True)
+class MirrorSettings:
+    """Parameters of the mirror node. With `once`, it ends when the stream's publisher has gone."""
+
+    model: str = ""
+    subject: str = ""
+    names: str = ""
+    once: bool = False
+
+
+class MirrorNode(StackNode):
+    """Answers each frame with a command. Sends none until it has seen a person."""
+
+    leads = True
+
+    def __init__(self) -> None:
+        super().__init__("mirror")
+        self._settings = settings = self.settings(MirrorSettings)
+        self._robot = robot = load_robot(self.settings(RobotSettings).robot)
+        self._backend = BackendClient(self, robot)
+        model = (
+            load_model(settings.model, robot)
+            if settings.model
+            else PoseModel.train(robot, *exercise_pairs(robot))
+        )
+        self._mirror = Mirror(model, settings.subject, settings.names)
+        self._topic, self._trial = self.resolve_topic_name("markers"), f"mirror#{secrets.token_hex(3)}"
+        self._encoders: Array = np.zeros(0)
+        self._encoders_at = self._commanded_at = self._first_frame_at = np.inf
+        self._began, self._said = False, ""
+        # The commands' stamps are the controller's own times, told as the time of day.
+        self._epoch = self.get_clock().now().nanoseconds - time.monotonic_ns()
+        self._commands = self.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
+        self._status = self.create_publisher(DiagnosticStatus, "mirror/status", LATCHED)
+        self._certainty = self.create_publisher(JointState, "mirror/certainty", 100)
+        self.create_subscription(JointState, "joint_states", self._on_encoders, _NEWEST)
+
+    def _on_encoders(self, message: JointState) -> None:
+        self._encoders, self._encoders_at = np.array(message.position), time.monotonic()
+
+    def _on_frame(self, read: Callable[[Any], tuple[Frame, Time]], message: Any) -> None:
+        now, (frame, stamp) = time.monotonic(), read(message)
+        self._first_frame_at = min(self._first_frame_at, now)
+        self._mirror.see(now, frame)
+        self._command(now)
+        certainty = JointState(name=SEGMENTS, position=doubles(self._mirror.certainty))
+        certainty.header.stamp = stamp
+        self._certainty.publish(certainty)
+
+    def _command(self, now: float) -> None:
+        self._began |= self._mirror.state == "following"
+        self._commanded_at = now
+        if self._began:
+            angles = self._mirror.command(now, self._encoders)
+            message = to_trajectory(self._robot, Motion.of(np.zeros(1), angles[None]), self._trial)
+            message.header.stamp = to_stamp(self._epoch + round(now * 1e9))
+            self._commands.publish(message)
+
+    def _report(self) -> None:
+        """Say what the robot is doing, whenever that changes."""
+        mirror = self._mirror
+        eased = ", ".join(mirror.eased_segments) if mirror.state == "following" else ""
+        if mirror.state == "following":
+            reason = f"unsure of the {eased.replace('_', ' ')}, which eases to the stance" if eased else ""
+        else:
+            reason = mirror.reason if time.monotonic() > self._first_frame_at + _COMPLAIN_S else ""
+        # The figures in a reason change with every frame of nonsense, so only its first clause counts.
+        if (said := f"{mirror.state} {reason.partition(':')[0]}") != self._said:
+            self._said = said
+            print(f"{mirror.state}: {reason}" if reason else mirror.state)
+            level = DiagnosticStatus.WARN if reason else DiagnosticStatus.OK
+            values = [KeyValue(key="reason", value=reason), KeyValue(key="eased", value=eased)]
+            self._status.publish(
+                DiagnosticStatus(level=level, name="mirror", message=mirror.state, values=values)
+            )
+
+    def _require_robot(self) -> None:
+        state, values = self._backend.state, self._backend.values
+        if state not in ("ready", "running", "done"):
+            raise ImitationError(describe(state, values["reason"]))
+        if values["refused"] == self._trial != values["trial"]:
+            raise ImitationError(f"the backend refused to follow: {values['refusal']}")
+        if time.monotonic() > self._encoders_at + _DEAF_S:
+            raise ImitationError("the backend has gone silent")
+
+    def _listen(self) -> None:
+        """Subscribe once there is a publisher, with whichever type it has."""
+        print(f"listening for markers on {self._topic}")
+        while not (publishers := self.get_publishers_info_by_topic(self._topic)):
+            self.spin_once()
+        kind, read = reader_of(publishers[0].topic_type)
+        self._encoders = np.zeros(0)
+        self.wait_for(lambda: len(self._encoders), "the encoders", 60.0)
+        if np.abs(self._encoders - self._robot.stance).max() > _NEAR_STANCE:
+            raise ImitationError("the robot is not in its stance, where mirroring begins")
+        gc.freeze()  # or a full collection would outlast several frames
+        self.create_subscription(kind, self._topic, partial(self._on_frame, read), _NEWEST)
+
+    def work(self) -> int:
+        """Mirror until told to end or, with `once`, until the stream has ended and the robot is at rest."""
+        self._backend.prepare()
+        self._listen()
+        self._commanded_at = time.monotonic()
+        while not (
+            self._settings.once and self._mirror.state == "waiting" and not self.count_publishers(self._topic)
+        ):
+            self.spin_once(max(self._commanded_at + _IDLE_S - time.monotonic(), 0.0))
+            if (now := time.monotonic()) >= self._commanded_at + _IDLE_S:
+                self._command(now)
+            self._require_robot()
+            self._report()
+        if not self._began:
+            raise ImitationError(f"there was no person to mirror: {self._mirror.reason}")
+        print("the robot stayed up, and is back in its stance")
+        return 0
+
+
+def main() -> None:
+    """Run the node."""
+    run_node(MirrorNode)
+
+
+if __name__ == "__main__":
+    main()
