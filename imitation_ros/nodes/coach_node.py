@@ -15,6 +15,7 @@ from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.learner_client import LearnerClient
 from imitation_ros.nodes.lesson import Lesson
 from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.nodes.progress import Progress
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.destination import claim_beside
@@ -98,6 +99,7 @@ class CoachNode(StackNode):
         earlier = [RunFolder(path).trials() for path in (run.origin, run.experience) if path]
         start = earlier[0][-1].attempt.base if run.origin else lesson.reference.trajectory
         folder = self._open(lesson)
+        announced = Progress(self, folder.path)
         tqdm.write(f"Learning {lesson.teacher.motion.duration:.1f} s of motion into {folder.path}")
         for source, trials in enumerate(earlier, 1):
             for trial in trials:
@@ -114,9 +116,11 @@ class CoachNode(StackNode):
                 self._progress.set_description_str(f"planning trial {number}")
                 self._learn(folder)
             attempt = self._learner.plan(request, number) if request else unchanged(self._kinematics, start)
+            announced.playing(history, attempt)
             trial = self._play(attempt, number)
             folder.add(number, trial)
             self._take(trial, lesson)
+            announced.judged(history)
             folder.conclude(history, UNFINISHED, self._masses)
 
         folder.conclude(history, outcome, self._masses)
