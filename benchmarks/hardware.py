@@ -138,9 +138,7 @@ def killed(out, seed):
         before, (last_target_ms, last_heard_ms, *_) = finished(), processes.servo_writes(log)[-1]
         attend(["--resume", "--out", folder, "--port", port], where)
     kept = sum(finished().get(path) == digest for path, digest in before.items())
-    print(
-        f"killed    last target after {last_target_ms - last_heard_ms} ms; {kept} of {len(before)} trials kept"
-    )
+    print(f"killed    stopped in {last_target_ms - last_heard_ms} ms; {kept} of {len(before)} trials kept")
     judge("resumed", folder, "squat")
 
 

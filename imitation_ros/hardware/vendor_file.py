@@ -17,7 +17,9 @@ _MOTION_ROW, _COMMAND_ROW = "2", "3"
 _USUAL_TAIL = "60,R,R,R"  # head and hands centred; read both feet and the inertial unit
 _TAIL = re.compile(r"(R|\d{1,5})(,(R|\d{1,5})){3}")
 _SEPARATOR = re.compile(r"\s*[,;|]\s*|\s+")
-_WHOLE = re.compile(r"[-+]?\d{1,5}(\.0*)?")
+_WHOLE = re.compile(r"[-+]?\d{1,5}")
+_NUMERIC = re.compile(r"[-+]?\d")
+_NO_FRACTION = re.compile(r"\.00?\b")  # but not .000, which may be a thousand
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,8 @@ class VendorFile:
 
 
 def _fields(text: str) -> list[str]:
-    return _SEPARATOR.split(text.replace('"', "").strip().rstrip(",; \t").upper())
+    bare = _NO_FRACTION.sub("", text.replace('"', ""))
+    return _SEPARATOR.split(bare.strip().rstrip(",; \t").upper())
 
 
 def _row(line: int, fields: list[str]) -> tuple[list[int], str]:
@@ -75,7 +78,7 @@ def _row(line: int, fields: list[str]) -> tuple[list[int], str]:
     if not all(map(_WHOLE.fullmatch, words)):
         wrong = next(word for word in words if not _WHOLE.fullmatch(word))
         raise InputError(f"line {line}: {wrong[:40]!r} is not a whole 16-bit number")
-    interval, kind, *counts = (int(float(word)) for word in words)
+    interval, kind, *counts = map(int, words)
     if interval < 1 or kind != int(_MOTION_ROW) or not _TAIL.fullmatch(tail):
         raise InputError(f"line {line} must begin with an interval from 1 ms and 2, and end as {_USUAL_TAIL}")
     return [interval, *counts], tail
@@ -91,7 +94,7 @@ def read_vendor_file(path: Path) -> VendorFile:
             raise InputError(f"it lasts more than {LONGEST_S:g} s")
         for line, text in lines:
             fields = _fields(text)
-            if rows or 2 * sum(bool(_WHOLE.fullmatch(word)) for word in fields) > len(fields):
+            if rows or 2 * sum(bool(_NUMERIC.match(word)) for word in fields) > len(fields):
                 rows.append(_row(line, fields))
         if not rows:
             raise InputError(f"it has no row of {FIELDS} fields, so it is no HOAP-2 motion file")

@@ -25,9 +25,9 @@ _SILENCE_S = 10.0  # after which a bridge on another machine counts as gone
 _ONLOOKERS_S = 30.0  # for the displays and the recorder to start
 _ARMED = ("ready", "done")
 _ADVICE = {
-    "disarmed": " `imitate arm` lets it move.",
-    "fault": " Mend that, then `imitate arm`.",
-    "fallen": " Stand it up, then `imitate reset` and `imitate arm`.",
+    "disarmed": "`imitate arm` lets it move.",
+    "fault": "Mend that, then `imitate arm`.",
+    "fallen": "Stand it up, then `imitate reset` and `imitate arm`.",
 }
 
 
@@ -116,8 +116,10 @@ class BackendClient:
             node.call(self._reset, _PATIENCE_S)
         while self.state not in _ARMED:
             before = self.state, self.values["reason"]
-            if not self._simulated:
-                self._say(f"Waiting for the operator: {describe(*before)}.{_ADVICE.get(self.state, '')}")
+            if self.state == "running" and not self._simulated:
+                self._say(f"Waiting for the robot: {before[1] or 'it is moving'}.")
+            elif not self._simulated:
+                self._say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
             node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
 
     def play(self, motion: Motion, trial: str) -> tuple[Readings | None, str]:

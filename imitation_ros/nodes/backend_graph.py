@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from imitation_ros.errors import InputError
 from imitation_ros.nodes.claim import Claim
+from imitation_ros.nodes.confinement import confined
 from imitation_ros.nodes.graph import Graph, NodeSpec, Option, environment, node_spec, private_namespace
 from imitation_ros.nodes.onlookers import ONLOOKER_OPTIONS, onlooker_count, onlookers
 from imitation_ros.nodes.parameter_file import require_parameter_file
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
 _SPLIT_SIM_NAMESPACE = "/hoap2_sim"
-_FAST_DDS = "rmw_fastrtps_cpp"
 _BRIDGE = ("hoap2_bridge",)
 _PEER = Option("peer", "", "the other machine's address; without one, ROS looks on this machine only",
                metavar="HOST", repeats=True)  # fmt: skip
@@ -49,18 +49,12 @@ OPERATOR_OPTIONS = (Option("namespace", ROBOT_NAMESPACE, "the robot's ROS namesp
 
 
 def _environment(peers: str, real: bool = False) -> dict[str, str]:
-    """ROS looks on this machine and on `peers` alone. A `real` robot with no peer cannot be found either."""
+    """ROS looks on this machine and on `peers` alone. If `real`, it listens nowhere else either."""
     hosts = [host.strip() for host in peers.split(",") if host.strip()]
     for host in hosts:
         if not re.fullmatch(r"[\w.-]+", host):
             raise InputError(f"a peer is a host name or an IPv4 address, not {host!r}")
-    if real and not hosts and (os.environ.get("RMW_IMPLEMENTATION") or _FAST_DDS) == _FAST_DDS:
-        return environment() | {
-            "RMW_IMPLEMENTATION": _FAST_DDS,
-            "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # which leaves it to the profile
-            "FASTRTPS_DEFAULT_PROFILES_FILE": str(share_path("config", "loopback_only.xml")),
-        }
-    return environment() | {"ROS_STATIC_PEERS": ";".join(hosts)}
+    return environment() | {"ROS_STATIC_PEERS": ";".join(hosts)} | (confined(hosts) if real else {})
 
 
 def _namespace(values: Mapping[str, Any]) -> str:
@@ -124,7 +118,7 @@ def backend_graph(values: Mapping[str, Any], commanders: Sequence[NodeSpec], lea
     nodes = [
         node if node.executable else replace(node, parameters={**node.parameters, **told}) for node in nodes
     ]
-    nodes += onlookers(values, robot, leader)
+    nodes += onlookers(values, robot, nodes)
     if values["backend"] == "real" and os.isatty(0):
         nodes.append(NodeSpec("console", essential=False))
     files = (str(share_path("config", "imitate.yaml")), *([values["params"]] if values["params"] else []))

@@ -1,6 +1,7 @@
 """The hardware backend: the sim node's topics and services, over a serial link to the robot's relay."""
 
 import gc
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from imitation_ros.hardware.lines import SerialLine
 from imitation_ros.hardware.protocol import BAUD
 from imitation_ros.hardware.senses import BATTERY, IMU, PADS
 from imitation_ros.nodes.backend import BackendNode
+from imitation_ros.nodes.confinement import confined
 from imitation_ros.nodes.messages import NANOSECONDS
 from imitation_ros.nodes.process import run_node
 from imitation_ros.robot.motion import Motion, Sample
@@ -151,7 +153,10 @@ class BridgeNode(BackendNode):
 
 
 def main() -> None:
-    """Run the node."""
+    """Run the node, confined however it was started."""
+    # Without shared memory: publishing through it can block for 0.3 s when another process ends.
+    peers = [peer for peer in os.environ.get("ROS_STATIC_PEERS", "").split(";") if peer]
+    os.environ.update(confined(peers, shared_memory=False))
     run_node(BridgeNode)
 
 

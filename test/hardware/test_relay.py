@@ -1,11 +1,29 @@
 """The relay against a bridge that misbehaves, on boards with the vendor's 1 ms cycle."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+import serial
 
 from imitation_ros.hardware.boards import Reading
 from imitation_ros.hardware.protocol import Cause, Command, Decoder, Report, Want, encode
 from imitation_ros.hardware.relay import IDLE_WATCHDOG_MS, Relay
+
+OWNERS_BOARDS = """
+import time
+import numpy as np
+from imitation_ros.hardware.boards import Reading
+
+class Boards:
+    period_ms = 1
+
+    def read(self):
+        time.sleep(0.001)
+        return Reading(np.arange(21), np.full(6, 512), np.zeros(8), 660, True)
+"""
 
 
 class IdealBoards:
@@ -137,3 +155,24 @@ def test_a_robot_that_was_not_zeroed_cannot_be_armed(bench):
     bench.boards.pose = bench.stance + 10000
     bench.send()
     assert (bench.report.armed, bench.report.cause) == (False, Cause.POSE)
+
+
+def test_imitate_relay_serves_an_owners_boards(tmp_path):
+    (tmp_path / "my_boards.py").write_text(OWNERS_BOARDS)
+    command = [
+        sys.executable,
+        "-c",
+        "from imitation_ros.cli import main; main()",
+        "relay",
+        "my_boards:Boards",
+    ]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    with subprocess.Popen(
+        [*command, "--listen", "0"], env=environment, stdout=subprocess.PIPE, text=True
+    ) as relay:
+        try:
+            with serial.serial_for_url(relay.stdout.readline().split()[-1], timeout=20) as port:
+                report = Decoder(Report).feed(port.read(300))[0]
+        finally:
+            relay.terminate()
+    assert (report.encoders.tolist(), report.armed, report.emulated) == (list(range(21)), False, False)

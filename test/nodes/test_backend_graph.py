@@ -1,4 +1,5 @@
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -26,10 +27,10 @@ def test_one_argument_and_the_port_change_the_backend():
 
 
 def test_two_machines_share_a_namespace_and_look_only_for_each_other():
-    robot = graph(**REAL, machine="robot", peer="192.0.2.1,desk")
+    robot = graph(**REAL, machine="robot", peer="127.0.0.2,localhost")
     assert (names(robot), robot.leader) == (["hoap2_bridge"], "")
-    assert robot.environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
-    assert robot.environment["ROS_STATIC_PEERS"] == "192.0.2.1;desk"
+    assert "<address>127.0.0.2<" in Path(robot.environment["FASTRTPS_DEFAULT_PROFILES_FILE"]).read_text()
+    assert robot.environment["ROS_STATIC_PEERS"] == "127.0.0.2;localhost"
     workstation = graph(backend="real", machine="workstation")
     assert (names(workstation), workstation.namespace) == (["coach"], "/hoap2")
     assert graph(machine="workstation").namespace != "/hoap2"

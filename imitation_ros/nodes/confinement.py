@@ -1,0 +1,74 @@
+"""Where the nodes of a real robot can be reached. Imports no ROS.
+
+The discovery range LOCALHOST is not enough: Fast DDS then still listens on every interface, and answers any
+host that names this one. So these nodes are given a profile that names the interfaces.
+"""
+
+import atexit
+import os
+import socket
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from imitation_ros.errors import InputError
+
+_FAST_DDS = "rmw_fastrtps_cpp"
+_LOOPBACK = "127.0.0.1"
+_DDS_PORT = 7400
+# A metatraffic locator with neither address nor port turns multicast off.
+_PROFILE = """<profiles xmlns="http://www.eprosima.com">
+  <transport_descriptors>
+    <transport_descriptor><transport_id>memory</transport_id><type>SHM</type></transport_descriptor>
+    <transport_descriptor>
+      <transport_id>udp</transport_id><type>UDPv4</type><maxInitialPeersRange>64</maxInitialPeersRange>
+      <interfaceWhiteList>{interfaces}</interfaceWhiteList>
+    </transport_descriptor>
+  </transport_descriptors>
+  <participant profile_name="confined" is_default_profile="true"><rtps>
+    <useBuiltinTransports>false</useBuiltinTransports>
+    <userTransports>{memory}<transport_id>udp</transport_id></userTransports>
+    <builtin>
+      <metatrafficUnicastLocatorList><locator/></metatrafficUnicastLocatorList>
+      <initialPeersList>{peers}</initialPeersList>
+    </builtin>
+  </rtps></participant>
+</profiles>
+"""
+
+
+def _route(host: str) -> tuple[str, str]:
+    """Our address on the way to `host`, and its own. Nothing is sent to it."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect((host, _DDS_PORT))
+        except (OSError, UnicodeError) as error:
+            raise InputError(f"there is no way to the peer {host}: {error}") from error
+        return probe.getsockname()[0], probe.getpeername()[0]
+
+
+def confined(peers: Sequence[str], shared_memory: bool = True) -> dict[str, str]:
+    """Variables that keep nodes to loopback and the interfaces that lead to `peers`. Raises InputError.
+
+    There are none for another middleware than Fast DDS, the default of ROS 2.
+    """
+    if (os.environ.get("RMW_IMPLEMENTATION") or _FAST_DDS) != _FAST_DDS:
+        return {}
+    ours, theirs = (
+        sorted(set(ends)) for ends in zip((_LOOPBACK, _LOOPBACK), *map(_route, peers), strict=True)
+    )
+    profile = _PROFILE.format(
+        interfaces="".join(f"<address>{address}</address>" for address in ours),
+        memory="<transport_id>memory</transport_id>" * shared_memory,
+        peers="".join(
+            f"<locator><udpv4><address>{address}</address></udpv4></locator>" for address in theirs
+        ),
+    )
+    with tempfile.NamedTemporaryFile("w", prefix="imitate-", suffix=".xml", delete=False) as file:
+        atexit.register(Path(file.name).unlink, missing_ok=True)
+        file.write(profile)
+    return {
+        "RMW_IMPLEMENTATION": _FAST_DDS,
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # which leaves it to the profile
+        "FASTRTPS_DEFAULT_PROFILES_FILE": file.name,
+    }

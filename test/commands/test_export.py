@@ -1,0 +1,51 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import yaml
+from robot_rig import wave
+
+from imitation_ros.cli import main
+from imitation_ros.hardware.encoders import Encoders
+from imitation_ros.hardware.playback import load_playable
+from imitation_ros.hardware.vendor_file import read_vendor_file
+from imitation_ros.robot.description import load_robot
+from imitation_ros.runs.destination import MANIFEST
+from imitation_ros.runs.folder import FORMAT, MOTION, ROBOT, SUMMARY
+from imitation_ros.runs.motion_csv import write_motion
+
+HOAP = load_robot()
+
+
+def run_folder(tmp_path, success):
+    folder = tmp_path / "run"
+    folder.mkdir()
+    (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, "settings": {}}))
+    (folder / SUMMARY).write_text(json.dumps({"success": success, "outcome": "it kept falling"}))
+    description = yaml.safe_load(HOAP.path.read_text()) | {"urdf": "robot.urdf"}
+    (folder / ROBOT).write_text(yaml.safe_dump(description, sort_keys=False))
+    shutil.copy(HOAP.urdf.path, folder / "robot.urdf")
+    write_motion(folder / MOTION, HOAP, wave(HOAP))
+    return folder
+
+
+def test_the_file_plays_as_the_run_does_and_is_not_overwritten(tmp_path, capsys):
+    folder, out = run_folder(tmp_path, True), tmp_path / "wave.csv"
+    assert main(["export", str(folder), "--format", "hoap", "--out", str(out)]) == 0
+    rows = read_vendor_file(out)
+    assert (len(rows.counts), set(rows.intervals_ms)) == (1001, {1})
+    assert rows.counts[0].tolist() == Encoders(HOAP).to_counts(HOAP.stance).tolist()
+    for source in (folder, folder / MOTION, out):
+        assert np.abs(load_playable(source, HOAP)[0].angles - wave(HOAP).angles).max() < 1e-4
+    out.write_text("mine")
+    assert main(["export", str(folder), "--out", str(out)]) == 2
+    assert (out.read_text(), "--overwrite" in capsys.readouterr().err) == ("mine", True)
+
+
+@pytest.mark.parametrize("command", ["export", "play"])
+def test_a_run_that_was_not_accepted_is_refused(tmp_path, capsys, command):
+    out = ["--out", str(tmp_path / "wave.csv")] if command == "export" else []
+    assert main([command, str(run_folder(tmp_path, False)), *out]) == 2
+    assert "it kept falling" in capsys.readouterr().err
+    assert not (tmp_path / "wave.csv").exists()
