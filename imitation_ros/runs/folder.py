@@ -64,10 +64,14 @@ class RunFolder:
         """A file of trial `number`, counted from 1."""
         return self.path / TRIALS / f"{number:03}{suffix}"
 
+    def trial(self, number: int) -> Trial:
+        """Trial `number`, counted from 1. Raises InputError."""
+        return Trial.from_arrays(read_arrays(self.trial_path(number)))
+
     def trials(self) -> list[Trial]:
         """Every finished trial, in order."""
         count = len(list((self.path / TRIALS).glob("[0-9]*.npz")))
-        return [Trial.from_arrays(read_arrays(self.trial_path(number))) for number in range(1, count + 1)]
+        return [self.trial(number) for number in range(1, count + 1)]
 
     def motion(self) -> Motion:
         """The accepted motion. Raises InputError if there is none."""
