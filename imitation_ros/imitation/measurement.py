@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import convolve1d, maximum_filter1d
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.dynamics import Sweep
 from imitation_ros.balance.script import KNOT_S
 from imitation_ros.imitation.trial import Trial
@@ -64,6 +64,15 @@ class Measurement:
             self.sweep.sole_rotations[..., :2, :2], 2, 3
         )
         return np.einsum("kfp,kfpx->kx", self.pressures, pads) / self.loads[:, None]
+
+    @cached_property
+    def slides(self) -> Array:
+        """(knots, 2) metres that each foot has moved since it was planted. Both sliding alike is not sensed."""
+        soles, slides = self.sweep.soles[..., :2], np.zeros(self.shares.shape)
+        for foot, contacts in enumerate(self.trial.attempt.base.script.contacts[: len(soles)].T):
+            for first, end in spans(contacts):
+                slides[first:end, foot] = np.linalg.norm(soles[first:end, foot] - soles[first, foot], axis=1)
+        return slides
 
     @cached_property
     def edgeward(self) -> Array:

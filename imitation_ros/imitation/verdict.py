@@ -69,16 +69,6 @@ def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
     )
 
 
-def _foot_slide(measured: Measurement) -> float:
-    """Metres that a planted foot moved at most. Both feet sliding together cannot be sensed."""
-    contacts, soles = (
-        measured.trial.attempt.base.script.contacts[: len(measured.shares)],
-        measured.sweep.soles,
-    )
-    stays = [soles[first:end, foot, :2] for foot in range(2) for first, end in spans(contacts[:, foot])]
-    return float(max(np.linalg.norm(places - places[0], axis=1).max() for places in stays))
-
-
 def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
     teacher_times = measured.trial.attempt.base.script.teacher_times
     knots = np.flatnonzero(np.isfinite(teacher_times))
@@ -90,7 +80,7 @@ def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
     raised = resample(times, teacher.times, foot_heights(teacher)) > _TEACHER_RAISED
     return asdict(compare(measured.sweep.points[knots], resample(times, teacher.times, teacher.points))) | {
         "foot_lift": _foot_lift(measured, knots, raised),
-        "foot_slide_mm": 1e3 * _foot_slide(measured),
+        "foot_slide_mm": 1e3 * float(measured.slides.max()),
         "slowdown": float(KNOT_S / np.diff(times).mean()),
         "worst_slowdown": float(KNOT_S / np.diff(times).min()),
     }
@@ -120,7 +110,7 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
         return Verdict((f"was stopped at {ended_s:.1f} s",), ended_s, np.nan, "", figures)
     if trial.attempt.kind == "babbling":
         faults = ("was only exploring",)
-    troubles = {"peak_tilt_deg": tilts.argmax() * SAMPLE_S, "edge_s": on_edge[0] * KNOT_S}
+    troubles = {"peak_tilt_deg": tilts.argmax() * SAMPLE_S, "edge_s": on_edge[0] * KNOT_S, "last_sway_deg": ended_s}
     return Verdict(
         faults, ended_s, next((float(troubles[n]) for n in broken if n in troubles), np.nan), "", figures
     )
