@@ -30,6 +30,11 @@ def cases() -> dict[str, dict[str, str]]:
         return {row["name"]: row for row in csv.DictReader(file)}
 
 
+def teacher_of(case: dict[str, str]) -> Teacher:
+    """The teacher of a row of `cases`."""
+    return Teacher.of(load_motion(SHARED / "mocap" / case["clip"], float(case["start"]), float(case["end"])))
+
+
 @dataclass(frozen=True)
 class Method:
     """The settings of the three learning nodes."""
@@ -45,9 +50,7 @@ class Task:
     def __init__(self, case: dict[str, str], prior: str = "balanced", retargeter: str = "gpcca") -> None:
         self.robot, self.prior = load_robot(), prior
         self.kinematics = Kinematics(self.robot)
-        teacher = Teacher.of(
-            load_motion(SHARED / "mocap" / case["clip"], float(case["start"]), float(case["end"]))
-        )
+        teacher = teacher_of(case)
         self.teacher = human = teacher.motion
         angles = retarget(self.robot, human.points, human.rate, retargeter).angles
         self.reference = make_reference(self.kinematics, human, angles, prior)
@@ -77,5 +80,4 @@ class Task:
             )
             history.append(self.play(attempt, seed, number))
             experience.add(history[-1][0])
-            self.experience = experience
             yield history[-1]

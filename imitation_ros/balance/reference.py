@@ -9,9 +9,9 @@ from imitation_ros.arrays import Array
 from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import Sweep
 from imitation_ros.balance.optimiser import first_guess, optimise
-from imitation_ros.balance.script import KNOT_S, Script
+from imitation_ros.balance.script import KNOT_S, Script, knots_in
 from imitation_ros.balance.scripting import write_script
-from imitation_ros.balance.terms import SOLE_SHARE, SPEED_SHARE, TORQUE_SHARE, Terms
+from imitation_ros.balance.terms import SOLE_SHARE, TORQUE_SHARE, Terms
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.directions import angles_between, directions, turned_toward
@@ -22,7 +22,9 @@ MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6
 _SLOWER = 1.6  # by this much a round
 _ROUNDS = 2
 _EASING_S = 0.12  # of a change of tempo
-_LAGGING = np.radians(30)  # a limb this far behind, with a servo at top speed, is worth slowing down for
+_LAGGING = np.radians(
+    25
+)  # a limb this far behind, and asked to outpace its servos, is worth slowing down for
 _WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
 
 
@@ -39,15 +41,20 @@ def solve(kinematics: Kinematics, script: Script, prior: str, guess: Array | Non
     return Trajectory(script, optimise(kinematics, script, start, aim))
 
 
+def limb_speeds(kinematics: Kinematics, script: Script) -> Array:
+    """(knots, 9) the fastest, in rad/s, that `script` turns each limb around each knot."""
+    speeds = np.linalg.norm(np.gradient(script.directions(kinematics), KNOT_S, axis=0), axis=2)
+    return maximum_filter1d(speeds[:, : len(LIMBS)], knots_in(2 * _EASING_S), axis=0)
+
+
 def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
     """(knots,) above 0 where the tempo costs the robot its likeness, its balance or its last torque."""
     robot, script = kinematics.robot, trajectory.script
     sweep, shares = Sweep(kinematics, trajectory.configurations, KNOT_S), script.shares
-    commands = trajectory.motion(robot).at(script.times)
-    flat_out = (np.abs(np.gradient(commands, KNOT_S, axis=0)) > 0.9 * SPEED_SHARE * robot.speed).any(axis=1)
     limbs = directions(sweep.points)
     errors = angles_between(limbs, turned_toward(script.directions(kinematics), limbs))[:, : len(LIMBS)]
-    strains = [(errors.max(axis=1) / _LAGGING - 1) * flat_out]
+    outpaced = limb_speeds(kinematics, script) > np.median(robot.speed)
+    strains = [((errors / _LAGGING - 1) * outpaced).max(axis=1)]
     if prior == "balanced":
         room = robot.feet[0].size / 2 * (SOLE_SHARE + 0.15)
         off_centre = np.abs(sweep.from_support(sweep.zmp, shares) / room).max(axis=1)

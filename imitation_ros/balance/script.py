@@ -24,7 +24,7 @@ class Script:
         contacts: (knots, 2) 1 where the left and the right foot is planted, else 0. One always is.
         lifts: (knots, 2) metres by which each sole is to clear the floor.
         headings: (knots,) radians by which the teacher's hips have turned since the window began.
-        strides: (knots, 2) where a long step lands, the way from the right foot to the left; else 0.
+        strides: (knots, 2) where a step lands, how far and which way the left foot is to lead the right.
     """
 
     teacher_times: Array

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, ease, resample, spans
+from imitation_ros.arrays import Array, ease, resample, spans, unit
 from imitation_ros.balance.script import KNOT_S, SHIFT_S, Script, knots_in
 from imitation_ros.mocap.human import HumanMotion, heading, pair
 from imitation_ros.retarget.directions import robot_points, root_rotations, turned
@@ -22,7 +22,7 @@ _RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the flo
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths by which the robot's then is, in mid-swing and raised
 _LIFT_S = 0.12
 _ROLL_S = 0.3  # within this of a landing, each foot lies flat
-_LONG_STEP = 0.5  # leg lengths
+_LEAST_STRIDE = 0.25  # leg lengths
 _SAME_PLACE, _SAME_HEADING = 0.12, np.radians(20)  # leg lengths and rad within which no step is needed
 
 
@@ -97,13 +97,20 @@ def _lifts(contacts: Array, raised: Array) -> Array:
 def _strides(contacts: Array, ankles: Array) -> Array:
     """`Script.strides` from where each foot lies flat, given the `ankles` (knots, 2, 3) in leg lengths."""
     strides, roll = np.zeros((len(contacts), 2)), knots_in(_ROLL_S)
-    for landing, foot in np.argwhere(contacts[1:] & ~contacts[:-1]) + np.array([1, 0]):
-        after, before = (
-            ankles[landing : landing + roll, foot],
-            ankles[max(landing - roll, 0) : landing, 1 - foot],
-        )
-        strides[landing] = (1 - 2 * foot) * (after[after[:, 2].argmin()] - before[before[:, 2].argmin()])[:2]
-    return strides * (np.linalg.norm(strides, axis=1, keepdims=True) > _LONG_STEP)
+    for foot in range(2):
+        for lifting, landing in spans(~contacts[:, foot]):
+            if landing == len(contacts):
+                continue
+            own, other = (
+                ankles[landing : landing + roll, foot],
+                ankles[max(landing - roll, 0) : landing, 1 - foot],
+            )
+            place, beside = own[own[:, 2].argmin(), :2], other[other[:, 2].argmin(), :2]
+            way = place - ankles[lifting, foot, :2]
+            gained = (place - beside) @ unit(way)
+            if min(gained, np.linalg.norm(way)) > _LEAST_STRIDE:
+                strides[landing] = (1 - 2 * foot) * gained * unit(way)
+    return strides
 
 
 def write_script(kinematics: Kinematics, teacher: HumanMotion, angles: Array) -> Script:

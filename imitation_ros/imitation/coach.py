@@ -1,5 +1,6 @@
 """What to try next, and when to give up. It reads nothing but the trials so far."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from imitation_ros.imitation.verdict import Verdict
 
 Judged = tuple[Trial, Verdict]
 _PROGRESS_S = 0.2
+_STEADY_PATIENCE = 2
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ def _whole(history: Sequence[Judged]) -> list[Judged]:
     return [(t, v) for t, v in history if t.attempt.kind != "babbling" and t.ending in ("done", "fallen")]
 
 
+def _steady(judged: Judged) -> bool:
+    """Whether balance was no problem, so that learning more about it would not help."""
+    return judged[0].ending == "done" and math.isnan(judged[1].trouble_s)
+
+
 def _stalled_for(history: Sequence[Judged]) -> int:
     """How many planned trials in a row have done no better than the best before them."""
     merits = [merit(judged) for judged in _whole(history)]
@@ -46,7 +53,10 @@ def reason_to_stop(history: Sequence[Judged], settings: CoachSettings) -> str:
         return "learned"
     if len(history) >= settings.trials:
         return f"the budget of {settings.trials} trials is spent"
-    if _stalled_for(history) >= settings.patience:
+    stalled = _stalled_for(history)
+    if stalled >= _STEADY_PATIENCE and all(map(_steady, _whole(history)[-stalled:])):
+        return "the robot stays up, but cannot get closer to the teacher"
+    if stalled >= settings.patience:
         return f"{settings.patience} plans in a row did no better"
     return ""
 
@@ -70,12 +80,14 @@ def next_request(
     )
     if not (whole or experienced or careful):
         return None
+    if whole and _steady(whole[-1]):
+        return Request("slower", base)
     if babbled < settings.babbling and (careful or whole):
         return Request("gentle" if settings.gentle else "full", base)
     if not _stalled_for(history):
         return Request("plan", base)
     # The plan has stopped improving: look closer at the way to the trouble, then take it more slowly.
     trouble_s = whole[-1][1].trouble_s
-    if history[-1][0].attempt.kind != "babbling" and trouble_s >= 0 and settings.gentle:
+    if history[-1][0].attempt.kind != "babbling" and settings.gentle:
         return Request("shortened", base, trouble_s)
-    return Request("plan", base, trouble_s)
+    return Request("slower", base, trouble_s)

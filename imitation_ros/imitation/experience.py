@@ -55,23 +55,23 @@ class Experience:
 
     def __init__(self, robot: Robot, space: ActionSpace, settings: LearnerSettings) -> None:
         self._nominal, self._space, self._settings = Kinematics(robot), space, settings
-        self._trials: list[tuple[Trial, Array, Episode]] = []
+        self.trials: list[tuple[Trial, Array, Episode]] = []
 
     def __len__(self) -> int:
-        return len(self._trials)
+        return len(self.trials)
 
     def add(self, trial: Trial) -> None:
         """Take one more trial, of this run or an earlier one."""
         measured = Measurement(self._nominal, trial)
-        self._trials.append((trial, weighing_rows(measured), Episode.of(measured, self._space)))
+        self.trials.append((trial, weighing_rows(measured), Episode.of(measured, self._space)))
 
     def _weigh(self, sources: set[int]) -> Array:
-        rows = [rows for trial, rows, _ in self._trials if trial.source in sources]
+        rows = [rows for trial, rows, _ in self.trials if trial.source in sources]
         return extra_masses(rows if self._settings.weigh else [], self._nominal.masses)
 
     def _masses_by_source(self) -> dict[int, Array]:
         """Runs that weigh the same as the newest are weighed together, and the others each alone."""
-        alone = {source: self._weigh({source}) for source in {trial.source for trial, *_ in self._trials}}
+        alone = {source: self._weigh({source}) for source in {trial.source for trial, *_ in self.trials}}
         newest = alone[min(alone)].sum()
         alike = {
             s for s, extra in alone.items() if abs(extra.sum() - newest) < _SAME_WEIGHT * self._nominal.mass
@@ -80,12 +80,12 @@ class Experience:
 
     def fit(self) -> Knowledge:
         """What is known now. The same trials and seed give the same answer."""
-        if not self._trials:
+        if not self.trials:
             return Knowledge(np.zeros_like(self._nominal.masses), None)
         masses = self._masses_by_source()
         robots = {source: Kinematics(self._nominal.robot, extra) for source, extra in masses.items()}
         parts = [
-            episode.transitions(base_zmp(robots[t.source], t.attempt.base)) for t, _, episode in self._trials
+            episode.transitions(base_zmp(robots[t.source], t.attempt.base)) for t, _, episode in self.trials
         ]
         states, actions, following = (np.concatenate(part) for part in zip(*parts, strict=True))
         if len(states) < _LEAST_TRANSITIONS:

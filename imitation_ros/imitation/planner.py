@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
-from imitation_ros.balance.reference import slowed, solve
+from imitation_ros.balance.reference import limb_speeds, slowed, solve
 from imitation_ros.balance.script import KNOT_S
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import LEANS, ActionSpace, envelope
@@ -22,7 +22,7 @@ from imitation_ros.learning.forward_model import ForwardModel
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
-WISHES = ("gentle", "shortened", "full", "plan")
+WISHES = ("gentle", "shortened", "full", "plan", "slower")
 _BABBLING_S = 0.35  # correlation time
 _CANDIDATES = 8
 _TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
@@ -50,10 +50,9 @@ class Request:
     """What the coach asks of the planner.
 
     Attributes:
-        wish: Babbling about a `gentle`, `shortened` or `full` version of `base`, or a `plan`.
+        wish: Babbling about a `gentle`, `shortened` or `full` version of `base`; a `plan`; or a `slower` one.
         base: The whole motion, as last tried.
-        trouble_s: When in `base` the robot last lost its footing, or NaN. Shortened babbling turns back
-            before it, and a plan slows down there.
+        trouble_s: When in `base` the robot last lost its footing, or NaN if it did not.
     """
 
     wish: str
@@ -73,6 +72,15 @@ class Request:
         return cls(WISHES[int(arrays["wish"])], base, float(arrays["trouble_s"]))
 
 
+def _hard_part(kinematics: Kinematics, request: Request) -> Array:
+    """(knots,) the way into the trouble or, if the robot only fell short of the teacher, the faster half."""
+    script, (early, late) = request.base.script, _TROUBLE_S
+    if np.isnan(request.trouble_s):
+        speeds = limb_speeds(kinematics, script).max(axis=1)
+        return speeds >= np.median(speeds[np.isfinite(script.teacher_times)])
+    return (script.times > request.trouble_s - early) & (script.times < request.trouble_s + late)
+
+
 class Planner:
     """Holds no memory of earlier requests, so that a resumed run goes on as an unbroken one would."""
 
@@ -86,29 +94,27 @@ class Planner:
     def propose(self, request: Request, knowledge: Knowledge, number: int) -> Attempt:
         """The attempt for trial `number`."""
         kinematics, prior = Kinematics(self._robot, knowledge.extra_masses), self._settings.prior
-        base = request.base
+        base, planning = request.base, request.wish in ("plan", "slower")
         if request.wish == "gentle":
             base = solve(kinematics, gentle(kinematics, base.script), prior)
         else:
             if request.wish == "shortened":
                 base = shortened(base, request.trouble_s)
-            elif np.isfinite(request.trouble_s):
-                early, late = _TROUBLE_S
-                since = base.script.times - request.trouble_s
-                base = slowed(base, (since > -early) & (since < late)) or base
+            elif request.wish == "slower":
+                base = slowed(base, _hard_part(kinematics, request)) or base
             base = solve(kinematics, base.script, prior, base.configurations)
 
         zmp = base_zmp(kinematics, base)
         actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), np.zeros((0, 0))
-        if knowledge.dynamics and request.wish in ("plan", "shortened"):
+        if knowledge.dynamics and request.wish not in ("gentle", "full"):
             actions, variances = self._infer(knowledge.dynamics, zmp)
-        if request.wish != "plan":
+        if not planning:
             rng = np.random.default_rng([self._settings.seed, number])
             actions, variances = self._babble(knowledge.dynamics, actions, zmp, rng), np.zeros((0, 0))
         knots = np.arange(len(base.configurations))
         actions = resample(knots, knots[::STEP_KNOTS], actions)
         return self._space.realise(
-            kinematics, base, actions, "planned" if request.wish == "plan" else "babbling", variances
+            kinematics, base, actions, "planned" if planning else "babbling", variances
         )
 
     def _infer(self, model: ForwardModel, zmp: Array) -> tuple[Array, Array]:

@@ -110,7 +110,11 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
         return Verdict((f"was stopped at {ended_s:.1f} s",), ended_s, np.nan, "", figures)
     if trial.attempt.kind == "babbling":
         faults = ("was only exploring",)
-    troubles = {"peak_tilt_deg": tilts.argmax() * SAMPLE_S, "edge_s": on_edge[0] * KNOT_S, "last_sway_deg": ended_s}
+    troubles = {
+        "peak_tilt_deg": tilts.argmax() * SAMPLE_S,
+        "edge_s": on_edge[0] * KNOT_S,
+        "last_sway_deg": ended_s,
+    }
     return Verdict(
         faults, ended_s, next((float(troubles[n]) for n in broken if n in troubles), np.nan), "", figures
     )

@@ -1,6 +1,5 @@
 """Runs the trials, judges each, and keeps the run folder."""
 
-import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from imitation_ros.nodes.learner_client import LearnerClient
 from imitation_ros.nodes.lesson import Lesson
 from imitation_ros.nodes.process import StackNode, run_node
 from imitation_ros.nodes.progress import Progress
+from imitation_ros.report.closing import report_or_folder
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.destination import claim_beside
@@ -62,6 +62,7 @@ class CoachNode(StackNode):
         self._backend, self._learner = BackendClient(self, self._robot, tqdm.write), LearnerClient(self)
         self._history: list[Judged] = []
         self._masses: dict[str, float] = {}
+        self._folder: RunWriter | None = None
 
     def _open(self, lesson: Lesson) -> RunWriter:
         run = self._run
@@ -85,20 +86,18 @@ class CoachNode(StackNode):
         self._progress.set_description_str(
             f"trial {number} of at most {self._settings.trials}: {attempt.kind}"
         )
-        name = f"{number}" if self._run.backend == "sim" else f"{number}-{secrets.token_hex(3)}"
-        while True:
+        readings = None
+        while readings is None:  # a trial stopped before its first sample has tried nothing
             self._backend.prepare()
-            readings, ending = self._backend.play(attempt.motion, name)
-            if readings is not None:
-                return Trial(attempt, readings, ending)
-            name += "+"  # it was stopped before its first sample, so nothing was tried
+            readings, ending = self._backend.play(attempt.motion, str(number))
+        return Trial(attempt, readings, ending)
 
     def work(self) -> int:
         """Try motions until one is accepted, or there is reason to give up."""
         run, history, lesson = self._run, self._history, Lesson(self)
         earlier = [RunFolder(path).trials() for path in (run.origin, run.experience) if path]
         start = earlier[0][-1].attempt.base if run.origin else lesson.reference.trajectory
-        folder = self._open(lesson)
+        self._folder = folder = self._open(lesson)
         announced = Progress(self, folder.path)
         tqdm.write(f"Learning {lesson.teacher.motion.duration:.1f} s of motion into {folder.path}")
         for source, trials in enumerate(earlier, 1):
@@ -126,12 +125,13 @@ class CoachNode(StackNode):
         folder.conclude(history, outcome, self._masses)
         self._progress.close()
         print(*closing_lines(folder.summary), sep="\n")
-        print(f"Open {folder.path}")
         return 0 if folder.summary["success"] else 1
 
     def close(self) -> None:
-        """Clear the progress display."""
+        """Clear the progress display, and report on the run however it ended."""
         self._progress.close()
+        if self._folder:
+            print(f"Open {report_or_folder(self._folder.path)}")
 
 
 def main() -> None:

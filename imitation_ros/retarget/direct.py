@@ -15,8 +15,9 @@ DAMPING = 0.02
 _LONGEST_STEP = 0.5  # rad
 SETTLED = 0.03  # rad: a step this small is a frame's last
 MOST_STEPS = 20
-_DOUBTFUL = 0.15  # a cost above this may be a local minimum against a joint limit
-_DOUBT_EVERY = 6  # frames
+_DOUBTFUL = 0.08  # a cost above this may be a local minimum against a joint limit
+_DOUBT_EVERY = 12  # frames
+_CLEARLY_BETTER = 0.8
 _PITCH = 4  # place in a velocity of the root's turn about its y axis
 
 
@@ -30,6 +31,7 @@ class DirectRetargeter:
         self._joints = joints
         self._lower, self._upper = np.r_[-np.pi, robot.lower[joints]], np.r_[np.pi, robot.upper[joints]]
         self._rest = np.r_[0, robot.stance[joints]]
+        self._restarts = self._rest, (self._lower + self._upper) / 2
         weights = np.where(np.arange(len(DIRECTIONS)) < len(LIMBS), 1.0, FOOT_WEIGHT)
         weights[TRUNK] = TRUNK_WEIGHT
         self._weights = np.repeat(weights, 3)
@@ -77,9 +79,10 @@ class DirectRetargeter:
         angles, unknowns = np.tile(self._robot.stance, (len(points), 1)), self._rest
         for frame, target in enumerate(chest_directions(points)):
             unknowns, cost = self._solve(target, unknowns if consecutive else self._rest)
-            if consecutive and cost > _DOUBTFUL and frame % _DOUBT_EVERY == _DOUBT_EVERY - 1:
-                afresh, its_cost = self._solve(target, self._rest)
-                if its_cost < 0.7 * cost:
-                    unknowns = afresh
+            if consecutive and cost > _DOUBTFUL and frame % _DOUBT_EVERY == 0:
+                for restart in self._restarts:
+                    afresh, its_cost = self._solve(target, restart)
+                    if its_cost < _CLEARLY_BETTER * cost:
+                        unknowns, cost = afresh, its_cost
             angles[frame, self._joints] = unknowns[1:]
         return np.clip(angles, self._robot.lower, self._robot.upper)

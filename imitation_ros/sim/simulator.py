@@ -14,7 +14,7 @@ from imitation_ros.sim.world import NOMINAL, STEP_S, Variation, World
 
 STEPS_A_SAMPLE = round(SAMPLE_S / STEP_S)
 _STEPS_A_WATCH = 5
-_SETTLE_S = 0.3
+SETTLE_S = 0.3
 
 
 class Simulator:
@@ -32,7 +32,7 @@ class Simulator:
         """Stand the robot up, by default in its stance, and seed the sensor noise."""
         self.target = self.robot.stance if angles is None else angles
         self.world.stand(self.target)
-        for _ in range(round(_SETTLE_S / STEP_S)):
+        for _ in range(round(SETTLE_S / STEP_S)):
             self.world.step(self.target)
         self.fallen = False
         self.restart_sensors(seed)

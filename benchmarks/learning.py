@@ -1,0 +1,156 @@
+"""Trials and falls to the first accepted motion: ours, black-box search, and the paper's settings.
+
+Every method gets the same reference, action space, simulated robot and judge. Run one table with
+`python benchmarks/learning.py search|paper`; it needs the referee's cases in ../shared.
+"""
+
+import argparse
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import statistics
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+
+import cma
+import numpy as np
+from harness import Method, Task, cases
+
+from imitation_ros.arrays import Array, resample
+from imitation_ros.imitation.actions import LEANS, unchanged
+from imitation_ros.imitation.coach import CoachSettings, Judged
+from imitation_ros.imitation.experience import LearnerSettings
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.planner import PlannerSettings
+
+CONTROL_POINTS = 3  # over the motion: few, since every dimension costs a search trials
+LATENT_STEP, LEAN_STEP = 0.05, 0.012  # the first deviations of a search; the lean is in metres
+POPULATION = 6
+UNWEIGHED = LearnerSettings(weigh=False)
+PAPER = Method(
+    CoachSettings(trials=40, babbling=20, gentle=False, patience=40),
+    UNWEIGHED,
+    PlannerSettings(lean=False, latent_deviation=0.5, babbling_latent=0.15),
+)
+
+
+class Search:
+    """A task as a black box: control points of the actions in, a cost from the robot's sensors out."""
+
+    def __init__(self, task: Task, seed: int) -> None:
+        self._task, self._seed, self._numbers = task, seed, count(1)
+        self._scale = np.repeat([LATENT_STEP, LEAN_STEP], [task.space.latents, LEANS])
+        self.start = np.zeros(CONTROL_POINTS * len(self._scale))
+
+    def play(self, point: Array) -> tuple[Judged, float]:
+        """One trial, and its cost: the share not balanced, and how far off centre the pressure was."""
+        task = self._task
+        attempt = unchanged(task.kinematics, task.reference)
+        if point.any():
+            shares = np.linspace(0, 1, len(task.reference.configurations))
+            points = point.reshape(CONTROL_POINTS, -1) * self._scale
+            actions = resample(shares, np.linspace(0, 1, CONTROL_POINTS), points)
+            attempt = task.space.realise(task.kinematics, task.reference, actions, "planned")
+        trial, verdict = task.play(attempt, self._seed, next(self._numbers))
+        measured = Measurement(task.kinematics, trial)
+        off_centre = measured.sweep.from_support(measured.centre_of_pressure, measured.shares)
+        unbalanced = 1 - verdict.balanced_s / attempt.motion.duration
+        return (trial, verdict), unbalanced + 10 * float(np.linalg.norm(off_centre, axis=1).mean())
+
+
+def cma_es(task: Task, seed: int) -> Iterator[Judged]:
+    """The reference, then CMA-ES about it."""
+    search = Search(task, seed)
+    yield search.play(search.start)[0]
+    strategy = cma.CMAEvolutionStrategy(
+        search.start, 1.0, {"seed": seed + 1, "popsize": POPULATION, "verbose": -9}
+    )
+    while True:
+        points, costs = strategy.ask(), []
+        for point in points:
+            judged, cost = search.play(point)
+            costs.append(cost)
+            yield judged
+        strategy.tell(points, costs)
+
+
+def random_search(task: Task, seed: int) -> Iterator[Judged]:
+    """The reference, then random steps from the best so far."""
+    search, rng = Search(task, seed), np.random.default_rng(seed)
+    best, least, point = search.start, np.inf, search.start
+    while True:
+        judged, cost = search.play(point)
+        yield judged
+        if cost < least:
+            best, least = point, cost
+        point = best + rng.standard_normal(len(best))
+
+
+def ours(method: Method, task: Task, seed: int) -> Iterator[Judged]:
+    """The coach's course of trials."""
+    return task.learn(method, seed)
+
+
+Learner = Callable[[Task, int], Iterator[Judged]]
+TABLES: dict[str, tuple[str, list[str], dict[str, Learner]]] = {
+    "search": (
+        "balanced",
+        ["one_leg_loaded", "squat_loaded"],
+        {
+            "ours": partial(ours, Method()),
+            "ours, not weighing": partial(ours, Method(learner=UNWEIGHED)),
+            "CMA-ES": cma_es,
+            "random search": random_search,
+        },
+    ),
+    "paper": (
+        "copy",
+        ["one_leg"],
+        {"ours": partial(ours, Method()), "the paper's settings": partial(ours, PAPER)},
+    ),
+}
+
+
+def outcome(trials: Iterator[Judged], budget: int) -> tuple[float, int]:
+    """Trials to the first accepted motion, infinite if none within `budget`, and the falls on the way."""
+    falls = 0
+    for number, (trial, verdict) in zip(range(1, budget + 1), trials, strict=False):
+        falls += trial.fell
+        if verdict.accepted:
+            return number, falls
+    return np.inf, falls
+
+
+def main() -> None:
+    """Print a row for each case and method."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=TABLES)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--budget", type=int, default=40)
+    parser.add_argument("--methods", nargs="+", help="only these")
+    args = parser.parse_args()
+    prior, names, learners = TABLES[args.table]
+    print(
+        "| Case | Method | Learned | Trials, by seed | Median trials | Median falls |\n|---|---|---|---|---|---|"
+    )
+    for name in names:
+        task = Task(cases()[name], prior)
+        for label in args.methods or learners:
+            trials, falls = zip(
+                *(outcome(learners[label](task, seed), args.budget) for seed in range(args.seeds)),
+                strict=True,
+            )
+            listed = ", ".join(str(number) if number < np.inf else "-" for number in trials)
+            median = statistics.median(trials)
+            cells = [name, label, f"{np.isfinite(trials).sum()} of {args.seeds}", listed]
+            cells += [
+                f"{median:g}" if median < np.inf else f"over {args.budget}",
+                f"{statistics.median(falls):g}",
+            ]
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import least_squares
+
+from imitation_ros.balance.banded import Term, minimise
+
+KNOTS, UNKNOWNS = 7, 3
+
+
+def dense(term):
+    blocks = np.broadcast_to(term.jacobians, (*term.values.shape, term.jacobians.shape[-1]))
+    pads = [(k * UNKNOWNS, (KNOTS - k) * UNKNOWNS - blocks.shape[-1]) for k in range(len(blocks))]
+    return np.concatenate([np.pad(block, ((0, 0), pad)) for block, pad in zip(blocks, pads, strict=True)])
+
+
+@given(st.integers(0, 2**16), st.booleans())
+def test_it_finds_the_minimum_that_scipy_does(seed, one_sided):
+    rng, terms = np.random.default_rng(seed), []
+    for span in (1, 2, 3):
+        values = rng.normal(size=(KNOTS - span + 1, 2))
+        terms.append(Term(values, rng.normal(size=(*values.shape, span * UNKNOWNS)), one_sided and span == 2))
+        terms.append(Term(values, rng.normal(size=(2, span * UNKNOWNS)), one_sided and span == 3))
+
+    def residuals(step):
+        rows = [(term.values.ravel() + dense(term) @ step, term.one_sided) for term in terms]
+        return np.concatenate([step * 0.5, *(np.maximum(row, 0) if sided else row for row, sided in rows)])
+
+    least = 2 * least_squares(residuals, np.zeros(KNOTS * UNKNOWNS)).cost
+    found = minimise(terms, KNOTS, np.full(UNKNOWNS, 0.25))
+    assert np.square(residuals(found.ravel())).sum() == pytest.approx(least, rel=0.02 if one_sided else 1e-6)

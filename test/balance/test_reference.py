@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lessons import KINEMATICS, ROBOT, reference, reference_of, teacher
+
+from imitation_ros.balance.dynamics import Sweep
+from imitation_ros.balance.reference import MOST_LOCAL_SLOWDOWN, MOST_SLOWDOWN, slowed
+from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.scripting import write_script
+from imitation_ros.robot.motion import require_playable
+
+
+@pytest.mark.parametrize(
+    ("name", "prior"), [("one_leg", "balanced"), ("one_leg", "copy"), ("squat", "balanced")]
+)
+def test_a_reference_keeps_its_constraints(name, prior):
+    trajectory = reference(name, prior)
+    motion, contacts = trajectory.motion(ROBOT), trajectory.script.contacts > 0
+    require_playable(ROBOT, motion)
+    assert motion.angles[[0, -1]] == pytest.approx(np.array([ROBOT.stance] * 2))
+    imitated = motion.teacher_times[np.isfinite(motion.teacher_times)]
+    assert imitated[[0, -1]] == pytest.approx([0, teacher(name).motion.duration])
+    sweep = Sweep(KINEMATICS, trajectory.configurations, KNOT_S)
+    assert np.abs(sweep.soles[contacts][:, 2]).max() < 3e-4
+    assert np.abs(sweep.sole_rotations[contacts][:, 2, :2]).max() < 3e-3
+    assert np.abs(np.diff(sweep.soles, axis=0)[contacts[1:] & contacts[:-1]]).max() < 3e-4
+    for configuration in trajectory.configurations:
+        KINEMATICS.update(configuration)
+        assert (KINEMATICS.clearances(0.01, floor=True)[0] > 0).all()
+
+
+@pytest.mark.parametrize(("prior", "inside"), [("balanced", True), ("copy", False)])
+def test_only_the_balanced_prior_keeps_the_zmp_on_the_sole(prior, inside):
+    trajectory = reference("one_leg", prior)
+    sweep, shares = Sweep(KINEMATICS, trajectory.configurations, KNOT_S), trajectory.script.shares
+    offsets = sweep.from_support(sweep.zmp, shares)[shares.max(axis=1) == 1]
+    assert (np.abs(offsets) < ROBOT.feet[0].size / 4).all() == inside
+
+
+@given(st.integers(0, 2**16))
+def test_any_contacts_become_steps_that_a_robot_can_take(seed):
+    human, rng = teacher("squat").motion, np.random.default_rng(seed)
+    contacts = np.repeat(rng.random((len(human.points), 2)) < 0.6, rng.integers(1, 20), axis=0)[
+        : len(human.points)
+    ]
+    script = write_script(
+        KINEMATICS, replace(human, contacts=contacts), np.tile(ROBOT.stance, (len(contacts), 1))
+    )
+    assert script.contacts.any(axis=1).all()
+    assert (script.contacts[1:] * script.contacts[:-1]).any(axis=1).all()
+    assert script.contacts[[0, -1]].all()
+    assert script.shares.sum(axis=1) == pytest.approx(1)
+    assert not (script.shares * (1 - script.contacts)).any()
+
+
+def tempo(trajectory):
+    times = trajectory.script.teacher_times
+    return KNOT_S / np.diff(times[np.isfinite(times)])
+
+
+def test_only_what_is_too_fast_is_slowed():
+    assert tempo(reference("wave")) == pytest.approx(1, abs=0.02)
+    human = teacher("wave").motion
+    frames = np.r_[np.zeros(60, dtype=int), : len(human.points) : 7, np.full(60, -1)]
+    hurried = replace(human, points=human.points[frames], contacts=human.contacts[frames])
+    slowdowns = tempo(reference_of(hurried))
+    assert slowdowns.max() > 1.4
+    assert slowdowns[np.r_[:15, -15:0]] == pytest.approx(1, abs=0.02)
+
+
+def test_slowing_stops_at_its_limits():
+    trajectory = reference("squat")
+    for _ in range(9):
+        trajectory = slowed(trajectory, np.ones(len(trajectory.configurations), dtype=bool)) or trajectory
+    assert 1.3 < tempo(trajectory).mean() <= MOST_SLOWDOWN
+    assert tempo(trajectory).max() <= MOST_LOCAL_SLOWDOWN

@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+from lessons import first_trial, judged, reference
+
+from imitation_ros.imitation.coach import CoachSettings, next_request, reason_to_stop
+
+SETTINGS = CoachSettings(trials=30, patience=3)
+
+
+def fall(kind, at_s):
+    trial, verdict = judged(first_trial("one_leg", "copy"))
+    return replace(trial, attempt=replace(trial.attempt, kind=kind)), replace(
+        verdict, balanced_s=at_s, trouble_s=at_s
+    )
+
+
+def wish(history, experienced=False, careful=False):
+    request = next_request(history, reference(), SETTINGS, experienced, careful)
+    return request and request.wish
+
+
+def test_the_first_trial():
+    assert wish([]) is None
+    assert wish([], experienced=True) == "plan"
+    assert wish([], careful=True) == wish([], experienced=True, careful=True) == "gentle"
+
+
+def test_it_babbles_once_and_again_only_when_plans_stall():
+    history = [fall("reference", 1.0)]
+    for expected, at_s in (
+        ("gentle", 6),
+        ("plan", 2),
+        ("plan", 3),
+        ("plan", 3),
+        ("shortened", 2),
+        ("slower", 3),
+    ):
+        assert wish(history) == expected
+        history.append(fall("planned" if expected in ("plan", "slower") else "babbling", at_s))
+
+
+def test_reasons_to_stop():
+    assert reason_to_stop([judged(first_trial())], SETTINGS) == "learned"
+    stuck = [fall("planned", 2.0)] * 4
+    assert not reason_to_stop(stuck[:3], SETTINGS)
+    assert "3 plans" in reason_to_stop(stuck, SETTINGS)
+    assert "budget" in reason_to_stop(stuck[:2], replace(SETTINGS, trials=2))
+
+
+def test_a_steady_but_poor_likeness_is_slowed_and_soon_given_up():
+    trial, verdict = judged(first_trial())
+    poor = trial, replace(verdict, faults=("arms moved only 60% as far",))
+    assert wish([poor]) == "slower"
+    assert "cannot get closer" in reason_to_stop([poor] * 3, SETTINGS)

@@ -1,0 +1,89 @@
+"""The learner without ROS: weighing, actions, and whole courses of trials."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from lessons import KINEMATICS, ROBOT, first_trial, judged, play, reference, space
+
+from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.states import Episode
+from imitation_ros.robot.motion import require_playable
+
+NOTHING = Knowledge(np.zeros(26), None)
+
+
+def knowledge_of(trials, prior="balanced", **settings):
+    experience = Experience(ROBOT, space("one_leg", prior), LearnerSettings(**settings))
+    for trial in trials:
+        experience.add(trial)
+    return Knowledge.from_arrays(experience.fit().to_arrays())
+
+
+def planner(prior="balanced"):
+    return Planner(ROBOT, space("one_leg", prior), PlannerSettings(prior=prior))
+
+
+@pytest.fixture(scope="module")
+def gentle():
+    return planner().propose(Request("gentle", reference()), NOTHING, 1)
+
+
+@pytest.mark.parametrize(
+    ("joint", "kg"), [("larm_joint_4", 0.0), ("larm_joint_4", 0.9), ("rarm_joint_5", 0.4)]
+)
+def test_one_gentle_trial_weighs_a_payload(gentle, joint, kg):
+    trial = play(gentle, **{joint: kg})
+    assert not trial.fell
+    extra = knowledge_of([trial]).extra_masses
+    arm = [1 + k for k, name in enumerate(ROBOT.joints) if name[:4] == joint[:4]]
+    assert extra.sum() == pytest.approx(kg, abs=0.03)
+    assert extra[arm].sum() == pytest.approx(kg, abs=0.12)
+
+
+def test_a_run_with_another_load_does_not_spoil_the_weighing(gentle):
+    earlier = replace(first_trial(), source=1)
+    assert knowledge_of([earlier]).extra_masses.sum() == pytest.approx(0, abs=0.03)
+    assert knowledge_of([earlier, play(gentle, rarm_joint_4=1.0)]).extra_masses.sum() == pytest.approx(
+        1, abs=0.03
+    )
+
+
+def test_a_lean_moves_the_centre_of_mass_by_as_much():
+    base = reference("squat")
+    actions = np.tile([0, 0, 0, 0, 0.008, -0.012], (len(base.configurations), 1))
+    trial = play(space("squat").realise(KINEMATICS, base, actions, "planned"))
+    leaning, upright = (
+        Episode.of(Measurement(KINEMATICS, each), space("squat")).states[:, 4:6]
+        for each in (trial, first_trial("squat"))
+    )
+    assert np.median(leaning - upright, axis=0) == pytest.approx([0.008, -0.012], abs=0.001)
+
+
+def test_a_latent_action_moves_the_joints_along_its_direction():
+    base, actions = reference("wave"), space("wave")
+    offsets = np.tile([0.2, 0, 0, 0, 0, 0], (len(base.configurations), 1))
+    moved = actions.realise(KINEMATICS, base, offsets, "planned").motion.angles - base.motion(ROBOT).angles
+    assert np.median(actions.encode(moved)[:, 0]) == pytest.approx(0.2, rel=0.15)
+
+
+def test_the_planner_balances_a_plain_copy_with_the_dynamics_that_it_learned():
+    copy, first = reference("one_leg", "copy"), first_trial("one_leg", "copy")
+    babbling = play(planner("copy").propose(Request("gentle", copy), NOTHING, 2))
+    assert first.fell and not babbling.fell
+    knowledge = knowledge_of([first, babbling], "copy")
+    plan = planner("copy").propose(Request("plan", copy), knowledge, 3)
+    assert judged(play(plan))[1].accepted
+    assert plan.variances.shape[1] == 6 and np.isfinite(plan.variances).all()
+    assert play(planner("copy").propose(Request("plan", copy), replace(knowledge, dynamics=None), 3)).fell
+
+
+def test_shortened_babbling_turns_back_before_the_trouble():
+    base = reference()
+    attempt = planner().propose(Request("shortened", base, trouble_s=3.2), knowledge_of([first_trial()]), 2)
+    require_playable(ROBOT, attempt.motion)
+    assert attempt.kind == "babbling" and np.isnan(attempt.motion.teacher_times).all()
+    assert 0 < (1 - attempt.base.script.contacts).sum() < (1 - base.script.contacts).sum()
+    assert not play(attempt).fell

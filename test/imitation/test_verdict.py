@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from lessons import KINEMATICS, first_trial, judged, play, reference, teacher
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.balance.reference import solve
+from imitation_ros.imitation.actions import unchanged
+from imitation_ros.imitation.likeness import compare
+
+
+def test_the_balanced_reference_is_accepted():
+    verdict = judged(first_trial())[1]
+    assert verdict.accepted
+    assert verdict.figures["limb_error_deg"] < 5 and verdict.figures["foot_slide_mm"] < 3
+
+
+def test_a_fall_has_its_moment_and_direction():
+    trial, verdict = judged(first_trial("one_leg", "copy"))
+    script = trial.attempt.base.script
+    lift, foot = np.argwhere(script.contacts == 0)[0]
+    assert verdict.direction == ("to the left", "to the right")[foot]
+    assert verdict.balanced_s == pytest.approx(script.times[lift] + 0.3, abs=0.4)
+    assert not verdict.accepted
+
+
+def test_keeping_the_foot_down_is_not_imitation():
+    script = reference().script
+    cheat = solve(KINEMATICS, replace(script, contacts=np.ones_like(script.contacts)), "balanced")
+    trial, verdict = judged(play(unchanged(KINEMATICS, cheat)))
+    assert not trial.fell
+    assert verdict.figures["foot_lift"] == 0 and any("lifted its foot" in fault for fault in verdict.faults)
+
+
+def test_babbling_and_stopped_trials_are_never_accepted():
+    good = first_trial()
+    assert not judged(replace(good, attempt=replace(good.attempt, kind="babbling")))[1].accepted
+    for samples in (1, 2, 100):
+        cut = type(good.readings)(*(column[:samples] for column in vars(good.readings).values()))
+        assert "stopped" in judged(replace(good, readings=cut, ending="fault"))[1].faults[0]
+
+
+def test_likeness_ignores_size_and_heading_and_sees_through_a_statue():
+    points = teacher("squat").motion.points
+    twin = compare(0.3 * points @ Rotation.from_rotvec([0, 0, 2]).as_matrix(), points)
+    assert (twin.limb_error_deg, twin.follows, twin.leg_amplitude) == pytest.approx((0, 1, 1), abs=1e-5)
+    assert compare(np.repeat(points[:1], len(points), axis=0), points).follows == pytest.approx(0, abs=0.05)
