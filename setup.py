@@ -27,7 +27,7 @@ setup(
         "jinja2>=3.1",
         "matplotlib>=3.6",
         "numpy>=1.26",
-        "pillow>=10",
+        "pillow>=10.1",
         "pin>=2.7",
         "pybullet>=3.2.6",
         "pyserial>=3.5",

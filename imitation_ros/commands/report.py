@@ -1,0 +1,27 @@
+"""Rebuild a run's report.html, which `imitate learn` writes when it ends.
+
+examples:
+  imitate report runs/stand
+  imitate report runs/stand --all-trials
+"""
+
+import math
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder, finished or not")
+    parser.add_argument(
+        "--all-trials", action="store_true", help="put every trial in the player, however many"
+    )
+
+
+def run(args: Namespace) -> int:
+    """Write the page."""
+    from imitation_ros.report.page import PLAYER_S, write_report
+    from imitation_ros.runs.folder import RunFolder
+
+    print(f"Open {write_report(RunFolder(args.folder), math.inf if args.all_trials else PLAYER_S)}")
+    return 0

@@ -1,0 +1,1 @@
+"""A run folder made visible: its report page, and its animation."""

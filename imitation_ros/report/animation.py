@@ -1,0 +1,83 @@
+"""A run as a GIF, through Pillow, or as a video, through ffmpeg."""
+
+import shutil
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from tqdm import tqdm
+
+from imitation_ros.errors import ImitationError, InputError, unknown_name
+from imitation_ros.report.frames import Frames
+from imitation_ros.report.stage import Stage
+from imitation_ros.runs.files import replacing
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.scene.replay import FRAME_S
+
+SUFFIXES = (".gif", ".mp4", ".webm")
+LOWEST, HIGHEST = 120, 1440  # pixels
+_GIF_TICKS, _GIF_COLOURS = 2, 96  # ticks of the stage's clock to a frame, and the size of the one palette
+_GIF_PIXELS = 1e9  # at most, in all frames: Pillow holds them in memory
+
+
+def _write_gif(path: Path, pictures: Iterable[Image.Image], samples: Iterable[Image.Image]) -> None:
+    """One palette, made from `samples`, lets each frame store only what has changed."""
+    pixels = np.concatenate([np.asarray(sample).reshape(-1, 3) for sample in samples])
+    palette = Image.fromarray(pixels[None]).quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    indexed = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    duration_ms = round(1e3 * FRAME_S * _GIF_TICKS)
+    next(indexed).save(path, "GIF", save_all=True, append_images=indexed, duration=duration_ms, loop=0)
+
+
+def _write_video(path: Path, container: str, pictures: Iterable[Image.Image], size: tuple[int, int]) -> None:
+    source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {1 / FRAME_S:g} -i -"
+    command = f"ffmpeg -y -loglevel error {source} -pix_fmt yuv420p -f {container}".split()
+    with (
+        suppress(BrokenPipeError),  # ffmpeg has said why it ended
+        subprocess.Popen([*command, f"file:{path}"], stdin=subprocess.PIPE) as ffmpeg,
+    ):
+        assert ffmpeg.stdin
+        ffmpeg.stdin.writelines(picture.tobytes() for picture in pictures)
+    if ffmpeg.returncode:
+        raise ImitationError(f"ffmpeg could not write the video (exit status {ffmpeg.returncode})")
+
+
+def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | None = None) -> float:
+    """Write the teacher beside the first and the best trial, or beside `trial`. Returns its seconds.
+
+    Raises:
+        InputError: The suffix, height or trial is wrong, or a video is asked for and there is no ffmpeg.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise unknown_name("kind of file", path.suffix, SUFFIXES)
+    if suffix != ".gif" and not shutil.which("ffmpeg"):
+        raise InputError(f"a {suffix} file needs ffmpeg, which is not installed; a .gif needs nothing")
+    if not LOWEST <= height <= HIGHEST:
+        raise InputError(f"the height must be from {LOWEST} to {HIGHEST} pixels")
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} is a folder, or lies in one that does not exist")
+    stage = Stage(run)
+    if trial is not None and not 1 <= trial <= len(stage.rows):
+        raise InputError(f"{run.path} has no trial {trial}; it has {len(stage.rows)}")
+    frames = Frames(stage, [trial] if trial else stage.cast, height - height % 2)  # video needs even sides
+    size, last = frames.at(0).size, len(stage.clock) - 1
+    ticks = range(last % _GIF_TICKS, last + 1, _GIF_TICKS) if suffix == ".gif" else range(last + 1)
+    if suffix == ".gif" and len(ticks) * size[0] * size[1] > _GIF_PIXELS:
+        raise InputError("that is too much for a GIF; choose a smaller --height, or an .mp4")
+    with (
+        replacing(path) as partial,
+        tqdm(ticks, "drawing", unit="frame", leave=False, disable=None) as progress,
+    ):
+        try:
+            if suffix == ".gif":
+                _write_gif(partial, map(frames.at, progress), map(frames.at, (0, last // 2, last)))
+            else:
+                _write_video(partial, suffix[1:], map(frames.at, progress), size)
+        except BaseException:
+            partial.unlink(missing_ok=True)
+            raise
+    return float(stage.clock[-1])

@@ -1,0 +1,179 @@
+"""The teacher and the trials of a run, side by side on one clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from imitation_ros.arrays import Array, resample
+from imitation_ros.balance.script import Script
+from imitation_ros.imitation.trial import Trial
+from imitation_ros.mocap.human import pair
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.motion import HOLD_S
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.scene.figure import Figure, robot_figure
+from imitation_ros.scene.replay import FRAME_S, Replay
+from imitation_ros.scene.teacher import at_robot_size, mannequin
+
+YAW, PITCH = np.radians(28), np.radians(14)  # of the camera: from straight ahead, and above level
+LIGHT = (0.42, 0.22, 0.88)  # towards it
+_ROAM = 0.2  # of the robot's height, that a figure may move before the camera follows
+EYE = 0.33  # of a picture's span: the height at which the camera looks
+_TALLEST = 0.8  # of the span, for a figure's height
+_FAR_S = 1e4
+
+
+@dataclass(frozen=True)
+class Take:
+    """One panel's content.
+
+    Attributes:
+        outcome: How it ended, in a few words.
+        mood: `good`, `bad` or empty.
+        transforms: (frames, parts, 4, 4) of `figure`.
+        shown: (ticks,) the frame to show at each tick of the stage's clock.
+        focus: (frames, 2) where the camera looks.
+        falls_from: The frame at which a fall begins; past the last one if there is none.
+        markers: (frames, markers, 3) a capture's own, NaN where hidden.
+    """
+
+    title: str
+    outcome: str
+    mood: str
+    figure: Figure
+    transforms: Array
+    shown: Array
+    focus: Array
+    falls_from: int
+    markers: Array | None = None
+    replay: Replay | None = None
+    trial: Trial | None = None
+
+
+def _phases(script: Script) -> tuple[Array, Array] | None:
+    """A trial's times and the teacher's, running on together beyond the window. None for babbling."""
+    inside = np.isfinite(script.teacher_times)
+    if not inside.any():
+        return None
+    own, teacher = (
+        np.r_[t[0] - _FAR_S, t, t[-1] + _FAR_S] for t in (script.times[inside], script.teacher_times[inside])
+    )
+    return own, teacher
+
+
+def _followed(places: Array, slack: float) -> Array:
+    """(frames, 2) a point that moves only to stay within `slack` of `places`."""
+    focus = np.zeros_like(places)
+    for frame in range(1, len(places)):
+        focus[frame] = np.clip(focus[frame - 1], places[frame] - slack, places[frame] + slack)
+    return focus
+
+
+def sentence(words: str) -> str:
+    """`words` with a capital."""
+    return words[:1].upper() + words[1:]
+
+
+class Stage:
+    """The clock is the best trial's. Any other is shown at the same moment of the teacher's motion.
+
+    Attributes:
+        rows: Those of `trials.csv`.
+        best: The number of the accepted trial, or else of the best one. 0 if there is none.
+    """
+
+    def __init__(self, run: RunFolder) -> None:
+        self.run, self.rows, self.kinematics = run, run.table(), Kinematics(run.robot())
+        self.best: int = run.summary["best_trial"] or 0
+        self.reference, self.human = run.reference(), run.teacher().motion
+        self._figure, self._takes = robot_figure(self.kinematics.robot), dict[int, Take]()
+        self._lead = run.trial(self.best) if self.best else None
+        script = (self._lead.attempt.base if self._lead else self.reference.trajectory).script
+        longest = max(
+            [script.times[-1], *(float(r["duration_s"]) for r in self.rows if r["kind"] == "babbling")]
+        )
+        self.clock = np.arange(round((longest + HOLD_S) / FRAME_S) + 1) * FRAME_S
+        self._teacher_times = np.interp(self.clock, *(_phases(script) or (self.clock, self.clock)))
+
+        human = at_robot_size(self.human, self.kinematics)
+        times = np.arange(np.ceil(human.duration / FRAME_S) + 1) * FRAME_S
+        points = resample(times, human.times, human.points)
+        nearest = np.minimum(np.round(times * human.rate), len(human.points) - 1).astype(int)
+        figure, transforms = mannequin(points)
+        standing = Replay.planned(self.kinematics, self.kinematics.stance[None])
+        self._slack = _ROAM * self._figure.top(standing.transforms)
+        self.teacher = Take(
+            "Teacher", f"{human.duration:.1f} s of capture, at the robot's size", "", figure, transforms,
+            self._frames(self._teacher_times, len(times)),
+            _followed(pair(points, "hip").mean(axis=1)[:, :2], self._slack),
+            len(times), human.markers[nearest],
+        )  # fmt: skip
+
+    @property
+    def cast(self) -> list[int]:
+        """The takes that stand beside the teacher: the first trial and the best, or the reference alone."""
+        return sorted({min(len(self.rows), 1), self.best or len(self.rows)})
+
+    def span(self, numbers: Sequence[int]) -> float:
+        """Metres across a square picture that holds every frame of the teacher and of the takes `numbers`."""
+        spans, right = [], np.array([-np.sin(YAW), np.cos(YAW)])
+        for take in (self.teacher, *map(self.take, numbers)):
+            rows = right @ take.figure.posed(take.transforms)[..., :2, :]
+            reach = (
+                np.abs(rows[..., 3] - (take.focus @ right)[:, None]) + np.abs(rows[..., :3]).sum(axis=-1) / 2
+            )
+            spans += [2 * float(reach.max()), take.figure.top(take.transforms) / _TALLEST]
+        return max(spans)
+
+    def take(self, number: int) -> Take:
+        """Trial `number` as the robot sensed it. Number 0 is the reference as it was planned."""
+        if number not in self._takes:
+            self._takes[number] = self._trial(number) if number else self._plan()
+        return self._takes[number]
+
+    def _plan(self) -> Take:
+        trajectory = self.reference.trajectory
+        replay = Replay.planned(self.kinematics, trajectory.configurations)
+        return self._staged("Reference", "As planned, never played", "", replay, trajectory.script, np.inf)
+
+    def _trial(self, number: int) -> Take:
+        row = self.rows[number - 1]
+        trial = self._lead if self._lead and number == self.best else self.run.trial(number)
+        title = "First trial" if number == 1 else f"Trial {number}, {row['kind']}"
+        if row["accepted"] == "1":
+            title, outcome, mood = f"Learned motion, trial {number}", "Stayed up", "good"
+        else:
+            title = f"Best attempt, trial {number}" if number == self.best > 1 else title
+            outcome, mood = sentence(row["faults"].split("; ")[0]), "bad" if trial.fell else ""
+        replay, falls_s = Replay.sensed(self.kinematics, trial.readings), np.inf
+        if trial.fell:
+            falls_s = min(float(row["balanced_s"]), (len(replay.tilts) - 1) * FRAME_S)
+        return self._staged(title, outcome, mood, replay, trial.attempt.base.script, falls_s, trial=trial)
+
+    def _staged(
+        self, title: str, outcome: str, mood: str, replay: Replay, script: Script, falls_s: float, **more: Any
+    ) -> Take:
+        frames, phases, urdf = len(replay.tilts), _phases(script), self.kinematics.robot.urdf
+        times = np.interp(self._teacher_times, *phases[::-1]) if phases else self.clock
+        shown = self._frames(times, frames)
+        shown[-1] = frames - 1  # a fall in a longer lead-out must be seen too
+        focus = _followed(replay.transforms[:, urdf.links.index(urdf.root), :2, 3], self._slack)
+        falls_from = round(min(falls_s / FRAME_S, frames))
+        return Take(
+            title,
+            outcome,
+            mood,
+            self._figure,
+            replay.transforms,
+            shown,
+            focus,
+            falls_from,
+            replay=replay,
+            **more,
+        )
+
+    @staticmethod
+    def _frames(times: Array, count: int) -> Array:
+        return np.clip(np.round(times / FRAME_S), 0, count - 1).astype(int)

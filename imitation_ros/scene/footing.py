@@ -1,0 +1,67 @@
+"""How the robot stands: its soles, the pressure on them, and the polygon that supports it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.kinematics import Kinematics
+
+CORNERS = 8
+_RECTANGLE = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) / 2
+_LOADED = 0.02  # of the robot's weight: a foot with less is in the air
+_TOUCHING = 0.06  # sole widths above the lowest loaded corner, within which a corner is on the floor
+
+
+def _hull(points: list[complex]) -> list[complex]:
+    """The convex hull, anticlockwise. Unlike Qhull, this takes the two corners that a tipping sole leaves."""
+    ordered, hull = sorted(points, key=lambda point: (point.real, point.imag)), []
+    for side in (ordered, ordered[::-1]):
+        chain: list[complex] = []
+        for point in side:
+            while len(chain) > 1 and ((chain[-1] - chain[-2]).conjugate() * (point - chain[-1])).imag <= 0:
+                chain.pop()
+            chain.append(point)
+        hull += chain[:-1]
+    return hull or ordered
+
+
+@dataclass(frozen=True)
+class Footing:
+    """Positions in the world, in metres, for each of several frames.
+
+    Attributes:
+        soles: (frames, 2, 4, 3) the corners of each tread.
+        pads: (frames, 8, 3) in the order of `Robot.pad_names`.
+        loads: (frames, 8) each pad's share of the robot's weight.
+        centre: (frames, 2) the centre of pressure. NaN where no foot is loaded.
+        polygon: (frames, `CORNERS`, 2) the support polygon, its last corner repeated. NaN likewise.
+    """
+
+    soles: Array
+    pads: Array
+    loads: Array
+    centre: Array
+    polygon: Array
+
+    @classmethod
+    def of(cls, kinematics: Kinematics, transforms: Array, pressures: Array) -> "Footing":
+        """From the transforms (frames, links, 4, 4) of the URDF's links, and newtons (frames, 8)."""
+        feet, links = kinematics.robot.feet, kinematics.robot.urdf.links
+        marks = np.ones((2, 8, 4))
+        for foot, own in zip(feet, marks, strict=True):
+            own[:, :2], own[:, 2] = np.r_[foot.centre[:2] + _RECTANGLE * foot.size, foot.pads], foot.centre[2]
+        placed = marks @ np.swapaxes(transforms[:, [links.index(foot.link) for foot in feet], :3], 2, 3)
+        soles, pads = placed[:, :, :4], placed[:, :, 4:].reshape(-1, 8, 3)
+        loads = np.maximum(pressures, 0) / (kinematics.mass * GRAVITY)
+        loaded = loads.reshape(-1, 2, 4).sum(axis=2) > _LOADED
+        heights = np.where(loaded[..., None], soles[..., 2], np.inf)
+        touching = heights < heights.min(axis=(1, 2), keepdims=True) + _TOUCHING * feet[0].size[1]
+        polygon = np.full((len(pads), CORNERS), complex(np.nan, np.nan))
+        for row, corners, down in zip(polygon, soles[..., 0] + 1j * soles[..., 1], touching, strict=True):
+            if hull := _hull(corners[down].tolist()):
+                row[:] = hull + hull[-1:] * (CORNERS - len(hull))
+        total = np.where(loaded.any(axis=1), loads.sum(axis=1), np.nan)
+        centre = np.einsum("kp,kpx->kx", loads, pads[..., :2]) / total[:, None]
+        return cls(soles, pads, loads, centre, np.stack([polygon.real, polygon.imag], axis=-1))
