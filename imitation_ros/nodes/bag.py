@@ -41,7 +41,7 @@ def _offered(latched: bool) -> Qos:
 class Bag:
     """Takes serialised messages at once, and keeps them in memory until `open` says where they go.
 
-    A sample is logged at its stamp. Any other message is logged at the stamp of the next joint sample to arrive.
+    A sample is logged at its stamp, and any other message at that of the next joint sample to arrive.
     """
 
     def __init__(self) -> None:

@@ -1,9 +1,9 @@
 """The nodes that only watch a run: the displays and the recorder. Imports no ROS."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from imitation_ros.nodes.graph import NodeSpec, Option
+from imitation_ros.nodes.graph import NodeSpec, Option, Value
 from imitation_ros.resources import share_path
 
 if TYPE_CHECKING:
@@ -17,24 +17,29 @@ _OWN_TF = (("/tf", "tf"), ("/tf_static", "tf_static"))  # so that two runs never
 _TF_HZ = 100.0  # above the rate of the samples, so that robot_state_publisher drops none
 
 
-def viewers(robot: "Robot") -> list[NodeSpec]:
-    """Our display node, robot_state_publisher and rviz2. The run outlives each of them."""
-    description = {
+def viewers(robot: "Robot", remappings: tuple[tuple[str, str], ...] = ()) -> list[NodeSpec]:
+    """Our display node, which gets `remappings`, robot_state_publisher and rviz2. The run outlives each."""
+    description: dict[str, Value] = {
         "robot_description": robot.urdf.with_absolute_meshes("file://"),
         "publish_frequency": _TF_HZ,
     }
     publisher, layout = "robot_state_publisher", ("-d", str(share_path("config", "imitate.rviz")))
     return [
-        NodeSpec("display", {"robot": str(robot.path)}, essential=False),
+        NodeSpec("display", {"robot": str(robot.path)}, remappings=remappings, essential=False),
         NodeSpec(publisher, description, publisher, publisher, remappings=_OWN_TF, essential=False),
         NodeSpec("rviz2", {}, "rviz2", "rviz2", layout, _OWN_TF, essential=False),
     ]
 
 
-def onlookers(values: Mapping[str, Any], robot: "Robot", leader: str) -> list[NodeSpec]:
-    """The nodes that `ONLOOKER_OPTIONS` ask for. Only a run that the coach leads has a folder to record into."""
-    recorder = NodeSpec("recorder", {"into_run": leader == "coach"})
-    return [*(viewers(robot) if values["rviz"] else []), *([recorder] if values["record"] else [])]
+def onlookers(values: Mapping[str, Any], robot: "Robot", watched: Sequence[NodeSpec]) -> list[NodeSpec]:
+    """The nodes that `ONLOOKER_OPTIONS` ask for, beside the `watched` ones, whose remappings they follow."""
+    remappings = tuple(remapping for node in watched for remapping in node.remappings)
+    parameters = {"into_run": any(node.name == "coach" for node in watched)}
+    recorder = NodeSpec("recorder", parameters, remappings=remappings)
+    return [
+        *(viewers(robot, remappings) if values["rviz"] else []),
+        *([recorder] if values["record"] else []),
+    ]
 
 
 def onlooker_count(values: Mapping[str, Any]) -> int:

@@ -4,6 +4,7 @@ import signal
 import time
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from imitation_ros.nodes.process import StackNode, run_node
 
 _FOLDER = "recording"
 _COMMANDS = "/joint_trajectory"
-_RENAMED = {_COMMANDS: "/recorded/joint_trajectory"}  # so that playing a bag can move no robot
+_RENAMED = {name: f"/recorded{name}" for name in (_COMMANDS, "/markers")}  # so that playback moves no robot
 _SEARCH_S = 0.2  # between looks for new topics
 _QUIET_S, _DRAIN_S = 0.25, 3.5  # at the end: the silence that means all is in, and the longest wait for it
 
@@ -56,10 +57,11 @@ class RecorderNode(StackNode):
             self._bag.open(Path(next(p.value for p in progress.values if p.key == "folder"), _FOLDER))
 
     def _search(self) -> None:
-        namespace = self.get_namespace().rstrip("/")
+        namespace, capture = self.get_namespace().rstrip("/"), self.resolve_topic_name("markers")
         for topic, (kind, *_) in self.get_topic_names_and_types():
-            name = topic.removeprefix(namespace)
-            if not topic.startswith(namespace + "/") or name in self._known or not self._bag.knows(kind):
+            ours = topic.startswith(namespace + "/") or topic == capture  # a capture system's may lie outside
+            name = "/markers" if topic == capture else topic.removeprefix(namespace)
+            if not ours or name in self._known or not self._bag.knows(kind):
                 continue
             # The commander takes our subscription to its commands as the sign that no sample will be missed.
             if name == _COMMANDS and not self._heard.issuperset(SAMPLE_TOPICS):
@@ -73,13 +75,14 @@ class RecorderNode(StackNode):
             self._heard_at = time.monotonic()
             self._bag.add(stored, data, info["received_timestamp"])
 
-        stored, (package, _, message) = _RENAMED.get(name, name), kind.split("/")
+        stored = _RENAMED.get(name, name)
         self._known.add(name)
         self._bag.declare(stored, kind, latched=offer.durability == DurabilityPolicy.TRANSIENT_LOCAL)
         qos = QoSProfile(depth=SAMPLES.depth, reliability=offer.reliability, durability=offer.durability)
-        self.create_subscription(
-            getattr(import_module(f"{package}.msg"), message), topic, take, qos, raw=True
-        )
+        package, _, message = kind.split("/")
+        if find_spec(package):
+            described = getattr(import_module(f"{package}.msg"), message)
+            self.create_subscription(described, topic, take, qos, raw=True)  # type: ignore[arg-type]
 
     def work(self) -> int:
         """Record until told to end, and then until the queues are empty."""
