@@ -20,14 +20,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Check the motion, then start a backend and the node that plays it."""
-    from imitation_ros.hardware.playback import load_playable
     from imitation_ros.nodes.supervisor import run_graph
     from imitation_ros.robot.description import load_robot
+    from imitation_ros.runs.folder import RunFolder
+    from imitation_ros.runs.playback import load_playable
 
     values = option_values(args, BACKEND_OPTIONS)
     if args.source.is_dir() and not args.robot:
-        from imitation_ros.runs.folder import RunFolder
-
         values["robot"] = str(RunFolder(args.source).robot().path)
     load_playable(args.source, load_robot(values["robot"]))
     player = NodeSpec("player", {"source": str(args.source.resolve())})

@@ -10,12 +10,12 @@ from imitation_ros.hardware.vendor_file import read_vendor_file
 from imitation_ros.mocap.formats.text import read_lines, require_file
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import SAMPLE_S, Motion, limit_speed, require_playable
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.motion_csv import read_motion
 
 
 def _read(source: Path, robot: Robot) -> Motion:
     if source.is_dir():
-        from imitation_ros.runs.folder import RunFolder
-
         run = RunFolder(source)
         if run.robot().fingerprint != robot.fingerprint:
             raise InputError(f"{source} was learned for another robot; add --robot {run.robot().path}")
@@ -28,8 +28,6 @@ def _read(source: Path, robot: Robot) -> Motion:
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
     if names_joints:
-        from imitation_ros.runs.motion_csv import read_motion
-
         return read_motion(source, robot)
     encoders = Encoders(robot)
     return read_vendor_file(source).motion(encoders)
