@@ -84,7 +84,11 @@ class ActionSpace:
         centres = sweep.from_support(sweep.centres, shares) + carried + leans
 
         def aim(terms: Terms) -> Iterator[Term]:
-            yield from (*terms.nearness(sweep, joint_offsets), *terms.centre_of_mass(centres))
+            yield from (
+                *terms.nearness(sweep, joint_offsets),
+                *terms.centre_of_mass(centres),
+                *terms.torques(),
+            )
 
         played = Trajectory(base.script, optimise(kinematics, base.script, base.configurations, aim))
         return Attempt(kind, base, joint_offsets, leans, variances, played.motion(kinematics.robot))

@@ -121,7 +121,7 @@ class Planner:
         """Actions (steps, latents + 2) and their variances, given the teacher and the wish to stay up."""
         settings, layout, steps = self._settings, self._layout, len(zmp)
         # A balanced base has already traded its ZMP against likeness; a copy has given it no thought.
-        wanted = zmp if settings.prior == "balanced" else np.zeros_like(zmp)
+        wanted = np.zeros_like(zmp) if settings.prior == "balanced" else -zmp
         evidence = [
             Evidence.observations(
                 layout.size, layout.latent, np.zeros((steps, layout.latents)), settings.teacher_deviation
@@ -138,7 +138,7 @@ class Planner:
         free = envelope(steps * STEP_KNOTS)[STEP_KNOTS::STEP_KNOTS] * free
         plan = infer_actions(
             model,
-            initial_mean=self._at_rest(zmp),
+            initial_mean=np.zeros(layout.size),
             initial_deviation=0.0,
             action_means=np.c_[np.zeros_like(free), zmp[:-1]],
             action_deviations=np.pad(free, ((0, 0), (0, zmp.shape[1]))),
@@ -147,11 +147,6 @@ class Planner:
         )
         chosen = free.shape[1]
         return np.pad(plan.actions[:, :chosen], ((1, 0), (0, 0))), plan.action_variances[:, :chosen]
-
-    def _at_rest(self, zmp: Array) -> Array:
-        state = np.zeros(self._layout.size)
-        state[self._layout.pressure] = zmp[0]
-        return state
 
     def _babble(
         self, model: ForwardModel | None, about: Array, zmp: Array, rng: np.random.Generator
@@ -164,7 +159,7 @@ class Planner:
         if model is None:
             return candidates[:, 0]
         states, novelty, risk = (
-            np.tile(self._at_rest(zmp), (_CANDIDATES, 1)),
+            np.zeros((_CANDIDATES, self._layout.size)),
             np.zeros(_CANDIDATES),
             np.zeros(_CANDIDATES),
         )
@@ -172,5 +167,5 @@ class Planner:
             actions = np.c_[commanded, np.tile(given, (_CANDIDATES, 1))]
             novelty += model.novelty(states, actions)
             states = model.predict(states, actions)[0]
-            risk = np.maximum(risk, np.abs(states[:, self._layout.pressure]).max(axis=1))
+            risk = np.maximum(risk, np.abs(states[:, self._layout.pressure] + given).max(axis=1))
         return candidates[:, np.argmax(novelty / np.maximum(risk, self._width / 4))]

@@ -1,9 +1,9 @@
 """Trials as the states and actions that the forward model knows, one step of `STEP_KNOTS` at a time.
 
 A state is: the latent offset from the teacher as the encoders measure it; the measured lean, now and a
-step ago; and, over the step just ended, the two tipping rates and the centre of pressure from the
-support's middle. The forward model's action is the commanded action, then the base's own ZMP by the
-robot's model. That is given, not chosen, and lets one model hold for every moment of every motion.
+step ago; and, over the step just ended, the two tipping rates and the centre of pressure, measured from
+where the robot's model puts the base's ZMP. The forward model's action is the commanded action, then that
+ZMP: given, not chosen. So one model holds for every moment of every motion.
 """
 
 from dataclasses import dataclass
@@ -89,4 +89,6 @@ class Episode:
     def transitions(self, zmp: Array) -> tuple[Array, Array, Array]:
         """States, actions and next states to learn from, given the trial's `base_zmp`."""
         actions = np.c_[self.commanded, zmp[: len(self.commanded)]]
-        return self.states[:-1][self.trusted], actions[self.trusted], self.states[1:][self.trusted]
+        states = self.states.copy()
+        states[1:, -2:] -= zmp[: len(actions)]
+        return states[:-1][self.trusted], actions[self.trusted], states[1:][self.trusted]

@@ -20,12 +20,11 @@ def pad_forces(robot: Robot, loads: Array) -> Array:
     A sole is a stiff plate on four pads. A pad cannot pull, so a centre of pressure outside the pads
     reads as being on their edge.
     """
-    forces = []
-    for foot, (load, *moments) in zip(robot.feet, loads, strict=True):
-        middle = foot.pads.mean(axis=0)
-        offsets = (np.array(moments) / max(load, 1e-9) - middle) / (foot.pads - middle)
-        forces.append(load * (0.5 + 0.5 * np.minimum(np.maximum(offsets, -1), 1)).prod(axis=1))
-    return np.concatenate(forces)
+    pads = np.array([foot.pads for foot in robot.feet])
+    middles = pads.sum(axis=1, keepdims=True) / 4
+    offsets = (loads[:, None, 1:] / np.maximum(loads[:, None, :1], 1e-9) - middles) / (pads - middles)
+    shares = 0.5 + 0.5 * np.minimum(np.maximum(offsets, -1), 1)
+    return (loads[:, :1] * shares[..., 0] * shares[..., 1]).ravel()
 
 
 class Sensors:
