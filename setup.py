@@ -38,7 +38,17 @@ setup(
     ],
     extras_require={
         "ros": ["ros-jazzy-rclpy[fastrtps]==7.1.6", "ros-jazzy-common-interfaces==5.3.6"],
-        "dev": ["gmr", "hypothesis", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"],
+        "dev": [
+            "gmr",
+            "hypothesis",
+            "mypy",
+            "playwright",
+            "pytest",
+            "ruff",
+            "setuptools",
+            "types-PyYAML",
+            "wheel",
+        ],
         "benchmarks": ["cma", "pin-pink"],
     },
     entry_points={

@@ -1,9 +1,9 @@
 """Draws a run for rviz2: markers of the whole scene, and the transform of the floating base."""
 
 import time
-from collections.abc import Callable
 from functools import cached_property
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import TransformStamped
@@ -52,7 +52,7 @@ class DisplayNode(StackNode):
         self._ghost = draw.FigureMarkers("reference", figure, _GHOST, _SKIN)
         self._watched = Watched(self, self._kinematics)
         self._layers = {layer: self.create_publisher(MarkerArray, f"scene/{layer}", 1) for layer in LAYERS}
-        self._tf = None
+        self._tf: Any = None
         if find_spec("tf2_msgs"):
             from tf2_msgs.msg import TFMessage
 
@@ -80,7 +80,7 @@ class DisplayNode(StackNode):
             self._started, planned = watched.first_stamp, watched.reference.configurations[0]
             self._start = _on_floor(configuration) @ np.linalg.inv(_on_floor(planned))
         links, frame = posed_links(self._kinematics, configuration[None]), self._teacher_frame()
-        layers: dict[str, Callable[[], list[Marker]]] = {
+        layers = {
             "robot": lambda: self._robot.at(links[0]),
             "reference": lambda: self._reference(configuration),
             "teacher": lambda: self._teacher(frame),
