@@ -132,9 +132,7 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", help="only these")
     args = parser.parse_args()
     prior, names, learners = TABLES[args.table]
-    print(
-        "| Case | Method | Learned | Trials, by seed | Median trials | Median falls |\n|---|---|---|---|---|---|"
-    )
+    print("| Case | Method | Learned | Trials, by seed | Median trials | Median falls |\n" + "|---" * 6 + "|")
     for name in names:
         task = Task(cases()[name], prior)
         for label in args.methods or learners:

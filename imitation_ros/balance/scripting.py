@@ -1,4 +1,4 @@
-"""The script for a teacher: poses and contacts that a robot can take, led in from the stance and out to it."""
+"""The script for a teacher: poses and contacts that a robot can take, from the stance and back to it."""
 
 from itertools import pairwise
 

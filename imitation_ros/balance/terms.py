@@ -180,7 +180,7 @@ class Terms:
 
     @cached_property
     def _floor(self) -> tuple[Array, Array]:
-        """The floor's wrench about the support's middle, (knots - 2, 6), and its Jacobians over three knots."""
+        """The floor's wrench about the support's middle, (knots - 2, 6), and its three-knot Jacobians."""
         sweep, middle = self._sweep, self._sweep.support(self._script.shares)[0]
         levers = (sweep.centres - np.pad(middle, ((0, 0), (0, 1))))[1:-1]
         shifts = self._maps[:, :3] / self._kinematics.mass

@@ -59,6 +59,7 @@ def run(args: Namespace) -> int:
             print(f"fell at {time:.1f} s with {factors}")
     up = times.count(None)
     print(
-        f"{up} of {count} replays stayed up ({up / count:.0%}), with friction, torso mass and servo lag each changed by up to {spread:.0%}."
+        f"{up} of {count} replays stayed up ({up / count:.0%}), "
+        f"with friction, torso mass and servo lag each changed by up to {spread:.0%}."
     )
     return 0

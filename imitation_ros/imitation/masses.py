@@ -19,8 +19,8 @@ from imitation_ros.robot.description import GRAVITY
 _SMOOTHING_S = 0.08
 _FORCE_NOISE = 0.01  # of the weight
 _LEVER_NOISE = 0.001  # m
-# Deviations, in the robot's mass, of a link's extra mass and of what the root may lack. The second is tight, so
-# that only the total weight can call for it: else mass is moved about to fit the noise.
+# Deviations, in the robot's mass, of a link's extra mass and of what the root may lack. The second is tight,
+# so that only the total weight can call for it: else mass is moved about to fit the noise.
 _HEAVIER, _LIGHTER = 0.1, 0.002
 _LEAST_ROWS = 10
 
@@ -61,7 +61,7 @@ def extra_masses(rows: Sequence[Array], masses: Array) -> Array:
     prior = np.c_[np.diag(1 / deviations), np.zeros(len(deviations))]
     weights = np.ones(len(equations))
     for _ in range(3):  # reweighted, so that a stubbed toe does not count as mass
-        system = np.linalg.qr(np.r_[equations * weights[:, None], prior], mode="r")
+        system = np.asarray(np.linalg.qr(np.r_[equations * weights[:, None], prior], mode="r"))
         unknowns = nnls(system[:, :-1], system[:, -1], maxiter=50 * len(masses))[0]
         weights = 1 / np.sqrt(1 + (equations @ np.r_[unknowns, -1]) ** 2)
     return np.maximum(to_masses @ unknowns, -masses / 2)

@@ -67,7 +67,7 @@ class Measurement:
 
     @cached_property
     def slides(self) -> Array:
-        """(knots, 2) metres that each foot has moved since it was planted. Both sliding alike is not sensed."""
+        """(knots, 2) metres that each foot has moved since it was planted, unless both slid alike."""
         soles, slides = self.sweep.soles[..., :2], np.zeros(self.shares.shape)
         for foot, contacts in enumerate(self.trial.attempt.base.script.contacts[: len(soles)].T):
             for first, end in spans(contacts):

@@ -10,7 +10,7 @@ from imitation_ros.balance.trajectory import Trajectory
 
 @dataclass(frozen=True)
 class Reference:
-    """The first `trajectory` to try, with the retargeter's `certainty` (teacher's frames, 5) and latent spaces."""
+    """The first `trajectory` to try, with the retargeter's `certainty` (frames, 5) and latent spaces."""
 
     trajectory: Trajectory
     certainty: Array

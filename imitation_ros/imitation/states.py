@@ -69,7 +69,7 @@ class Episode:
 
     @classmethod
     def of(cls, measured: Measurement, space: ActionSpace) -> "Episode":
-        """What holds whatever the robot weighs: a lean is a difference, which hardly depends on the masses."""
+        """What holds whatever the robot weighs: a lean is a difference, so the masses hardly matter."""
         attempt, shares, sweep = measured.trial.attempt, measured.shares, measured.sweep
         base = Sweep(sweep.kinematics, attempt.base.configurations[: len(shares)], KNOT_S)
         leans = (sweep.from_support(sweep.centres, shares) - base.from_support(base.centres, shares))[

@@ -43,10 +43,11 @@ class Teacher:
 
     @classmethod
     def of(cls, motion: HumanMotion, latent_dimensions: int = 4) -> "Teacher":
-        """The teacher of a window at any rate. Raises InputError if no robot could do it, or it is too long."""
+        """The teacher of a window. Raises InputError if no robot could do it, or it is too long."""
         if motion.duration > LONGEST_S:
             raise InputError(
-                f"the window is {motion.duration:.0f} s long; choose at most {LONGEST_S:g} s with --start and --end"
+                f"the window is {motion.duration:.0f} s long; "
+                f"choose at most {LONGEST_S:g} s with --start and --end"
             )
         require_feasible(motion, motion.start)
         times = np.linspace(0, motion.duration, math.ceil(motion.duration * RATE) + 1)

@@ -58,7 +58,7 @@ class Verdict:
 
 
 def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
-    """The worse foot's share of the teacher's `raised` (knots, 2) in which the robot's was up and unloaded."""
+    """Of the knots at which the teacher's foot is `raised`, the share with the robot's up; the worse foot."""
     sweep = measured.sweep
     half = np.array([foot.size for foot in sweep.kinematics.robot.feet]) / 2
     lowest = sweep.soles[..., 2] - (np.abs(sweep.sole_rotations[..., 2, :2]) * half).sum(axis=-1)

@@ -76,18 +76,15 @@ class Batch:
                 for o in (CLIP, *LEARN_OPTIONS)
             }
             values = resolved(values | {"out": str(out), "resume": True})
-            summary = RunFolder(out).summary if values["resume"] else {"outcome": UNFINISHED}
+            summary = RunFolder(out).summary if values["resume"] else None
         except InputError as error:
             return row | {"note": str(error)}
-        if summary["outcome"] == UNFINISHED:
+        if summary is None or summary["outcome"] == UNFINISHED:
             return row | {"note": said} if said else None
         row |= {key: str(summary[key]) for key in ("trials", "falls")}
         if summary["success"]:
-            return (
-                row
-                | {"learned": "yes"}
-                | {key: f"{summary['figures'][key]:.2f}" for key in ("limb_error_deg", "slowdown")}
-            )
+            figures = {key: f"{summary['figures'][key]:.2f}" for key in ("limb_error_deg", "slowdown")}
+            return row | figures | {"learned": "yes"}
         return row | {"note": "; ".join([summary["outcome"], *summary["faults"]])}
 
     def _start(self, job: Job, errors: IO[bytes]) -> subprocess.Popen[bytes]:

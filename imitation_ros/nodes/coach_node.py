@@ -98,6 +98,7 @@ class CoachNode(StackNode):
         earlier = [RunFolder(path).trials() for path in (run.origin, run.experience) if path]
         start = earlier[0][-1].attempt.base if run.origin else lesson.reference.trajectory
         self._folder = folder = self._open(lesson)
+        self._masses = folder.summary["extra_mass_kg"]
         announced = Progress(self, folder.path)
         tqdm.write(f"Learning {lesson.teacher.motion.duration:.1f} s of motion into {folder.path}")
         for source, trials in enumerate(earlier, 1):

@@ -16,7 +16,7 @@ _RETRY_S = 0.02
 
 
 class LearnerClient:
-    """A call can overtake the message that it is about, so each is repeated until it answers with the right id."""
+    """A call can overtake the message that it is about, so it is repeated until the right id comes back."""
 
     def __init__(self, node: StackNode) -> None:
         self._node, self._told = node, 0

@@ -146,7 +146,7 @@ class Kinematics:
         return {link: self._data.oMf[frame] for link, frame in frames.items()}
 
     def momentum_map(self) -> Array:
-        """(6, velocity) linear momentum, then angular momentum about the centre of mass, per unit velocity."""
+        """(6, velocity) linear, then angular momentum about the centre of mass, per unit velocity."""
         return pin.computeCentroidalMap(self._model, self._data, self._configuration)[:, self._columns]
 
     def differences(self, configurations: Array) -> Array:

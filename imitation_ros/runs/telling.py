@@ -53,6 +53,7 @@ def closing_lines(summary: dict[str, Any]) -> Sequence[str]:
         lines += ["It fell " + ", ".join(f"{f['direction']} at {f['time_s']:.1f} s" for f in falls) + "."]
     if summary["best_trial"]:
         lines += [
-            f"The best attempt, trial {summary['best_trial']}, is not safe to play: {'; '.join(summary['faults'])}."
+            f"The best attempt, trial {summary['best_trial']}, is not safe to play: "
+            f"{'; '.join(summary['faults'])}."
         ]
     return lines

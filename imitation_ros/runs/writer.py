@@ -76,7 +76,7 @@ class RunWriter(RunFolder):
         reference: Reference,
         overwrite: bool = False,
     ) -> "RunWriter":
-        """A new run with no trials, which appears whole or not at all. Raises InputError if `path` is taken."""
+        """A new run, which appears whole or not at all. Raises InputError if `path` is taken."""
         require_free(path, overwrite)
         target = path.resolve()
         staging = target.with_name(f".{target.name}.{secrets.token_hex(4)}")

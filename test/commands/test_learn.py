@@ -1,0 +1,191 @@
+"""`imitate learn` and its companions as a user runs them: real nodes, over DDS on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from robot_processes import IMITATE, read_until, started
+
+from imitation_ros.cli import main
+from imitation_ros.mocap.example import write_example
+from imitation_ros.runs.folder import UNSAFE_MOTION, RunFolder
+
+pytest.importorskip("rclpy", reason="needs ROS 2")
+LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2")
+
+
+def imitate(*arguments):
+    return subprocess.run([*IMITATE, *map(str, arguments)], capture_output=True, text=True, timeout=400)
+
+
+def children(process):
+    """The node processes of an `imitate`, by node name."""
+    pids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in pids}
+    return {text.partition(".nodes.")[2].partition("_node")[0]: pid for pid, text in commands.items()}
+
+
+def alive(pids):
+    return [pid for pid in pids if Path(f"/proc/{pid}/fd/1").exists()]
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    path = tmp_path_factory.mktemp("clips") / "1e3: it's $HOME.bvh"
+    write_example(path, "one_leg")
+    return path
+
+
+@pytest.fixture(scope="module")
+def loaded(clip):
+    out = clip.with_name("loaded")
+    done = imitate("learn", clip, *LOADED, "--out", out)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert str(out) in done.stdout.splitlines()[-1]
+    return RunFolder(out)
+
+
+def test_an_unknown_payload_is_learned_in_a_few_trials(loaded):
+    table = loaded.table()
+    assert [row["kind"] for row in table[:2]] == ["reference", "babbling"]
+    assert (table[-1]["kind"], table[-1]["accepted"]) == ("planned", "1") and len(table) <= 5
+    assert loaded.summary["extra_mass_kg"]["left_forearm"] == pytest.approx(1.3, abs=0.3)
+    assert len(list((loaded.path / "trials").glob("*.csv"))) == 2 * len(table)
+
+
+def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_motion(clip, loaded, tmp_path):
+    with started(*IMITATE, "learn", clip, *LOADED, "--out", tmp_path) as process:
+        read_until(process, "trial  2")
+        nodes = children(process)
+        process.kill()
+        process.stdout.read()
+    assert set(nodes) == {"mocap", "retarget", "sim", "forward_model", "planner", "coach"}
+    assert not alive(nodes.values())
+    assert not RunFolder(tmp_path).summary["success"]
+    assert imitate("learn", "--resume", tmp_path).returncode == 0
+    for name in ("motion.csv", "trials.csv"):
+        assert (tmp_path / name).read_bytes() == (loaded.path / name).read_bytes()
+
+
+def test_experience_spares_a_new_motion_its_fall(loaded, tmp_path):
+    write_example(tmp_path / "squat.bvh", "squat")
+    done = imitate(
+        "learn", tmp_path / "squat.bvh", *LOADED, "--experience", loaded.path, "--out", tmp_path / "run"
+    )
+    assert done.returncode == 0, done.stdout
+    assert [row["kind"] for row in RunFolder(tmp_path / "run").table()] == ["planned"]
+
+
+def test_what_cannot_be_learned_ends_within_its_budget(clip, tmp_path):
+    done = imitate("learn", clip, "--payload", "rarm_joint_5=30", "--trials", "2", "--out", tmp_path)
+    summary = RunFolder(tmp_path).summary
+    assert (done.returncode, summary["success"], summary["safe_to_play"], summary["trials"]) == (
+        1,
+        False,
+        False,
+        2,
+    )
+    assert (
+        f"fell {summary['fell_at'][0]['direction']} at" in done.stdout and "not safe to play" in done.stdout
+    )
+    assert (tmp_path / UNSAFE_MOTION).exists() and not (tmp_path / "motion.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("victim", "status", "said"), [("planner", 1, "the planner node died"), (None, 130, "interrupted")]
+)
+def test_a_dead_node_or_ctrl_c_ends_the_run(clip, tmp_path, victim, status, said):
+    with started(*IMITATE, "learn", clip, *LOADED, "--out", tmp_path) as process:
+        read_until(process, "Learning")
+        nodes = children(process)
+        os.kill(*((nodes[victim], signal.SIGKILL) if victim else (process.pid, signal.SIGINT)))
+        output = process.stdout.read()
+        assert process.wait() == status
+    assert said in output.splitlines()[-1] and "Traceback" not in output
+    assert not alive(nodes.values())
+
+
+@pytest.mark.parametrize(
+    ("window", "said"), [(["--start", "2", "--end", "60"], "outside"), ([], "broken.bvh")]
+)
+def test_a_bad_clip_gets_one_line_and_costs_no_run(clip, loaded, tmp_path, window, said):
+    (tmp_path / "broken.bvh").write_bytes(clip.read_bytes()[:700])
+    done = imitate(
+        "learn", clip if window else tmp_path / "broken.bvh", *window, "--out", loaded.path, "--overwrite"
+    )
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert said in done.stderr
+    assert RunFolder(loaded.path).summary["success"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["CLIP", "--payload", "tail=1"], "unknown joint 'tail'"),
+        (["CLIP", "--start", "soon"], "start must be a number"),
+        (["CLIP", "--prior", "best"], "valid names: balanced, copy"),
+        (["CLIP", "--out", "RUN"], "already holds a run"),
+        (["CLIP", "--experience", "CLIP"], "is not a run folder"),
+        (["--resume", "RUN", "--seed", "5"], "was made with seed 2"),
+        (["--from", "RUN", "--start", "1"], "was made with start"),
+        ([], "no clip"),
+    ],
+)
+def test_bad_options_are_refused_before_any_node_starts(clip, loaded, capsys, arguments, said):
+    assert main(["learn", *({"CLIP": str(clip), "RUN": str(loaded.path)}.get(a, a) for a in arguments)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert said in line
+
+
+def test_check_replays_with_the_runs_payload_and_changes_nothing(loaded):
+    before = {path: path.stat().st_mtime_ns for path in loaded.path.rglob("*")}
+    assert "2 of 2 replays stayed up" in imitate("check", loaded.path, "--replays", "2").stdout
+    assert "0 of 2" in imitate("check", loaded.path, "--replays", "2", "--payload", "rarm_joint_5=3").stdout
+    assert before == {path: path.stat().st_mtime_ns for path in loaded.path.rglob("*")}
+
+
+def test_a_batch_runs_two_at_once_carries_on_and_resumes(tmp_path):
+    for motion in ("squat", "wave"):
+        write_example(tmp_path / f"{motion}.bvh", motion)
+    (tmp_path / "list.csv").write_text("Plan\nName;Clip;End\n=gone;gone.bvh\n\n;squat.bvh\n;wave.bvh;2,5\n")
+    command = [
+        "batch",
+        tmp_path / "list.csv",
+        "--out",
+        tmp_path / "all",
+        "--jobs",
+        "2",
+        "--retargeter",
+        "direct",
+    ]
+    assert imitate(*command).returncode == 1
+    rows = [line.split(",")[:3] for line in (tmp_path / "all" / "batch.csv").read_text().splitlines()[1:]]
+    assert rows == [["'=gone", "no", ""], ["squat", "yes", "1"], ["wave", "yes", "1"]]
+    assert RunFolder(tmp_path / "all" / "wave").teacher().motion.duration == pytest.approx(2.5, abs=0.04)
+
+    made = (tmp_path / "all" / "squat" / "summary.json").stat().st_mtime_ns
+    write_example(tmp_path / "gone.bvh", "wave")
+    assert imitate(*command).returncode == 0
+    assert (tmp_path / "all" / "squat" / "summary.json").stat().st_mtime_ns == made
+
+
+def test_the_referee_passes_real_captures(shared, tmp_path):
+    names = ["walk", "crouch_markers", "one_leg_loaded"]
+    imitate_path = Path(sys.executable).with_name("imitate")
+    command = [
+        sys.executable,
+        "-B",
+        shared / "referee" / "suite.py",
+        *names,
+        "--imitate",
+        imitate_path,
+        "--out",
+        tmp_path,
+    ]
+    done = subprocess.run(command, capture_output=True, text=True)
+    scores = [json.loads(line.partition(": ")[2]) for line in done.stdout.splitlines() if " seed 0: " in line]
+    assert [score["pass"] for score in scores] == [True] * len(names), done.stdout

@@ -1,0 +1,59 @@
+"""Imports point one way, and only the nodes know ROS."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import imitation_ros
+
+PACKAGE = Path(imitation_ros.__file__).parent
+BASICS = {"arrays", "errors", "resources"}
+USES = {
+    "mixture": set(),
+    "gpcca": set(),
+    "mocap": set(),
+    "learning": {"mixture"},
+    "reach": {"learning", "mixture"},
+    "robot": {"mocap"},
+    "sim": {"robot"},
+    "retarget": {"gpcca", "mocap", "robot"},
+    "balance": {"mocap", "retarget", "robot"},
+    "mirror": {"mocap", "retarget", "robot"},
+    "hardware": {"mocap", "robot", "sim"},
+    "imitation": {"balance", "learning", "mocap", "retarget", "robot"},
+    "runs": {"hardware", "imitation", "mocap", "robot"},
+    "scene": {"balance", "mocap", "robot"},
+    "report": {"balance", "imitation", "mocap", "robot", "runs", "scene"},
+}
+ROS = ("rclpy", "launch", "launch_ros", "std_srvs", "rcl_interfaces", "builtin_interfaces")
+
+
+def imports(folder):
+    for path in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield node.module.split(".")
+
+
+def test_every_sub_package_has_a_place():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {*USES, "nodes", "commands"}
+
+
+@pytest.mark.parametrize("name", USES)
+def test_a_library_uses_only_those_before_it(name):
+    modules = list(imports(PACKAGE / name))
+    used = {parts[1] for parts in modules if parts[0] == "imitation_ros" and len(parts) > 1}
+    assert used - BASICS - {name} <= USES[name] <= set(list(USES)[: list(USES).index(name)])
+    assert not [parts for parts in modules if parts[0] in ROS or parts[0].endswith("_msgs")]
+
+
+def test_no_joint_name_is_in_the_code():
+    code = [
+        path for path in PACKAGE.rglob("*.py") if path.parent.name != "commands"
+    ]  # whose help has examples
+    assert not [
+        path for path in code if any(f"{part}_joint_" in path.read_text() for part in ("leg", "arm", "body"))
+    ]
