@@ -21,6 +21,7 @@
     teacher_deviation: 0.3    # evidence: the latent is the teacher's
     pressure_deviation: 0.06  # evidence: the centre of pressure is where it should be
     tipping_deviation: 0.3    # evidence: the sole does not turn, rad/s
+    lean_change_deviation: 0.05  # evidence: the lean changes little from step to step
     babbling_latent: 0.04
     babbling_lean: 0.08
 

@@ -33,9 +33,9 @@ def solve(kinematics: Kinematics, script: Script, prior: str, guess: Array | Non
     targets = script.directions(kinematics)
 
     def aim(terms: Terms) -> Iterator[Term]:
-        yield from (*terms.imitation(targets), *terms.travel())
+        yield from (*terms.imitation(targets), *terms.travel(), *terms.traction())
         if prior == "balanced":
-            yield from (*terms.zero_moment_point(), *terms.torques(), *terms.traction())
+            yield from (*terms.zero_moment_point(), *terms.torques())
 
     start = first_guess(kinematics, script) if guess is None else guess
     return Trajectory(script, optimise(kinematics, script, start, aim))

@@ -18,6 +18,7 @@ from imitation_ros.robot.kinematics import Kinematics
 
 _SAME_WEIGHT = 0.01  # two runs whose robots weigh the same within this share carried the same load
 _LEAST_TRANSITIONS = 30
+_TRANSITIONS_A_COMPONENT = 60  # with fewer, a component's slopes are noise, and a plan leans on them
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,6 @@ class Experience:
         if len(states) < _LEAST_TRANSITIONS:
             return Knowledge(masses[min(masses)], None)
         settings, rng = self._settings, np.random.default_rng([self._settings.seed, len(self)])
-        dynamics = ForwardModel.fit(
-            states, actions, following, rng, learner=settings.learner, max_size=settings.most_components
-        )
+        most = max(min(settings.most_components, len(states) // _TRANSITIONS_A_COMPONENT), 1)
+        dynamics = ForwardModel.fit(states, actions, following, rng, learner=settings.learner, max_size=most)
         return Knowledge(masses[min(masses)], dynamics)

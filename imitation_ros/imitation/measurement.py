@@ -17,6 +17,7 @@ from imitation_ros.robot.tilt import TiltEstimator
 
 _SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _ROCKING = np.radians(1.5)  # with more tilt a sole is not flat, and leg odometry does not hold
+_ROCKING_RATE = 0.12  # rad/s
 _EDGE = 0.93  # of the way to a foot's outer pads, from where they may be saturated
 _LOADED = 0.2  # of the robot's weight
 
@@ -93,6 +94,7 @@ class Measurement:
     def steady(self) -> Array:
         """(knots,) whether the soles lie flat, well clear of any rocking or fall."""
         rocking = np.linalg.norm(self.tilts[self._samples], axis=1) > _ROCKING
+        rocking |= np.linalg.norm(self.tipping, axis=1) > _ROCKING_RATE
         rocking[-1] |= self.trial.ending != "done"
         return ~maximum_filter1d(rocking, 5)
 

@@ -23,7 +23,7 @@ from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 WISHES = ("gentle", "shortened", "full", "plan", "slower")
-_BABBLING_S = 0.35  # correlation time
+_BABBLING_S = 0.5  # correlation time
 _CANDIDATES = 8
 _TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
 
@@ -41,6 +41,7 @@ class PlannerSettings:
     lean_deviation: float = 0.6
     pressure_deviation: float = 0.06
     tipping_deviation: float = 0.3
+    lean_change_deviation: float = 0.05
     babbling_latent: float = 0.04
     babbling_lean: float = 0.08
 
@@ -96,7 +97,7 @@ class Planner:
         kinematics, prior = Kinematics(self._robot, knowledge.extra_masses), self._settings.prior
         base, planning = request.base, request.wish in ("plan", "slower")
         if request.wish == "gentle":
-            base = solve(kinematics, gentle(kinematics, base.script), prior)
+            base = solve(kinematics, gentle(kinematics, base.script), "balanced")
         else:
             if request.wish == "shortened":
                 base = shortened(base, request.trouble_s)
@@ -127,6 +128,9 @@ class Planner:
                 layout.size, layout.latent, np.zeros((steps, layout.latents)), settings.teacher_deviation
             ),
             Evidence.dynamics(layout.size, layout.tipping, settings.tipping_deviation, steps),
+            Evidence(
+                layout.lean_change, np.zeros((steps, LEANS)), settings.lean_change_deviation * self._width
+            ),
             Evidence.observations(
                 layout.size,
                 layout.pressure,

@@ -39,6 +39,11 @@ class Layout:
         return range(self.latents)
 
     @property
+    def lean_change(self) -> Array:
+        """(2, size) takes from a state how much the lean has changed in the last step."""
+        return np.eye(2, self.size, self.latents) - np.eye(2, self.size, self.latents + 2)
+
+    @property
     def tipping(self) -> range:
         """The tipping rates."""
         return range(self.size - 4, self.size - 2)
