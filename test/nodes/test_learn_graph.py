@@ -1,0 +1,70 @@
+"""docs/nodes.md against the running graph, and the launch file against the command."""
+
+import importlib.util
+import re
+from pathlib import Path
+
+import pytest
+from rcl_interfaces.srv import ListParameters
+from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
+from robot_processes import IMITATE, Person, new_namespace, read_until, started
+
+from imitation_ros.mocap.example import write_example
+from imitation_ros.nodes.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
+
+ROOT = Path(__file__).resolve().parents[2]
+STOCK_PARAMETERS = {"use_sim_time", "start_type_description_service"}
+
+
+def documented(section):
+    """The rows of the table after a heading, each cell as the list of its names in backticks or its text."""
+    text = (ROOT / "docs/nodes.md").read_text().partition(f"## {section}")[2].partition("\n## ")[0]
+    rows = [line.split("|")[1:-1] for line in text.splitlines() if line.startswith("| `")]
+    return [[re.findall("`(.*?)`", cell) or cell.split() for cell in row] for row in rows]
+
+
+def test_the_page_matches_the_running_graph(tmp_path):
+    write_example(tmp_path / "clip.bvh", "one_leg")
+    namespace, topics, services, parameters = new_namespace(), set(), set(), {}
+    options = "--namespace", namespace, "--prior", "copy", "--realtime", "--out", tmp_path / "run"
+    with started(*IMITATE, "learn", tmp_path / "clip.bvh", *options) as run, Person(namespace) as person:
+        read_until(run, "trial  1")
+        person.until(lambda: person.count_services(f"{namespace}/planner/plan"))
+        for node, space in person.get_node_names_and_namespaces():
+            if space != namespace or node == person.get_name():
+                continue
+            listed = person.call(person.create_client(ListParameters, f"{node}/list_parameters"), 60)
+            parameters[node] = set(listed.result.names) - STOCK_PARAMETERS
+            for name, kinds in person.get_service_names_and_types_by_node(node, namespace):
+                if not kinds[0].startswith(("rcl_interfaces", "type_description_interfaces")):
+                    services.add((name.removeprefix(namespace + "/"), node, *kinds))
+        for name, _ in person.get_topic_names_and_types():
+            for info in person.get_publishers_info_by_topic(name) if name.startswith(namespace) else ():
+                assert info.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+                latched = "yes" if info.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL else "no"
+                topics.add((name.removeprefix(namespace + "/"), info.topic_type, info.node_name, latched))
+        assert not person.count_subscribers(f"{namespace}/odom")
+
+    assert topics == {tuple(cell[0] for cell in row[:4]) for row in documented("Topics")}
+    assert services == {(row[0][0], row[1][0], "std_srvs/srv/Trigger") for row in documented("Services")}
+    assert parameters == {node[0]: {*options, *tuning} for node, options, tuning in documented("Parameters")}
+
+
+def test_only_the_simulator_is_told_the_payload_and_runs_do_not_share_a_namespace():
+    values = {option.name: option.default for option in LEARN_OPTIONS} | {
+        "clip": "a.bvh",
+        "payload": "rarm_joint_4=1",
+    }
+    graph = learn_graph(values)
+    assert [node.name for node in graph.nodes if "rarm_joint_4" in str(node.parameters)] == ["sim"]
+    assert graph.namespace != learn_graph(values).namespace
+    assert graph.environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
+
+
+def test_the_launch_file_declares_every_option():
+    pytest.importorskip("launch_ros", reason="needs launch_ros, which only a ROS installation has")
+    spec = importlib.util.spec_from_file_location("imitate_launch", ROOT / "launch/imitate.launch.py")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    arguments = module.generate_launch_description().get_launch_arguments()
+    assert [argument.name for argument in arguments] == [option.name for option in (CLIP, *LEARN_OPTIONS)]
+    assert all(argument.description and argument.default_value is not None for argument in arguments)
