@@ -29,7 +29,7 @@ setup(
         "numpy>=1.26",
         "pillow>=10.1",
         "pin>=2.7",
-        "pybullet>=3.2.6",
+        "pybullet>=3.2.5",
         "pyserial>=3.5",
         "pyyaml>=6",
         "rosbags>=0.11",
