@@ -38,14 +38,15 @@ class EmulatedBoards:
         self._steps = 0
         self.stand_up()
 
-    def stand_up(self) -> None:
-        """Do as an operator would: put the robot on its feet, in its stance."""
+    def stand_up(self) -> Array:
+        """Do as an operator would: put the robot on its feet, in its stance. Returns the servos' targets."""
         self._target = self._encoders.robot.stance
         self.world.stand(self._target)
         for _ in range(_SETTLE_STEPS):
             self.world.step(self._target)
         self._sensors = Sensors(self.world, self._rng, _STEPS_A_CONVERSION * STEP_S)
         self._reading = self._convert()
+        return self._encoders.to_counts(self._target)
 
     def write(self, targets: Array) -> None:
         """Set the servos' targets. Like the real ones, they take whatever they are given."""
@@ -111,9 +112,9 @@ class Emulator:
     def _tell(self, event: str) -> None:
         self._say(f"{self.relay.now_ms / 1000:.3f} s: {event}")
 
-    def _stand_up(self) -> None:
-        self.boards.stand_up()
+    def _stand_up(self) -> Array:
         self._tell("stood up")
+        return self.boards.stand_up()
 
     def inject(self, kind: str) -> None:
         """Begin one of the `TIMED` faults now."""

@@ -39,9 +39,9 @@ class Relay:
     """
 
     def __init__(
-        self, boards: Boards, calibration: Calibration, stand_up: Callable[[], None] | None = None
+        self, boards: Boards, calibration: Calibration, stand_up: Callable[[], Array] | None = None
     ) -> None:
-        """Only an emulator gives `stand_up`, which does what an operator's hands would."""
+        """Only an emulator gives `stand_up`, which acts for an operator and returns the new targets."""
         if boards.period_ms < 1 or TICK_MS % boards.period_ms:
             raise InputError(f"the boards' period must divide {TICK_MS} ms, and {boards.period_ms} does not")
         self._boards, self._calibration, self._stand_up = boards, calibration, stand_up
@@ -129,7 +129,7 @@ class Relay:
         if command.want == Want.STOOD_UP:
             self._stop(Cause.REQUEST)
             if self._stand_up:
-                self._stand_up()
+                self._targets = self._stand_up()
         elif command.want == Want.RUN and self.armed:
             self._enqueue(command)
         elif command.want == Want.RUN:

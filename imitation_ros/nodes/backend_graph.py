@@ -120,7 +120,7 @@ def backend_graph(values: Mapping[str, Any], commanders: Sequence[NodeSpec], lea
     ]
     nodes += onlookers(values, robot, nodes)
     if values["backend"] == "real" and os.isatty(0):
-        nodes.append(NodeSpec("console", essential=False))
+        nodes.append(NodeSpec("console", {"outlives_runs": values["machine"] != "both"}, essential=False))
     files = (str(share_path("config", "imitate.yaml")), *([values["params"]] if values["params"] else []))
     return Graph(nodes, namespace, leader, files, _environment(values["peer"], values["backend"] == "real"))
 

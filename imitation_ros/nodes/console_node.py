@@ -4,6 +4,7 @@ import os
 import select
 import sys
 import termios
+from dataclasses import dataclass
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -11,7 +12,7 @@ from std_srvs.srv import Trigger
 
 from imitation_ros.nodes.messages import LATCHED
 from imitation_ros.nodes.process import StackNode, run_node
-from imitation_ros.nodes.states import CONFIRMATIONS, describe
+from imitation_ros.nodes.states import COMMANDER_GONE, CONFIRMATIONS, describe
 
 _POLL_S = 0.01
 _PROMPTS = {
@@ -21,18 +22,26 @@ _PROMPTS = {
 }
 
 
+@dataclass(frozen=True)
+class ConsoleSettings:
+    """Parameters of the console node. Unless it `outlives_runs`, it asks nothing once the run is over."""
+
+    outlives_runs: bool = True
+
+
 class ConsoleNode(StackNode):
     """Only the words `arm` and `reset` do those things. Any other line, an empty one too, is a stop."""
 
     def __init__(self) -> None:
         super().__init__("console")
         self._callers = {service: self.create_client(Trigger, service) for service in CONFIRMATIONS}
-        self._shown = ("", "")
+        self._shown, self._settings = ("", ""), self.settings(ConsoleSettings)
         self.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
 
     def _on_status(self, status: DiagnosticStatus) -> None:
         now = status.message, next(pair.value for pair in status.values if pair.key == "reason")
-        if now != self._shown and status.message in _PROMPTS:
+        over = now[1] == COMMANDER_GONE and not self._settings.outlives_runs
+        if now != self._shown and status.message in _PROMPTS and not over:
             termios.tcflush(sys.stdin, termios.TCIFLUSH)  # what was typed before this news arms nothing
             print(f"\n>>> Operator: {describe(*now)}. {_PROMPTS[status.message]}")
         self._shown = now

@@ -4,6 +4,7 @@ import gc
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from imitation_ros.nodes.backend import BackendNode
 from imitation_ros.nodes.confinement import confined
 from imitation_ros.nodes.messages import NANOSECONDS
 from imitation_ros.nodes.process import run_node
+from imitation_ros.nodes.states import COMMANDER_GONE
 from imitation_ros.robot.motion import Motion, Sample
 
 _POLL_S = 0.004
@@ -136,13 +138,17 @@ class BridgeNode(BackendNode):
     def work(self) -> int:
         """Serve, and answer the relay between callbacks."""
         gc.freeze()  # or a full collection would outlast the relay's watchdog
+        with suppress(
+            OSError, AttributeError
+        ):  # so might a busy machine; the lowest real-time priority will do
+            os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(1))
         while True:
             self.spin_once(_POLL_S)
             self.claim.serve(self.stop)
             self._exchange()
             commanded, self._commanded = self._commanded, self.commands.get_publisher_count() > 0
             if commanded and not self._commanded and self.state in ("ready", "running", "done"):
-                self._bridge.halt("disarmed", "its commander has gone")
+                self._bridge.halt("disarmed", COMMANDER_GONE)
 
     def close(self) -> None:
         """Stop the robot now, rather than leave that to the relay's watchdog."""

@@ -1,5 +1,6 @@
 """A backend's state in words."""
 
+COMMANDER_GONE = "its commander has gone"
 CONFIRMATIONS = {
     "arm": "armed: the robot may move",
     "stop": "stopped: the servos hold their pose",

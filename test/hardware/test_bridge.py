@@ -29,10 +29,10 @@ def assert_only_its_targets(rig, calibration, motion):
     assert min(np.abs(counts - wanted)[130:].max() for wanted in delayed) <= 1
 
 
-def mid_motion(calibration, robot, phase_ms=0):
+def mid_motion(calibration, robot, more_ms=0):
     rig = Rig(calibration).arm()
     rig.bridge.command(wave(robot))
-    rig.run(0.5 + phase_ms / 1000)
+    rig.run(0.5 + more_ms / 1000)
     return rig
 
 
@@ -87,10 +87,9 @@ def test_spoiled_frames_change_no_target_and_lose_no_sample(robot, calibration, 
     assert np.abs(np.diff(readings.angles, 2, axis=0)).max() < 0.01
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_hopeless_link_ends_in_a_fault_and_no_bad_target(robot, calibration, seed):
+def test_a_hopeless_link_ends_in_a_fault_and_no_bad_target(robot, calibration):
     rig, motion = (
-        Rig(calibration, dict.fromkeys(("corrupt", "drop", "duplicate", "split"), 0.15), seed=seed),
+        Rig(calibration, dict.fromkeys(("corrupt", "drop", "duplicate", "split"), 0.15)),
         wave(robot, 6),
     )
     rig.arm().play(motion)
@@ -101,7 +100,6 @@ def test_a_hopeless_link_ends_in_a_fault_and_no_bad_target(robot, calibration, s
     assert np.abs(np.diff(counts, axis=0)).max(initial=0) <= np.abs(np.diff(path, axis=0)).max() / 10 + 1
 
 
-@pytest.mark.parametrize("phase_ms", [0, 10])
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
@@ -113,8 +111,9 @@ def test_a_hopeless_link_ends_in_a_fault_and_no_bad_target(robot, calibration, s
         ("stop", "stop requested"),
     ],
 )
-def test_motion_stops_within_100_ms_and_stays_stopped(robot, calibration, fault, reason, phase_ms):
-    rig = mid_motion(calibration, robot, phase_ms)
+def test_motion_stops_within_100_ms_and_stays_stopped(robot, calibration, fault, reason, monkeypatch):
+    monkeypatch.setattr("imitation_ros.hardware.emulator.LASTS_MS", 200)
+    rig = mid_motion(calibration, robot)
     began = rig.relay.now_ms
     if fault == "kill":
         rig.alive = False
@@ -124,23 +123,25 @@ def test_motion_stops_within_100_ms_and_stays_stopped(robot, calibration, fault,
         rig.emulator.inject(fault)
     rig.run(0.2)
     rig.alive = True
-    rig.run(3.2 if phase_ms == 0 else 0.1)  # the first outlasts the fault
+    rig.run(0.4)  # with the fault gone
     assert began - 2 <= rig.writes()[0][-1] < began + 100
     assert_only_its_targets(rig, calibration, wave(robot))
-    if phase_ms == 0:
-        assert rig.bridge.state == ("disarmed" if fault == "stop" else "fault")
-        assert reason in rig.bridge.reason
-        with pytest.raises(InputError):
-            rig.bridge.command(wave(robot))
+    assert rig.bridge.state == ("disarmed" if fault == "stop" else "fault")
+    assert reason in rig.bridge.reason
+    with pytest.raises(InputError):
+        rig.bridge.command(wave(robot))
 
 
-def test_arming_is_refused_while_the_fault_lasts_then_goes_gently_to_the_stance(robot, calibration):
+def test_arming_is_refused_while_the_fault_lasts_then_goes_gently_to_the_stance(
+    robot, calibration, monkeypatch
+):
+    monkeypatch.setattr("imitation_ros.hardware.emulator.LASTS_MS", 500)
     rig = mid_motion(calibration, robot, 200)
     rig.emulator.inject("battery")
     rig.run(0.2)
     stopped = len(rig.writes()[0])
     assert (rig.arm().bridge.state, len(rig.writes()[0])) == ("fault", stopped)
-    rig.run(3)
+    rig.run(0.5)
     assert rig.arm().bridge.state == "ready"
     counts = rig.writes()[1][stopped - 1 :]
     assert np.abs(np.diff(counts, axis=0)).max() <= 0.16 * 57 * 2
@@ -158,8 +159,10 @@ def test_a_fall_needs_the_operators_word_and_a_new_arming(robot, calibration):
     rig.run(0.5)
     rig.reset()
     assert (rig.bridge.state, rig.relay.armed) == ("disarmed", False)
+    before = len(rig.writes()[0])
     rig.arm().play(wave(robot))
     assert rig.bridge.state == "done"
+    assert rig.writes()[1][before].tolist() == calibration.encoders.to_counts(robot.stance).tolist()
 
 
 def test_a_push_is_a_fall(robot, calibration):

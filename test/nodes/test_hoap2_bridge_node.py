@@ -10,6 +10,7 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.parameter import Parameter
 from robot_processes import (
     IMITATE,
@@ -28,10 +29,11 @@ from robot_processes import (
 )
 from robot_rig import there_and_back, wave
 
-from imitation_ros.errors import InputError
+from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.hardware.encoders import Encoders
 from imitation_ros.hardware.vendor_file import VendorFile
 from imitation_ros.nodes.backend_client import BackendClient
+from imitation_ros.nodes.messages import LATCHED
 from imitation_ros.robot.description import load_robot
 
 ROBOT = load_robot()
@@ -149,6 +151,13 @@ def test_a_simulated_run_refuses_a_bridge_and_a_commander_that_leaves_disarms_it
             time.sleep(0.5)
         person.until(lambda: person.state == "disarmed")
         assert person.values["reason"] == "its commander has gone"
+        person.make_ready()
+        client = BackendClient(person, ROBOT)
+        client.prepare()
+        person.create_publisher(DiagnosticStatus, "status", LATCHED)  # as a sim on another host would
+        time.sleep(1)
+        with pytest.raises(ImitationError, match="another backend"):
+            client.play(wave(ROBOT), "meant for the sim")
 
 
 @pytest.fixture
