@@ -113,6 +113,7 @@ class Gpcca:
     def infer(self, observations: Array, source: int = 0, target: int = 1) -> Inference:
         """Map `observations` (q, D) of view `source`, in which NaN is missing, to view `target`.
 
+        With `target` the same as `source`, this fills in what is missing.
         An inverse process sends strange input to the middle of the latent space, where the model may be sure
         of itself. So the certainty here is that of the latent point times the input's familiarity.
         """
@@ -120,10 +121,6 @@ class Gpcca:
         return Inference(
             self.views[target].forward.mean(latent), latent, familiarity * self.certainty(latent)
         )
-
-    def fill_in(self, observations: Array, view: int = 0) -> Array:
-        """`observations` (q, D) with each NaN replaced by what the other columns suggest."""
-        return np.where(np.isfinite(observations), observations, self.infer(observations, view, view).values)
 
     def interpolate(self, ends: Array, shares: Array, source: int = 0, target: int = 1) -> Inference:
         """View `target` at `shares` (q,) of the straight latent path between two observations (2, D)."""

@@ -16,9 +16,13 @@ from imitation_ros.robot.kinematics import Kinematics, skew
 
 STALE_S = 0.25  # without a sound frame, after which the robot holds
 HOLD_S = 1.5  # that it holds before it returns to its stance
+LONGEST_RETURN_S = 20.0
 JOIN_S = 0.3  # over which it gathers speed when a person appears
 GENTLE_PACE = 0.2  # share of the top speeds at first, and on the way back
-LONGEST_STEP_S = 0.04  # a late frame moves the robot no further than one this long
+SHORTEST_STEP_S, LONGEST_STEP_S = 0.001, 0.04  # a late frame moves the robot no further than the longest
+STOPPED_S = 0.1  # without a command, by when the servos have come to rest
+AHEAD_S = 0.06  # how far the commands may run ahead of the robot's clock
+CLOCK_SLACK = 1.05  # by which our clock may be the faster one
 TRAIL_S = 0.02  # over which the goal's speed is averaged
 LINK_S = 0.02  # that a goal takes to reach the servos
 DEEPEST_LEAN = np.radians(100)
@@ -35,7 +39,7 @@ def lean(points: Array, share: float = 1.0) -> Array:
 
 
 class Mirror:
-    """Call `see` with each frame, and `command` after it and at least 50 times a second besides.
+    """Call `feel` with each reading, `see` with each frame, and `command` after it or at 50 Hz at least.
 
     Attributes:
         state: waiting (in the stance), following, holding or returning.
@@ -49,7 +53,8 @@ class Mirror:
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
         self.state, self.certainty, self._trust = "waiting", np.zeros(len(SEGMENTS)), np.ones(len(SEGMENTS))
         self._goal = self._trailing = self._solver.stance
-        self._seen_at = self._heard_at = self._joined_at = self._commanded_at = -np.inf
+        self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
+        self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
         # The first use of a set of joints fits an inverse process, for which no frame has time.
         for lost in (None, *PARTS[1:4], *PARTS[5:]):
             for side in (0, 1):
@@ -65,6 +70,11 @@ class Mirror:
         """Why the robot is not following, when it is not."""
         silent = self._commanded_at > self._heard_at + STALE_S
         return "the stream has stopped" if silent else self._watcher.problem
+
+    @property
+    def stuck(self) -> bool:
+        """Whether it should be back in its stance by now. The solver plans no way round a body part."""
+        return self.state == "returning" and self._returning_s > LONGEST_RETURN_S
 
     @property
     def eased_segments(self) -> tuple[str, ...]:
@@ -96,13 +106,26 @@ class Mirror:
         angles, limbs = (now + lead * (now - old) for now, old in zip(goal, self._trailing, strict=True))
         return Goal(angles, unit(limbs))
 
-    def command(self, time: float, encoders: Array) -> Array:
-        """(joints,) the servos' targets at `time` seconds, given the newest `encoders` (joints,).
+    def feel(self, robot_time: float, encoders: Array) -> None:
+        """(joints,) the servos' targets at `time` seconds: in range, and within reach of the last ones.
+        earned_s = CLOCK_SLACK * max(robot_time - self._felt_at, 0.0)
+        self._credit_s = min(self._credit_s + earned_s, AHEAD_S)
+        self._felt_at, self._encoders = robot_time, encoders
 
-        They are within range, and within the speed limits of the targets before.
+    def command(self, time: float) -> Array:
+        """(joints,) the servos' targets at `time` seconds: in range, and within reach of the last.
+
+        They pause while no reading comes. A robot that has fallen behind would otherwise find its targets
+        far ahead, and rush there with no regard for balance.
         """
-        step_s = float(np.clip(time - self._commanded_at, 1e-6, LONGEST_STEP_S))
-        self._commanded_at, unseen_s = time, time - self._seen_at
+        elapsed_s, unseen_s = time - self._commanded_at, time - self._seen_at
+        step_s, self._commanded_at = min(elapsed_s, LONGEST_STEP_S, self._credit_s), time
+        if elapsed_s > STOPPED_S:
+            self._solver.halt()
+        if step_s < SHORTEST_STEP_S:
+            return self._integrator.last
+        self._credit_s -= step_s
+        self._returning_s = self._returning_s + step_s if self.state == "returning" else 0.0
         if unseen_s <= STALE_S:
             pace = min(GENTLE_PACE + (1 - GENTLE_PACE) * (time - self._joined_at) / JOIN_S, 1.0)
             wanted = self._solver.step(self._goal, step_s, pace)
@@ -111,4 +134,4 @@ class Mirror:
         else:
             wanted = self._solver.step(self._solver.stance, step_s, GENTLE_PACE)
             self.state = "waiting" if np.abs(wanted - self._robot.stance).max() < AT_STANCE else "returning"
-        return self._integrator.command(wanted, encoders, step_s)
+        return self._integrator.command(wanted, self._encoders, step_s)

@@ -15,6 +15,9 @@ class Integrator:
 
     The wanted pose is the one that the constraint solver has passed, delayed by the servos' lag. So neither a
     limit nor a quick move winds the integral up.
+
+    Attributes:
+        last: (joints,) the last command.
     """
 
     def __init__(self, robot: Robot) -> None:
@@ -22,7 +25,7 @@ class Integrator:
         self._most = np.zeros(len(robot.joints))
         for segment, joints in robot.segments.items():
             self._most[joints] = MOST_ARM if segment.endswith("arm") else MOST_BODY
-        self._expected, self._command = robot.stance.copy(), robot.stance
+        self._expected, self.last = robot.stance.copy(), robot.stance
         self._integral = np.zeros(len(robot.joints))
 
     def command(self, wanted: Array, encoders: Array, step_s: float) -> Array:
@@ -33,5 +36,5 @@ class Integrator:
         self._integral = np.clip(self._integral + rate * step_s, -self._most, self._most)
         reach = robot.speed * step_s
         within_range = np.clip(wanted + self._integral, robot.lower, robot.upper)
-        self._command = np.clip(within_range, self._command - reach, self._command + reach)
-        return self._command
+        self.last = np.clip(within_range, self.last - reach, self.last + reach)
+        return self.last

@@ -11,6 +11,7 @@ import daqp
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.mocap.human import POINTS, SIDES
 from imitation_ros.retarget.directions import DIRECTIONS, direction_jacobians, directions
 from imitation_ros.robot.description import GRAVITY, Robot
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics, rotation_vector
@@ -18,6 +19,7 @@ from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics, rotation_vec
 ARM_S, BODY_S = 0.015, 0.2  # time constants with which the arms, and the rest, near their goal
 ARM_INERTIA_S, BODY_INERTIA_S = 0.001, 0.03  # and with which their speeds change
 ARM, TRUNK, LEG, POSTURE = 1.0, 1.0, 0.4, 0.15  # weights, a radian each
+ASTRAY, LOST = 1.3, 1.5  # rad from its goal past which a joint's weight grows, and by how much a radian
 SOLES, CENTRE, HEADING = 300.0, 10.0, 1.0
 SOLE_S, APPROACH_S = 0.05, 0.04  # for a sole's drift to fade; and the time to a limit, which sets the speed
 RANGE_MARGIN = np.radians(1)  # as the HOAP's vendor advises
@@ -25,7 +27,9 @@ SPEED_SHARE, BODY_SPEED_SHARE = 0.99, 0.4  # of the top speeds: of the arms, and
 SUPPORT_SHARE = 0.4  # of the support's length and width, in which the zero-moment point stays
 GRIP, BOUNCE = 0.12, 0.15  # shares of the weight: friction that may be needed, and vertical force
 GAP, NEAR = 0.02, 0.25  # that body parts keep apart, and within which they are watched
+WRIST_HEIGHT = 0.4  # the least: a quick hand needs more room than GAP, and the floor ends a run
 _BALANCE_SLACK, _GAP_SLACK = 1e5, 1e4  # costs of breaking those limits
+_HIPS, _WRISTS = ([POINTS.index(side + part) for side in SIDES] for part in ("hip", "wrist"))
 _IS_ARM = np.array([name.endswith("arm") for name in DIRECTIONS])
 _WEIGHTS = np.array(
     [
@@ -70,7 +74,7 @@ class ConstraintSolver:
         self._speed = robot.speed[joints] * np.where(arms, SPEED_SHARE, BODY_SPEED_SHARE)
         self._lower = np.minimum(robot.lower + RANGE_MARGIN, robot.stance)[joints]
         self._upper = np.maximum(robot.upper - RANGE_MARGIN, robot.stance)[joints]
-        self._velocity, self._momentum = np.zeros(len(self._columns)), np.zeros(6)
+        self.halt()
         kinematics.clearances(0.0)  # builds the collision shapes, which the first frame has no time for
 
     @property
@@ -78,10 +82,15 @@ class ConstraintSolver:
         """(joints,) where the model is."""
         return self._configuration[ROOT:]
 
-    def _costs(self, goal: Goal | None, step_s: float) -> tuple[Array, Array]:
+    def halt(self) -> None:
+        """Take the robot to have come to rest, so that it gathers speed afresh."""
+        self._velocity, self._momentum = np.zeros(len(self._columns)), np.zeros(6)
+
+    def _costs(
+        self, goal: Goal | None, step_s: float, point_jacobians: Array, sole_jacobians: Array
+    ) -> tuple[Array, Array]:
         """Weighted rows, and the rates that they should give the velocity."""
         kinematics, leg = self._kinematics, self._kinematics.leg_length
-        point_jacobians, sole_jacobians = kinematics.jacobians()
         units, jacobians = direction_jacobians(kinematics.points, point_jacobians)
         goal = goal or Goal(self.angles, units)
         turns = [
@@ -91,23 +100,26 @@ class ConstraintSolver:
         drift = np.c_[self._soles - kinematics.soles, turns]
         sole_weights = SOLES * np.repeat([1 / leg, 1], 3)
         centre, centre_jacobian = kinematics.centre_of_mass()
-        hips = kinematics.points[0] - kinematics.points[len(kinematics.points) // 2]
+        hips = [1, -1] @ kinematics.points[_HIPS]
         width = np.linalg.norm(hips)
-        heading = (point_jacobians[0, 0] - point_jacobians[len(kinematics.points) // 2, 0]) / width
+        heading = [1, -1] @ point_jacobians[_HIPS, 0] / width
         # The arms are quick and the body is slow, so an arm's direction is the job of its own joints alone.
         jacobians[_IS_ARM] *= self._in_arm
         arm_s, size = max(ARM_S, step_s), len(self._in_arm)
         seconds = np.where(_IS_ARM, arm_s, BODY_S)
+        # Following the directions alone can trap an arm in a corner of its range.
+        errors = (goal.angles - self.angles)[self._joints]
+        posture = POSTURE + LOST * np.maximum(np.abs(errors) - ASTRAY, 0)
         rows = [
             (jacobians * _WEIGHTS[:, None, None]).reshape(-1, size),
-            POSTURE * np.eye(size)[TWIST + self._joints],
+            posture[:, None] * np.eye(size)[TWIST + self._joints],
             (sole_jacobians * sole_weights[:, None]).reshape(-1, size),
             CENTRE / leg * centre_jacobian[:2],
             HEADING * heading[None],
         ]
         rates = [
             (goal.directions - units) * (_WEIGHTS / seconds)[:, None],
-            POSTURE * (goal.angles - self.angles)[self._joints] / np.where(self._arms, arm_s, BODY_S),
+            posture * errors / np.where(self._arms, arm_s, BODY_S),
             drift * sole_weights / SOLE_S,
             CENTRE / leg * (self._centre - centre[:2]) / BODY_S,
             -HEADING * hips[:1] / width / BODY_S,
@@ -134,13 +146,16 @@ class ConstraintSolver:
         """
         kinematics, count = self._kinematics, len(self._columns)
         kinematics.update(self._configuration)
-        rows, rates = self._costs(goal, step_s)
+        point_jacobians, sole_jacobians = kinematics.jacobians()
+        rows, rates = self._costs(goal, step_s, point_jacobians, sole_jacobians)
         inertia = self._inertia / step_s
         hessian = np.diag(np.r_[inertia, _BALANCE_SLACK, _GAP_SLACK])
         hessian[:count, :count] += rows.T @ rows
         gradient = np.r_[-rates @ rows - inertia * self._velocity, 0, 0]
 
         distances, separations = kinematics.clearances(NEAR * kinematics.leg_length, floor=True)
+        distances = np.r_[distances, kinematics.points[_WRISTS, 2] - WRIST_HEIGHT * kinematics.leg_length]
+        separations = np.r_[separations, point_jacobians[_WRISTS, 2]]
         momentum_map = kinematics.momentum_map()[:, self._columns]
         balance, balance_bounds = self._balance(momentum_map, step_s)
         limits = np.zeros((len(balance) + len(distances), count + 2))

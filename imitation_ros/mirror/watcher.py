@@ -60,10 +60,9 @@ class Watcher:
             raise InputError(f"a frame has {len(frame):,} points; the limit is {MAX_POINTS:,}")
         if time > max(self._seen_at, self._learned_at) + FORGET_S:
             self._names, self._pose, self._learned_at = [], None, time
-        # Looking names up takes too long to do while following, when a new one is only a stray marker.
-        settled = self._pose is not None and self._seen_at > self._learned_at + FORGET_S / 2
-        if not settled and (new := frame.keys() - self._names):
-            self._names, self._pose = [*self._names[-MAX_POINTS:], *sorted(new)], None
+        # Names are gathered until they cover a body. One that comes after that is taken for a stray marker.
+        if self._pose is None and (new := frame.keys() - self._names):
+            self._names = [*self._names[-MAX_POINTS:], *sorted(new)]
             self._pose, self._metres = LivePose(self._names, *self._choice), 0.0
 
     def _points(self, time: float, frame: Frame) -> Array:

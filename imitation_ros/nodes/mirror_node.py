@@ -21,7 +21,15 @@ from imitation_ros.mirror.controller import Mirror
 from imitation_ros.mirror.watcher import Frame
 from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_client import BackendClient
-from imitation_ros.nodes.messages import COMMANDS, LATCHED, doubles, to_stamp, to_trajectory
+from imitation_ros.nodes.messages import (
+    COMMANDS,
+    LATCHED,
+    NANOSECONDS,
+    doubles,
+    from_stamp,
+    to_stamp,
+    to_trajectory,
+)
 from imitation_ros.nodes.mirror_messages import reader_of
 from imitation_ros.nodes.process import StackNode, run_node
 from imitation_ros.nodes.states import describe
@@ -33,7 +41,7 @@ from imitation_ros.robot.motion import Motion
 
 _NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # a late frame is worth nothing
 _IDLE_S = 0.015  # between commands when no frame comes
-_DEAF_S = 3.0  # without encoder readings, after which the backend counts as gone
+_DEAF_S = 10.0  # without encoder readings, after which the backend counts as gone
 _COMPLAIN_S = 1.0  # that frames must show no person for, before the user is told why
 _NEAR_STANCE = np.radians(5)
 
@@ -77,6 +85,7 @@ class MirrorNode(StackNode):
 
     def _on_encoders(self, message: JointState) -> None:
         self._encoders, self._encoders_at = np.array(message.position), time.monotonic()
+        self._mirror.feel(from_stamp(message.header.stamp) / NANOSECONDS, self._encoders)
 
     def _on_frame(self, read: Callable[[Any], tuple[Frame, Time]], message: Any) -> None:
         now, (frame, stamp) = time.monotonic(), read(message)
@@ -91,7 +100,7 @@ class MirrorNode(StackNode):
         self._began |= self._mirror.state == "following"
         self._commanded_at = now
         if self._began:
-            angles = self._mirror.command(now, self._encoders)
+            angles = self._mirror.command(now)
             message = to_trajectory(self._robot, Motion.of(np.zeros(1), angles[None]), self._trial)
             message.header.stamp = to_stamp(self._epoch + round(now * 1e9))
             self._commands.publish(message)
@@ -148,6 +157,8 @@ class MirrorNode(StackNode):
             if (now := time.monotonic()) >= self._commanded_at + _IDLE_S:
                 self._command(now)
             self._require_robot()
+            if self._mirror.stuck:
+                raise ImitationError("the robot finds no way back to its stance; it stays as it is")
             self._report()
         if not self._began:
             raise ImitationError(f"there was no person to mirror: {self._mirror.reason}")

@@ -20,6 +20,7 @@ SLOWEST = 3  # times slower than the robot that the person may be; they may also
 LEAST_AGREEMENT = 0.5
 LEAST_MOVEMENT = 0.05  # root mean square, in the human's view: about 3 degrees in one bone
 MEASURED = 0.5  # the certainty of a joint centre below which its frame makes no pair
+OUTLYING, CLOSE = 2.5, 0.3  # no pair differs by more than this many times the median, unless it is this close
 _WARP_COST = 0.03  # of a change of pace, as a share of the motion's variance
 _FINER = 2  # frames of the capture for each of the robot's rows
 
@@ -95,8 +96,10 @@ def align(robot: Robot, motion: Motion, human: HumanMotion) -> Alignment:
             f"and {LEAST_AGREEMENT} is needed"
         )
     measured = resample(human_times[path], human.times, human.certainty).min(axis=1) >= MEASURED
-    # The robot's rows before the capture began, or after it ended, pile up on its first and last frames.
-    measured &= (path > 0) & (path < len(human_times) - 1)
+    # Every row gets a frame, even one that the person skipped or that came after the capture had ended.
+    differences = views[mirrored][path] - shown
+    misses = np.linalg.norm(differences - np.median(differences, axis=0), axis=1)
+    measured &= misses <= max(OUTLYING * np.median(misses), CLOSE)
     if measured.sum() < len(path) / 4:
         raise InputError("the capture misses most of the imitation, or some joint is hidden in most of it")
     path = path[measured]

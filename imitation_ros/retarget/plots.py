@@ -60,7 +60,7 @@ def draw_latent_spaces(figure: "FigureBase", latent_spaces: Mapping[str, Array])
         axes.imshow(np.log(certainty), "gray", origin="lower", extent=tuple(extent), interpolation="bilinear")
         axes.plot(*path.T, color="tab:blue", linewidth=0.9, label="the motion")
         axes.plot(*points.T, "o", color="tab:red", markersize=3, fillstyle="none", label="training poses")
-        label = f"certainty {certainty.min():.2g} (black) to {certainty.max():.3g}"
+        label = f"certainty {certainty.min():.2g} (black) to {certainty.max():.0f}"
         axes.set(title=part.replace("_", " "), xticks=[], yticks=[])
         axes.set_xlabel(label, fontsize="small")
         if place == 1:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.gpcca.model import ITERATIONS, Gpcca
+from imitation_ros.gpcca.model import ITERATIONS, Gpcca, Inference
 from imitation_ros.gpcca.spread import spread_rows
 from imitation_ros.retarget.views import WIDTH, Mounts, columns, turned_view
 from imitation_ros.robot.description import SEGMENTS, Robot
@@ -85,16 +85,29 @@ class PoseModel:
 
     def to_robot(self, view: Array) -> Mapped:
         """The robot's angles for a human's `view` (frames, WIDTH), in which NaN is missing."""
-        robot = self.robot
-        mapped = Mapped(np.tile(robot.stance, (len(view), 1)), np.ones((len(view), len(SEGMENTS))), {})
+        mapped = self._at_stance(len(view))
         for part, model in self.parts.items():
-            joints = self._joints[part]
-            values, mapped.latent[part], certainty = model.infer(view[:, self._columns[part]], HUMAN, ROBOT)
-            mapped.values[:, joints] = np.clip(values, robot.lower[joints], robot.upper[joints])
-            mapped.certainty[:, self._covers[part]] = certainty[:, None]
+            self._enter(mapped, part, model.infer(view[:, self._columns[part]], HUMAN, ROBOT))
             if part == TORSO:
                 view = turned_view(view, self._mounts.turns(mapped.values))
         return mapped
+
+    def interpolate(self, ends: Array, shares: Array) -> Mapped:
+        """The robot's angles at `shares` (frames,) of the latent path between two human views (2, WIDTH)."""
+        mapped = self._at_stance(len(shares))
+        for part, model in self.parts.items():
+            self._enter(mapped, part, model.interpolate(ends[:, self._columns[part]], shares, HUMAN, ROBOT))
+            if part == TORSO:
+                ends = turned_view(ends, self._mounts.turns(self.to_robot(ends).values))
+        return mapped
+
+    def _at_stance(self, frames: int) -> Mapped:
+        return Mapped(np.tile(self.robot.stance, (frames, 1)), np.ones((frames, len(SEGMENTS))), {})
+
+    def _enter(self, mapped: Mapped, part: str, found: Inference) -> None:
+        joints, robot = self._joints[part], self.robot
+        mapped.values[:, joints] = np.clip(found.values, robot.lower[joints], robot.upper[joints])
+        mapped.certainty[:, self._covers[part]], mapped.latent[part] = found.certainty[:, None], found.latent
 
     def to_human(self, angles: Array) -> Mapped:
         """The human's view of the robot's `angles` (frames, joints). NaN for a limb with no joints."""
@@ -105,12 +118,12 @@ class PoseModel:
             mapped.certainty[:, self._covers[part]] = certainty[:, None]
         return mapped._replace(values=self._unmounted(mapped.values, angles))
 
-    def fill_in(self, view: Array) -> Array:
-        """A human's `view` (frames, WIDTH) with each NaN replaced by what the rest of its part suggests."""
+    def reconstruct(self, view: Array) -> Array:
+        """A human's `view` (frames, WIDTH) taken to the latent space and back, which fills in each NaN."""
         mapped, guess = self.to_robot(view), np.full_like(view, np.nan)
         for part, model in self.parts.items():
             guess[:, self._columns[part]] = model.views[HUMAN].forward.mean(mapped.latent[part])
-        return np.where(np.isfinite(view), view, self._unmounted(guess, mapped.values))
+        return self._unmounted(guess, mapped.values)
 
     def _unmounted(self, view: Array, angles: Array) -> Array:
         if TORSO not in self.parts:

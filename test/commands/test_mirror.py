@@ -1,0 +1,92 @@
+import sys
+from types import ModuleType, SimpleNamespace
+
+import numpy as np
+import pytest
+from diagnostic_msgs.msg import DiagnosticStatus
+from geometry_msgs.msg import Point
+from mirror_rig import general_model, person, posed
+from robot_processes import IMITATE, PATIENCE_S, Person, imitate, new_namespace, read_until, started
+from trajectory_msgs.msg import JointTrajectory
+from visualization_msgs.msg import MarkerArray
+
+from imitation_ros.cli import main
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.example import write_example
+from imitation_ros.mocap.human import POINTS
+from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, SAMPLES, from_stamp, to_stamp
+from imitation_ros.nodes.mirror_messages import MOCAP4R2, MarkerWriter, from_marker_array, reader_of
+from imitation_ros.retarget.model_file import save_model
+from imitation_ros.robot.description import load_robot
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    save_model(path := tmp_path_factory.mktemp("model") / "general.npz", general_model())
+    return path
+
+
+def test_a_clip_is_mirrored_to_its_end(model, tmp_path):
+    write_example(tmp_path / "wave.bvh", "wave")
+    done = imitate("mirror", tmp_path / "wave.bvh", "--end", 1.5, "--model", model)
+    assert done.returncode == 0, done.stderr
+    assert "following" in done.stdout and "holding: the stream has stopped" in done.stdout
+    assert done.stdout.endswith("back in its stance\n")
+
+
+def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(model):
+    robot, namespace, commands, states = load_robot(), new_namespace(), [], []
+    joint, (points,) = robot.joint_index("larm_joint_1"), person(robot, posed(robot, larm_joint_1=0)[None])
+    arguments = "mirror", "--model", model, "--namespace", namespace, "--topic", "studio/markers"
+    with started(*IMITATE, *arguments) as process:
+        operator, writer = Person(namespace), MarkerWriter(POINTS)
+        operator.create_subscription(JointTrajectory, "joint_trajectory", commands.append, SAMPLES)
+        operator.create_subscription(DiagnosticStatus, "mirror/status", states.append, LATCHED)
+        markers = operator.create_publisher(MarkerArray, "studio/markers", 1)
+        operator.until(lambda: states)
+        assert states[0].message == "waiting" and not commands
+        operator.create_timer(0.02, lambda: markers.publish(writer.write(points, to_stamp(0))))
+        operator.until(lambda: commands and abs(commands[-1].points[0].positions[joint]) < 0.1)
+        assert operator.ask("stop").success
+        read_until(process, "the robot is disarmed")
+        assert process.wait(PATIENCE_S) == 1
+        operator.destroy_node()
+        operator.context.shutdown()
+    angles = np.array([command.points[0].positions for command in commands])
+    seconds = np.diff([from_stamp(command.header.stamp) for command in commands])[:, None] / NANOSECONDS
+    assert (np.abs(np.diff(angles, axis=0)) <= robot.speed * seconds + 1e-6).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a.bvh", "--topic", "/b"], "not both"),
+        (["--start", "1"], "is for a clip"),
+        (["--topic", "a b"], "letters, digits"),
+        (["--robot", "nobody"], "hoap2, testbot"),
+    ],
+)
+def test_wrong_options_start_nothing(arguments, message, capsys):
+    assert main(["mirror", *arguments]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_markers_survive_a_message_and_a_lost_one_reads_as_zeros():
+    message = MarkerWriter(("a", "b")).write(np.array([[1.0, 2, 3], [np.nan] * 3]), to_stamp(7))
+    assert from_marker_array(message) == ({"a": (1, 2, 3), "b": (0, 0, 0)}, to_stamp(7))
+    message.markers[0].text = "label"
+    assert list(from_marker_array(message)[0]) == ["label", "b"]
+
+
+def test_mocap4r2_markers_are_read_where_the_package_is_and_asked_for_where_not(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mocap4r2_msgs.msg", None)
+    with pytest.raises(InputError, match="source a workspace"):
+        reader_of(MOCAP4R2)
+    with pytest.raises(InputError, match="must be visualization_msgs"):
+        reader_of("std_msgs/msg/String")
+    stand_in = ModuleType("mocap4r2_msgs.msg")
+    stand_in.Markers = SimpleNamespace
+    monkeypatch.setitem(sys.modules, stand_in.__name__, stand_in)
+    kind, read = reader_of(MOCAP4R2)
+    markers = [SimpleNamespace(marker_name=name, translation=Point(x=1.0)) for name in ("LASI", "")]
+    assert read(kind(header=SimpleNamespace(stamp=5), markers=markers)) == ({"LASI": (1, 0, 0)}, 5)

@@ -1,0 +1,83 @@
+"""A mirror wired to the simulator in this process, on a clock that no busy machine can disturb."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from imitation_ros.mirror.controller import Mirror
+from imitation_ros.mirror.stream import Stream
+from imitation_ros.mocap.human import LIMBS, POINTS, limb_directions
+from imitation_ros.retarget.directions import angles_between, robot_points, turned_toward
+from imitation_ros.retarget.pairs import exercise_pairs
+from imitation_ros.retarget.pose_model import PoseModel
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.motion import SAMPLE_S
+from imitation_ros.sim.simulator import STEPS_A_SAMPLE, Simulator
+
+ARMS = [index for index, limb in enumerate(LIMBS) if limb.endswith("arm")]
+
+
+@cache
+def general_model(name="hoap2"):
+    robot = load_robot(name)
+    return PoseModel.train(robot, *exercise_pairs(robot))
+
+
+def person(robot, angles):
+    """Joint centres of a child who stands as the robot would with each row of `angles`."""
+    kinematics = Kinematics(robot)
+    return robot_points(kinematics, angles) * 0.55 / kinematics.leg_length + [0, 0, 1]
+
+
+def posed(robot, **degrees):
+    angles = robot.stance.copy()
+    for name, amount in degrees.items():
+        angles[robot.joint_index(name)] = np.radians(amount)
+    return angles
+
+
+def stream_of(points, rate=50):
+    return Stream(POINTS, points, rate)
+
+
+@dataclass
+class Mirrored:
+    """A row for each frame."""
+
+    times: np.ndarray
+    commands: np.ndarray
+    points: np.ndarray
+    states: list
+    reasons: list
+    eased: list
+    fallen: bool
+
+    def limb_errors(self, human_points):
+        wanted, shown = limb_directions(human_points), limb_directions(self.points)
+        return np.degrees(angles_between(turned_toward(shown, wanted), wanted))
+
+
+def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", payloads=None):
+    """No frame comes while `dark`. `late` names who is not running at a time: the mirror or the robot."""
+    robot = model.robot
+    mirror, simulator, kinematics = Mirror(model), Simulator(robot, payloads), Kinematics(robot)
+    shares, reach = np.linspace(0, 1, STEPS_A_SAMPLE + 1)[1:, None], robot.speed * SAMPLE_S
+    command, due, robot_time, rows = robot.stance, 0.0, 0.0, []
+    for time, frame in stream.frames():
+        if late(time) != "mirror":
+            if not dark(time):
+                mirror.see(time, frame)
+            command = mirror.command(time)
+        kinematics.update(np.r_[simulator.world.root_pose(), simulator.world.angles()])
+        rows.append((time, command, kinematics.points, mirror.state, mirror.reason, mirror.eased_segments))
+        while due <= time + 1e-9:
+            due += SAMPLE_S
+            if late(time) != "robot":
+                robot_time += SAMPLE_S
+                targets = simulator.target + shares * np.clip(command - simulator.target, -reach, reach)
+                mirror.feel(robot_time, simulator.advance(targets, robot_time).angles)
+    simulator.world.close()
+    columns = list(map(list, zip(*rows, strict=True)))
+    return Mirrored(*map(np.array, columns[:3]), *columns[3:], simulator.fallen)
