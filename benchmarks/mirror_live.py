@@ -1,12 +1,14 @@
-"""Live mirroring through real nodes: how well the simulated robot follows, and how soon it is told to.
+"""Live mirroring with the general model: how well the simulated robot follows, and how soon it is told to.
 
-    python benchmarks/mirror_live.py
+    python benchmarks/mirror_live.py [in_step | by_the_clock]
 
-Needs the clips in ../shared. This process is the capture system, and `imitate mirror` runs beside it with the
-general model. The arm error is the mean angle over upper arms and forearms between the robot (its true pose)
-and the person at the same instant, from the first frame on, with the heading taken out. Latency runs from
-publishing a frame to hearing that its command has been published; a frame that the mirror skipped waits for
-the next one's answer.
+Needs the clips in ../shared. The arm error is the mean angle over upper arms and forearms between the robot
+and the person at the same instant, from the first frame on, with the heading taken out.
+
+in_step: no ROS, and a simulated clock, so the errors repeat. The time is processor time for one frame.
+by_the_clock: this process is the capture system and `imitate mirror` runs beside it, on an idle machine.
+The time runs from publishing a frame to hearing that its command is out. A frame that the mirror skipped
+waits for the next one's answer.
 """
 
 import os
@@ -18,9 +20,11 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 
 import numpy as np
 import rclpy
+from mirror_rig import ARMS, general_model, mirrored
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
@@ -28,7 +32,7 @@ from visualization_msgs.msg import MarkerArray
 from imitation_ros.arrays import Array, resample
 from imitation_ros.mirror.stream import Stream, open_stream
 from imitation_ros.mocap.clip import load_motion
-from imitation_ros.mocap.human import LIMBS, limb_directions
+from imitation_ros.mocap.human import HumanMotion, limb_directions
 from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, from_stamp, to_stamp
 from imitation_ros.nodes.mirror_messages import MarkerWriter
 from imitation_ros.nodes.process import StackNode
@@ -42,7 +46,6 @@ RUNS = [  # clip, window, share of the points dropped, and seconds of blackout i
     for clip, window in (("cmu/13_29.amc", (4, 22)), ("cmu/143_35.bvh", (0.6, 4.3)))
     for damage in ((0.0, 0.0), (0.1, 0.0), (0.1, 1.0))
 ] + [("other/c3d/HDM_bd_05-01_01_120.c3d", (5, 14), 0.0, 0.0)]
-ARMS = [index for index, limb in enumerate(LIMBS) if limb.endswith("arm")]
 AFTERWARDS_S = 4.0  # watched for a fall after the last frame
 
 
@@ -88,10 +91,34 @@ class Studio(StackNode):
         return began
 
 
-def run(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
-    """One row of the table."""
-    stream, human = open_stream(MOCAP / clip, *window), load_motion(MOCAP / clip, *window)
+def damaged(clip: str, window: tuple[float, float], dropped: float) -> tuple[Stream, HumanMotion]:
+    """The stream with a share of its points lost at random, and what the person really did."""
+    stream = open_stream(MOCAP / clip, *window)
     stream.positions[np.random.default_rng(0).random(stream.positions.shape[:2]) < dropped] = np.nan
+    return stream, load_motion(MOCAP / clip, *window)
+
+
+def row(up: bool, errors: Array, lit: Array, milliseconds: Array) -> str:
+    """The measured columns, from limb errors (frames, 9) and whether each frame was outside the blackout."""
+    return (
+        f"{'yes' if up else 'NO':>4} {errors[:, ARMS].mean():6.1f} {errors[lit][:, ARMS].mean():9.1f}"
+        f" {errors[:, -1].mean():6.1f} {np.median(milliseconds):10.1f} {np.percentile(milliseconds, 99):7.1f}"
+    )
+
+
+def in_step(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
+    """Without ROS, on a simulated clock."""
+    stream, human = damaged(clip, window, dropped)
+    result = mirrored(general_model(), stream, lambda time: abs(time - human.duration / 2) < blackout_s / 2)
+    lit = np.abs(result.times - human.duration / 2) >= blackout_s / 2
+    return row(
+        not result.fallen, result.limb_errors(human.points[: len(lit)]), lit, 1e3 * result.seconds[lit]
+    )
+
+
+def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
+    """Through the nodes."""
+    stream, human = damaged(clip, window, dropped)
     studio = Studio(namespace := f"/benchmark_{secrets.token_hex(3)}")
     imitate = Path(sys.executable).with_name("imitate")
     command = [str(imitate), "mirror", "--namespace", namespace, "--topic", "markers"]
@@ -117,16 +144,16 @@ def run(clip: str, window: tuple[float, float], dropped: float, blackout_s: floa
     answered, heard = np.array(studio.answers).T
     sent = np.array([stamp for stamp in studio.sent if stamp <= answered[-1]])
     latencies = (heard[np.searchsorted(answered, sent)] - sent) / 1e6
-    return (
-        f"{Path(clip).name[:12]:12} {len(stream.names):6} {dropped:8.0%} {blackout_s:9.0f}"
-        f" {'yes' if up else 'NO':>4} {errors[:, ARMS].mean():6.1f} {errors[lit][:, ARMS].mean():9.1f}"
-        f" {errors[:, -1].mean():6.1f} {np.median(latencies):10.1f} {np.percentile(latencies, 99):7.1f}"
-    )
+    return row(up, errors, lit, latencies)
 
 
 if __name__ == "__main__":
     rclpy.init()
-    print(f"Degrees and milliseconds. One 120 Hz frame is 8.3 ms. Load average: {os.getloadavg()[0]:.1f}")
-    print("clip         points  dropped  blackout   up   arms  when lit  trunk  median ms  99% ms")
-    for settings in RUNS:
-        print(run(*settings), flush=True)
+    for table in sys.argv[1:] or ("in_step", "by_the_clock"):
+        print(f"\n{table}: degrees and ms; a 120 Hz frame is 8.3 ms; load average {os.getloadavg()[0]:.1f}")
+        print("clip         dropped  blackout   up   arms  when lit  trunk  median ms  99% ms")
+        for clip, window, dropped, blackout_s in RUNS:
+            measured = {"in_step": in_step, "by_the_clock": by_the_clock}[table](
+                clip, window, dropped, blackout_s
+            )
+            print(f"{Path(clip).name[:12]:12} {dropped:7.0%} {blackout_s:9.0f}", measured, flush=True)

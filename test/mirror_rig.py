@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from time import process_time
 
 import numpy as np
 
@@ -47,6 +48,7 @@ class Mirrored:
     """A row for each frame."""
 
     times: np.ndarray
+    seconds: np.ndarray  # of processor time in the mirror
     commands: np.ndarray
     points: np.ndarray
     states: list
@@ -66,12 +68,16 @@ def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", paylo
     shares, reach = np.linspace(0, 1, STEPS_A_SAMPLE + 1)[1:, None], robot.speed * SAMPLE_S
     command, due, robot_time, rows = robot.stance, 0.0, 0.0, []
     for time, frame in stream.frames():
+        began = process_time()
         if late(time) != "mirror":
             if not dark(time):
                 mirror.see(time, frame)
             command = mirror.command(time)
+        seconds = process_time() - began
         kinematics.update(np.r_[simulator.world.root_pose(), simulator.world.angles()])
-        rows.append((time, command, kinematics.points, mirror.state, mirror.reason, mirror.eased_segments))
+        rows.append(
+            (time, seconds, command, kinematics.points, mirror.state, mirror.reason, mirror.eased_segments)
+        )
         while due <= time + 1e-9:
             due += SAMPLE_S
             if late(time) != "robot":
@@ -80,4 +86,4 @@ def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", paylo
                 mirror.feel(robot_time, simulator.advance(targets, robot_time).angles)
     simulator.world.close()
     columns = list(map(list, zip(*rows, strict=True)))
-    return Mirrored(*map(np.array, columns[:3]), *columns[3:], simulator.fallen)
+    return Mirrored(*map(np.array, columns[:4]), *columns[4:], simulator.fallen)

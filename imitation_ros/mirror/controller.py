@@ -107,7 +107,7 @@ class Mirror:
         return Goal(angles, unit(limbs))
 
     def feel(self, robot_time: float, encoders: Array) -> None:
-        """(joints,) the servos' targets at `time` seconds: in range, and within reach of the last ones.
+        """Take a reading of the `encoders` (joints,), made at `robot_time` seconds of the robot's clock."""
         earned_s = CLOCK_SLACK * max(robot_time - self._felt_at, 0.0)
         self._credit_s = min(self._credit_s + earned_s, AHEAD_S)
         self._felt_at, self._encoders = robot_time, encoders
