@@ -2,6 +2,7 @@
 
 import signal
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -87,12 +88,12 @@ class RecorderNode(StackNode):
     def work(self) -> int:
         """Record until told to end, and then until the queues are empty."""
         try:
-            while not self._ending:
-                self.spin_once()
-            self._heard_at = told_at = time.monotonic()
-            while time.monotonic() < min(self._heard_at + _QUIET_S, told_at + _DRAIN_S):
-                self.spin_once()
-            self._bag.close()
+            with closing(self._bag):
+                while not self._ending:
+                    self.spin_once()
+                self._heard_at = told_at = time.monotonic()
+                while time.monotonic() < min(self._heard_at + _QUIET_S, told_at + _DRAIN_S):
+                    self.spin_once()
         except OSError as error:
             raise ImitationError(f"cannot record: {error}") from error
         return 0

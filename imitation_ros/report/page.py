@@ -15,7 +15,7 @@ from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.telling import closing_lines
 
 REPORT = "report.html"
-PLAYER_S = 45.0  # seconds of trials in the player, unless the first and the best alone are longer
+PLAYER_S = 90.0  # seconds of trials in the player, unless the first and the best alone are longer
 _INCIDENTAL = ("clip", "out", "overwrite", "resume", "realtime", "rviz", "record", "namespace")
 _UNSAID = {"machine": "both", "baud": 115_200, "backend": "sim"}  # defaults that would only be noise
 

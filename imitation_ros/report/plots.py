@@ -46,8 +46,7 @@ def sensor_charts(stage: Stage) -> list[list[Chart]]:
     trials = {number: take.trial for number, take in takes.items() if take.trial}
     if not trials:
         return []
-    end, rows = max(trial.attempt.motion.duration for trial in trials.values()), []
-    end = max(end, *(trial.readings.times[-1] for trial in trials.values()))
+    end, rows = max(1.0, *(trial.readings.times[-1] for trial in trials.values())), []
     for name, sensed in (("gyro (°/s)", _gyro), ("pressure (N)", _pressure)):
         lines = {number: sensed(trial) for number, trial in trials.items()}
         y_ticks, row = covering([line for own in lines.values() for line in own], 5), []
