@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 
@@ -28,12 +28,13 @@ from robot_processes import (
     two_machines,
 )
 from robot_rig import there_and_back, wave
+from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.hardware.encoders import Encoders
 from imitation_ros.hardware.vendor_file import VendorFile
 from imitation_ros.nodes.backend_client import BackendClient
-from imitation_ros.nodes.messages import LATCHED
+from imitation_ros.nodes.messages import LATCHED, to_trajectory
 from imitation_ros.robot.description import load_robot
 
 ROBOT = load_robot()
@@ -45,73 +46,41 @@ def vendor_file(tmp_path, motion):
     return tmp_path / "motion.csv"
 
 
-def until_moving(log, writes=300):
-    deadline = time.monotonic() + PATIENCE_S
-    while len(servo_writes(log)) < writes:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-@contextmanager
-def playing(tmp_path, motion, *emulator_options, **options):
-    namespace, log = new_namespace(), tmp_path / "servos.csv"
-    with emulator("--log", log, *emulator_options) as (robot, port):
-        arguments = (
-            vendor_file(tmp_path, motion),
-            "--backend",
-            "real",
-            "--port",
-            port,
-            "--namespace",
-            namespace,
-        )
-        with started(*IMITATE, "play", *arguments, **options) as play:
-            yield robot, play, namespace, log
-
-
-def test_nothing_moves_until_imitate_arm_and_a_noisy_socket_does_no_harm(tmp_path):
-    noise = "--fault", "corrupt=0.02,drop=0.02,duplicate=0.02,split=0.3"
-    with playing(tmp_path, wave(ROBOT), "--listen", "0", *noise) as (_, play, namespace, log):
-        read_until(play, "Waiting for the operator")
-        assert (
-            "a backend already runs"
-            in imitate("play", tmp_path / "motion.csv", "--namespace", namespace).stderr
-        )
-        assert servo_writes(log) == []
-        assert imitate("arm", "--namespace", namespace).returncode == 0
-        read_until(play, "stayed up")
-        assert play.wait(PATIENCE_S) == 0
-        assert min(row[2 + 6] for row in servo_writes(log)) == 55 * 209
-
-
-@pytest.mark.parametrize("how", ["imitate stop", "Enter", "Ctrl-C"])
-def test_the_prompt_arms_and_each_way_to_stop_does(tmp_path, how):
-    keyboard, terminal = os.openpty()
+def test_the_prompt_arms_and_enter_imitate_stop_and_ctrl_c_each_stop(tmp_path):
+    namespace, (keyboard, terminal) = new_namespace(), os.openpty()
     os.write(keyboard, b"arm\n")  # typed before the question, so no answer to it
-    with playing(tmp_path, LONG, stdin=terminal) as (robot, play, namespace, log):
-        read_until(play, "Type `arm`")
-        time.sleep(0.3)
-        assert servo_writes(log) == []
-        os.write(keyboard, b"arm\n")
-        until_moving(log)
-        if how == "imitate stop":
-            assert imitate("stop", "--namespace", namespace).returncode == 0
-        elif how == "Enter":
-            os.write(keyboard, b"\n")
-        else:
-            play.send_signal(signal.SIGINT)
-        assert "stop requested" in read_until(robot, "stopped")
-        assert play.wait(PATIENCE_S) == (130 if how == "Ctrl-C" else 1)
-        assert len(servo_writes(log)) < 500 * LONG.duration / 2
-    os.close(keyboard)
-    os.close(terminal)
+    with ExitStack() as exits:
+        exits.callback(os.close, keyboard)
+        exits.callback(os.close, terminal)
+        robot, port = exits.enter_context(emulator("--log", tmp_path / "servos.csv"))
+        options = "--port", port, "--namespace", namespace
+        bridge = exits.enter_context(started(*IMITATE, "bridge", *options, stdin=terminal))
+        person = exits.enter_context(Person(namespace))
+        commands = person.create_publisher(JointTrajectory, "joint_trajectory", 1)
+        for stop in (
+            lambda: os.write(keyboard, b"\n"),
+            lambda: imitate("stop", "--namespace", namespace).check_returncode(),
+            lambda: bridge.send_signal(signal.SIGINT),
+        ):
+            read_until(bridge, "Type `arm`")
+            time.sleep(0.3)
+            person.until(lambda: person.state == "disarmed" and commands.get_subscription_count())
+            os.write(keyboard, b"arm\n")
+            person.until(lambda: person.state == "ready")
+            commands.publish(to_trajectory(ROBOT, LONG, "long"))
+            person.until(lambda: person.state == "running" and person.values["samples"] != "0")
+            stop()
+            assert "stop requested" in read_until(robot, "stopped")
+        assert bridge.wait(PATIENCE_S) == 130
+    assert len(servo_writes(tmp_path / "servos.csv")) < 500 * LONG.duration
 
 
 def test_a_pulled_cable_stops_the_servos_within_100_ms_and_ends_the_play(tmp_path):
-    with (
-        playing(tmp_path, LONG, "--fault", "unplug=1") as (robot, play, namespace, log),
-        Person(namespace) as person,
-    ):
+    namespace, log = new_namespace(), tmp_path / "servos.csv"
+    with emulator("--log", log, "--fault", "unplug=1") as (robot, port), ExitStack() as exits:
+        options = "--backend", "real", "--port", port, "--namespace", namespace
+        play = exits.enter_context(started(*IMITATE, "play", vendor_file(tmp_path, LONG), *options))
+        person = exits.enter_context(Person(namespace))
         assert person.ask("arm").success
         began_ms = 1000 * float(read_until(robot, "fault injected").split()[0])
         read_until(play, "the robot was stopped")
@@ -178,16 +147,19 @@ def test_a_bridge_with_no_peer_listens_on_loopback_alone(machines):
     assert {line.split()[1].split(":")[0] for line in sockets} == {"0100007F"}
 
 
-def test_a_run_succeeds_with_the_bridge_and_the_rest_in_two_network_namespaces(tmp_path, machines):
-    robot, workstation = machines
+def test_a_run_succeeds_across_two_network_namespaces_on_a_noisy_link(tmp_path, machines):
+    (robot, workstation), log = machines, tmp_path / "servos.csv"
+    noise = "--fault", "corrupt=0.02,drop=0.02,duplicate=0.02,split=0.3"
     with ExitStack() as exits:
-        _, port = exits.enter_context(emulator("--listen", "0", on=robot))
+        _, port = exits.enter_context(emulator("--listen", "0", "--log", log, *noise, on=robot))
         exits.enter_context(started(*robot, *IMITATE, "bridge", "--port", port, "--peer", WORKSTATION))
         options = "--backend", "real", "--machine", "workstation", "--peer", ROBOT_HOST
         play = exits.enter_context(
             started(*workstation, *IMITATE, "play", vendor_file(tmp_path, wave(ROBOT)), *options)
         )
         read_until(play, "Waiting for the operator")
+        assert servo_writes(log) == []
         assert imitate("arm", "--peer", ROBOT_HOST, on=workstation).returncode == 0
         read_until(play, "stayed up")
         assert play.wait(PATIENCE_S) == 0
+        assert min(row[2 + 6] for row in servo_writes(log)) == 55 * 209
