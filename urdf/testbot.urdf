@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
 <!--
-  A made-up humanoid for tests, 0.95 m tall: no such machine exists. Unlike the HOAP-2 it has no waist, head or
+  A made-up humanoid for tests, 0.94 m tall: no such machine exists. Unlike the HOAP-2 it has no waist, head or
   hand joints, its root is at the hips, and at zero its arms hang down. x forward, y left, z up.
 -->
 <robot name="testbot">

@@ -1,3 +1,4 @@
+import runpy
 import sys
 from types import ModuleType, SimpleNamespace
 
@@ -15,7 +16,9 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.example import write_example
 from imitation_ros.mocap.human import POINTS
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, SAMPLES, from_stamp, to_stamp
+from imitation_ros.nodes.mirror_graph import CLIP, MIRROR_OPTIONS
 from imitation_ros.nodes.mirror_messages import MOCAP4R2, MarkerWriter, from_marker_array, reader_of
+from imitation_ros.resources import share_path
 from imitation_ros.retarget.model_file import save_model
 from imitation_ros.robot.description import load_robot
 
@@ -90,3 +93,10 @@ def test_mocap4r2_markers_are_read_where_the_package_is_and_asked_for_where_not(
     kind, read = reader_of(MOCAP4R2)
     markers = [SimpleNamespace(marker_name=name, translation=Point(x=1.0)) for name in ("LASI", "")]
     assert read(kind(header=SimpleNamespace(stamp=5), markers=markers)) == ({"LASI": (1, 0, 0)}, 5)
+
+
+def test_the_launch_file_declares_every_option():
+    pytest.importorskip("launch_ros", reason="needs launch_ros, which only a ROS installation has")
+    launch_file = runpy.run_path(str(share_path("launch", "mirror.launch.py")))
+    arguments = launch_file["generate_launch_description"]().get_launch_arguments()
+    assert [argument.name for argument in arguments] == [option.name for option in (CLIP, *MIRROR_OPTIONS)]
