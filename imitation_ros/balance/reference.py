@@ -17,7 +17,6 @@ from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.directions import angles_between, directions, turned_toward
 from imitation_ros.robot.kinematics import Kinematics
 
-PRIORS = ("balanced", "copy")
 MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6
 _SLOWER = 1.6  # by this much a round
 _ROUNDS = 2

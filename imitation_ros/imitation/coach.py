@@ -52,7 +52,7 @@ def reason_to_stop(history: Sequence[Judged], settings: CoachSettings) -> str:
     if history and history[-1][1].accepted:
         return "learned"
     if len(history) >= settings.trials:
-        return f"the budget of {settings.trials} trials is spent"
+        return "the budget of trials is spent"
     stalled = _stalled_for(history)
     if stalled >= _STEADY_PATIENCE and all(map(_steady, _whole(history)[-stalled:])):
         return "the robot stays up, but cannot get closer to the teacher"

@@ -144,13 +144,12 @@ class Planner:
             model,
             initial_mean=np.zeros(layout.size),
             initial_deviation=0.0,
-            action_means=np.c_[np.zeros_like(free), zmp[:-1]],
-            action_deviations=np.pad(free, ((0, 0), (0, zmp.shape[1]))),
+            action_means=np.zeros_like(free),
+            action_deviations=free,
             evidence=evidence,
             components=settings.message_components,
         )
-        chosen = free.shape[1]
-        return np.pad(plan.actions[:, :chosen], ((1, 0), (0, 0))), plan.action_variances[:, :chosen]
+        return np.pad(plan.actions, ((1, 0), (0, 0))), plan.action_variances
 
     def _babble(
         self, model: ForwardModel | None, about: Array, zmp: Array, rng: np.random.Generator
@@ -162,13 +161,8 @@ class Planner:
         candidates = about[:, None] + 2 * np.tanh(noise.reshape(steps, _CANDIDATES, size) / 2) * scale
         if model is None:
             return candidates[:, 0]
-        states, novelty, risk = (
-            np.zeros((_CANDIDATES, self._layout.size)),
-            np.zeros(_CANDIDATES),
-            np.zeros(_CANDIDATES),
-        )
-        for commanded, given in zip(candidates[1:], zmp, strict=False):
-            actions = np.c_[commanded, np.tile(given, (_CANDIDATES, 1))]
+        states, (novelty, risk) = np.zeros((_CANDIDATES, self._layout.size)), np.zeros((2, _CANDIDATES))
+        for actions, given in zip(candidates[1:], zmp, strict=False):
             novelty += model.novelty(states, actions)
             states = model.predict(states, actions)[0]
             risk = np.maximum(risk, np.abs(states[:, self._layout.pressure] + given).max(axis=1))

@@ -2,8 +2,8 @@
 
 A state is: the latent offset from the teacher as the encoders measure it; the measured lean, now and a
 step ago; and, over the step just ended, the two tipping rates and the centre of pressure, measured from
-where the robot's model puts the base's ZMP. The forward model's action is the commanded action, then that
-ZMP: given, not chosen. So one model holds for every moment of every motion.
+where the robot's model puts the base's ZMP. All are departures from the base, so one forward model holds
+for every moment of every motion, and need not be trusted about poses that it has not seen.
 """
 
 from dataclasses import dataclass
@@ -93,7 +93,6 @@ class Episode:
 
     def transitions(self, zmp: Array) -> tuple[Array, Array, Array]:
         """States, actions and next states to learn from, given the trial's `base_zmp`."""
-        actions = np.c_[self.commanded, zmp[: len(self.commanded)]]
         states = self.states.copy()
-        states[1:, -2:] -= zmp[: len(actions)]
-        return states[:-1][self.trusted], actions[self.trusted], states[1:][self.trusted]
+        states[1:, -2:] -= zmp[: len(self.commanded)]
+        return states[:-1][self.trusted], self.commanded[self.trusted], states[1:][self.trusted]

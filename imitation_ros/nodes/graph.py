@@ -83,10 +83,10 @@ def private_namespace(asked: str) -> str:
     return "/" + asked.strip("/")
 
 
-def environment(network: bool = False) -> dict[str, str]:
-    """Variables for every node. Unless `network`, no packet leaves this machine."""
-    confined = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
-    return {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1", **({} if network else confined)}
+def environment() -> dict[str, str]:
+    """Variables for every node. With them, a node looks for others on this machine alone."""
+    local = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
+    return {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1", **local}
 
 
 def add_options(parser: argparse.ArgumentParser, options: Sequence[Option]) -> None:

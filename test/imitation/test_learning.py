@@ -87,3 +87,12 @@ def test_shortened_babbling_turns_back_before_the_trouble():
     assert attempt.kind == "babbling" and np.isnan(attempt.motion.teacher_times).all()
     assert 0 < (1 - attempt.base.script.contacts).sum() < (1 - base.script.contacts).sum()
     assert not play(attempt).fell
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_plan_after_one_gentle_trial_leaves_a_good_base_nearly_alone(seed):
+    """It is the first whole motion that a real robot tries."""
+    careful, base = Planner(ROBOT, space(), PlannerSettings(seed=seed)), reference()
+    knowledge = knowledge_of([play(careful.propose(Request("gentle", base), NOTHING, 1))])
+    assert knowledge.dynamics
+    assert np.abs(careful.propose(Request("plan", base), knowledge, 2).leans).max() < 0.004
