@@ -19,7 +19,7 @@ from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import ROOT, TWIST, skew
 
 FOOT_DIRECTION, LEAD, POSTURE = 0.3, 0.5, 0.1
-JOINT_SMOOTHNESS, SOLE_SMOOTHNESS = 0.002, 0.003  # per acceleration
+JOINT_SMOOTHNESS, SOLE_SMOOTHNESS, LEVEL_SMOOTHNESS = 0.002, 0.003, 0.006  # per acceleration
 PLANTED, PINNED, RANGE, SPEED, LIFT, APART = 150.0, 300.0, 20.0, 3.0, 40.0, 25.0
 ZMP_MIDDLE, ZMP_INSIDE, CENTRE, TORQUE = 3.0, 30.0, 30.0, 5.0
 EVEN_LOAD, GRIP, STRIDE, HEADING, ORIGIN = 0.7, 3.0, 5.0, 0.3, 10.0
@@ -85,6 +85,10 @@ class Terms:
         yield Term(term.values, term.jacobians - np.swapaxes(turning, 1, 2) * (turning @ term.jacobians))
         yield Term(POSTURE * (self._angles - script.postures[:, self._joints]), POSTURE * self._pick)
         yield from self._smooth(self._angles, self._sweep.soles)
+        # A sole that is still turning as it lands strikes the floor with an edge.
+        ups = self._sweep.sole_rotations[..., 2]
+        rates = _second(-skew(ups) @ self._soles[:, :, 3:])
+        yield _weighted(np.diff(ups, 2, axis=0) / KNOT_S**2, rates, LEVEL_SMOOTHNESS)
 
     def _smooth(self, angles: Array, soles: Array) -> Iterator[Term]:
         weight = JOINT_SMOOTHNESS / KNOT_S**2
