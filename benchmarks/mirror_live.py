@@ -122,7 +122,7 @@ def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackou
     studio = Studio(namespace := f"/benchmark_{secrets.token_hex(3)}")
     imitate = Path(sys.executable).with_name("imitate")
     command = [str(imitate), "mirror", "--namespace", namespace, "--topic", "markers"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             times = np.arange(len(stream.positions)) / stream.rate
             began = studio.play(stream, np.abs(times - human.duration / 2) < blackout_s / 2)

@@ -12,7 +12,7 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import Imu, JointState
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
@@ -66,6 +66,10 @@ class MirrorNode(StackNode):
         self._settings = settings = self.settings(MirrorSettings)
         self._robot = robot = load_robot(self.settings(RobotSettings).robot)
         self._backend = BackendClient(self, robot)
+        # We play no trial, and each of the client's samples would hold up a frame by half a millisecond.
+        for subscription in list(self.subscriptions):
+            if subscription.msg_type in (JointState, Imu):
+                self.destroy_subscription(subscription)
         model = (
             load_model(settings.model, robot)
             if settings.model
