@@ -14,9 +14,10 @@ from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import UP, Sweep, turned_flat
 from imitation_ros.balance.script import KNOT_S, Script
 from imitation_ros.mocap.human import LIMBS, POINTS, heading, pair
+from imitation_ros.mocap.rotations import skew
 from imitation_ros.retarget.directions import DIRECTIONS, direction_jacobians, turned_toward
 from imitation_ros.robot.description import GRAVITY
-from imitation_ros.robot.kinematics import ROOT, TWIST, skew
+from imitation_ros.robot.kinematics import ROOT, TWIST
 
 FOOT_DIRECTION, LEAD, POSTURE = 0.3, 0.5, 0.1
 JOINT_SMOOTHNESS, SOLE_SMOOTHNESS, LEVEL_SMOOTHNESS = 0.002, 0.003, 0.006  # per acceleration

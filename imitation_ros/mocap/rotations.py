@@ -4,6 +4,8 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 
+_SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
+
 
 def about_axis(axis: int, angles: Array) -> Array:
     """Rotations (..., 3, 3) by `angles` (...) radians about x, y or z (`axis` 0, 1 or 2)."""
@@ -36,10 +38,7 @@ def rotate(rotations: Array, vectors: Array) -> Array:
 
 def skew(vectors: Array) -> Array:
     """Matrices (..., 3, 3) that take the cross product of `vectors` (..., 3) with what they multiply."""
-    matrices = np.zeros((*vectors.shape, 3))
-    matrices[..., [2, 0, 1], [1, 2, 0]] = vectors
-    matrices[..., [1, 2, 0], [2, 0, 1]] = -vectors
-    return matrices
+    return (vectors @ _SKEW).reshape(*vectors.shape, 3)
 
 
 def from_vectors(vectors: Array) -> Array:

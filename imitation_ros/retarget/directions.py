@@ -4,7 +4,8 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.mocap.human import BONES, LIMBS, POINTS, SIDES, pair
-from imitation_ros.robot.kinematics import Kinematics, skew
+from imitation_ros.mocap.rotations import skew
+from imitation_ros.robot.kinematics import Kinematics
 
 DIRECTIONS = (*LIMBS, "lfoot", "rfoot")
 TRUNK = DIRECTIONS.index("trunk")

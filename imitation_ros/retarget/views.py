@@ -4,6 +4,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.mocap.human import pair
+from imitation_ros.mocap.rotations import skew
 from imitation_ros.retarget.directions import (
     DIRECTIONS,
     TRUNK,
@@ -12,7 +13,7 @@ from imitation_ros.retarget.directions import (
     known_directions,
     robot_points,
 )
-from imitation_ros.robot.kinematics import Kinematics, skew
+from imitation_ros.robot.kinematics import Kinematics
 
 # The trunk is left out, since in the chest's axes it never moves.
 _MEASURED = [index for index in range(len(DIRECTIONS)) if index != TRUNK]

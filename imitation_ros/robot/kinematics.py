@@ -14,18 +14,13 @@ import pinocchio as pin
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import PARTS, POINTS
+from imitation_ros.mocap.rotations import skew
 from imitation_ros.robot.description import Robot
 
 ROOT = 7  # numbers of a configuration before the joint angles
 TWIST = 6  # numbers of a velocity before the joint rates
 _FLOOR = """<robot name="floor"><link name="floor"><collision><origin xyz="0 0 -1"/>
 <geometry><box size="100 100 2"/></geometry></collision></link></robot>"""
-_SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
-
-
-def skew(vectors: Array) -> Array:
-    """Matrices (..., 3, 3) such that `skew(a) @ b` is the cross product of a and b."""
-    return (vectors @ _SKEW).reshape(*vectors.shape[:-1], 3, 3)
 
 
 def rotation_vector(rotation: Array) -> Array:
