@@ -7,8 +7,8 @@ and the person at the same instant, from the first frame on, with the heading ta
 
 in_step: no ROS, and a simulated clock, so the errors repeat. The time is processor time for one frame.
 by_the_clock: this process is the capture system and `imitate mirror` runs beside it, on an idle machine.
-The time runs from publishing a frame to hearing that its command is out. A frame that the mirror skipped
-waits for the next one's answer.
+The time runs from publishing a frame until the mirror has published its command, by the middleware's stamp.
+A frame that the mirror skipped waits for the next one's answer.
 """
 
 import os
@@ -63,8 +63,8 @@ class Studio(StackNode):
         self.create_subscription(JointState, "joint_states", self._on_angles, SAMPLES)
         self.create_subscription(Odometry, "odom", self._on_root, SAMPLES)
 
-    def _on_answer(self, message: JointState) -> None:
-        self.answers.append((from_stamp(message.header.stamp), time.monotonic_ns()))
+    def _on_answer(self, message: JointState, info: dict[str, int]) -> None:
+        self.answers.append((from_stamp(message.header.stamp), info["source_timestamp"]))
 
     def _on_angles(self, message: JointState) -> None:
         self.angles[from_stamp(message.header.stamp)] = time.monotonic_ns(), np.array(message.position)
@@ -85,7 +85,7 @@ class Studio(StackNode):
         began = time.monotonic() + 1
         for index in np.flatnonzero(~dark):
             self.listen_until(began + index / stream.rate)
-            self.sent.append(time.monotonic_ns())
+            self.sent.append(time.time_ns())
             self.markers.publish(writer.write(stream.positions[index], to_stamp(self.sent[-1])))
         self.listen_until(time.monotonic() + AFTERWARDS_S)
         return began

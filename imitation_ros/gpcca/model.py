@@ -49,18 +49,21 @@ class View:
             self._inverses[seen.tobytes()] = Process.fit(inputs, latent), judge
         return self._inverses[seen.tobytes()]
 
-    def locate(self, observations: Array) -> tuple[Array, Array]:
+    def locate(self, observations: Array, judged: bool = True) -> tuple[Array, Array]:
         """Latent points (q, size) for `observations` (q, D), in which NaN is missing.
 
         Also returns how familiar each observation is, (q,): 1 among the training data, and 0 far from them
-        or with nothing seen. The first use of a set of columns fits its inverse process.
+        or with nothing seen, or unless `judged`.
+        The first use of a set of columns fits its inverse process.
         """
         latent = np.zeros((len(observations), self.forward.inputs.shape[1]))  # the prior's mean
         familiarity, seen = np.zeros(len(observations)), np.isfinite(observations)
         for columns in {row.tobytes(): row for row in seen if row.any()}.values():
             rows = (seen == columns).all(axis=1)
             (inverse, judge), queries = self._inverse(columns), observations[rows][:, columns]
-            latent[rows], familiarity[rows] = inverse.mean(queries), 1 - judge.variance(queries)
+            latent[rows] = inverse.mean(queries)
+            if judged:
+                familiarity[rows] = 1 - judge.variance(queries)
         return latent, familiarity
 
 
@@ -110,17 +113,17 @@ class Gpcca:
         """(q,) the paper's certainty at `latent` (q, size), brought between 0 and 1 in the same order."""
         return 1 / (1 + (self.deviation(latent) / TOLERANCE) ** 2)
 
-    def infer(self, observations: Array, source: int = 0, target: int = 1) -> Inference:
+    def infer(self, observations: Array, source: int = 0, target: int = 1, judged: bool = True) -> Inference:
         """Map `observations` (q, D) of view `source`, in which NaN is missing, to view `target`.
 
         With `target` the same as `source`, this fills in what is missing.
         An inverse process sends strange input to the middle of the latent space, where the model may be sure
         of itself. So the certainty here is that of the latent point times the input's familiarity.
+        It takes most of the time; unless `judged`, it is left at 0.
         """
-        latent, familiarity = self.views[source].locate(observations)
-        return Inference(
-            self.views[target].forward.mean(latent), latent, familiarity * self.certainty(latent)
-        )
+        latent, familiarity = self.views[source].locate(observations, judged)
+        certainty = familiarity * self.certainty(latent) if judged else familiarity
+        return Inference(self.views[target].forward.mean(latent), latent, certainty)
 
     def interpolate(self, ends: Array, shares: Array, source: int = 0, target: int = 1) -> Inference:
         """View `target` at `shares` (q,) of the straight latent path between two observations (2, D)."""

@@ -7,12 +7,13 @@ from imitation_ros.mirror.integrator import Integrator
 from imitation_ros.mirror.solver import ConstraintSolver, Goal
 from imitation_ros.mirror.watcher import Frame, Watcher
 from imitation_ros.mocap.human import PARTS, pair
+from imitation_ros.mocap.rotations import skew
 from imitation_ros.retarget.directions import chest_directions, chest_rotation, robot_points
 from imitation_ros.retarget.easing import EASE_S, eased, trust_in
 from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.retarget.views import human_view
 from imitation_ros.robot.description import SEGMENTS
-from imitation_ros.robot.kinematics import Kinematics, skew
+from imitation_ros.robot.kinematics import Kinematics
 
 STALE_S = 0.25  # without a sound frame, after which the robot holds
 HOLD_S = 1.5  # that it holds before it returns to its stance
@@ -25,6 +26,7 @@ AHEAD_S = 0.06  # how far the commands may run ahead of the robot's clock
 CLOCK_SLACK = 1.05  # by which our clock may be the faster one
 TRAIL_S = 0.02  # over which the goal's speed is averaged
 LINK_S = 0.02  # that a goal takes to reach the servos
+JUDGE_S, OVERDUE_S = 0.03, 0.1  # ages of the certainty: to be renewed, and for a frame to wait for that
 DEEPEST_LEAN = np.radians(100)
 AT_STANCE = np.radians(0.5)
 _UP = np.array([0.0, 0.0, 1.0])
@@ -55,6 +57,8 @@ class Mirror:
         self._goal = self._trailing = self._solver.stance
         self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
         self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
+        self._view: Array | None = None  # the newest frame, until it has been judged
+        self._judged_at = -np.inf
         # The first use of a set of joints fits an inverse process, for which no frame has time.
         for lost in (None, *PARTS[1:4], *PARTS[5:]):
             for side in (0, 1):
@@ -86,7 +90,10 @@ class Mirror:
         self._heard_at = time
         if (points := self._watcher.see(time, frame)) is None:
             return
-        (angles,), (self.certainty,), _ = self._model.to_robot(human_view(points[None]))
+        self._view = human_view(points[None])
+        (angles,) = self._model.to_robot(self._view, judged=False).values
+        if time > self._judged_at + OVERDUE_S:
+            self.judge(time)
         change = (time - self._seen_at) / EASE_S
         self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
         angles = eased(self._robot, angles, self._trust)
@@ -95,6 +102,12 @@ class Mirror:
         if self.state != "following":
             self.state, self._joined_at, self._trailing = "following", time, goal
         self._goal, self._seen_at = self._led(goal, time - self._seen_at), time
+
+    def judge(self, time: float) -> None:
+        """Renew `certainty` if that is due. It is slow and can wait, so call it once the command is out."""
+        if self._view is not None and time >= self._judged_at + JUDGE_S:
+            (self.certainty,) = self._model.to_robot(self._view).certainty
+            self._view, self._judged_at = None, time
 
     def _led(self, goal: Goal, elapsed_s: float) -> Goal:
         """`goal` carried on at its recent speed for as long as the robot lags. Only past frames are used."""

@@ -42,6 +42,7 @@ class Watcher:
         self._names: list[str] = []
         self._pose: LivePose | None = None
         self._metres = 1.0
+        LivePose(POINTS)  # reads the naming maps, which the first frame has no time for
 
     def see(self, time: float, frame: Frame) -> Array | None:
         """(14, 3) joint centres at `time` seconds, NaN for those long lost. None if there is no person."""

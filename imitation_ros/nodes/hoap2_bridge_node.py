@@ -1,10 +1,8 @@
 """The hardware backend: the sim node's topics and services, over a serial link to the robot's relay."""
 
-import gc
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +17,7 @@ from imitation_ros.hardware.senses import BATTERY, IMU, PADS
 from imitation_ros.nodes.backend import BackendNode
 from imitation_ros.nodes.confinement import confined
 from imitation_ros.nodes.messages import NANOSECONDS
-from imitation_ros.nodes.process import run_node
+from imitation_ros.nodes.process import become_punctual, run_node
 from imitation_ros.nodes.states import COMMANDER_GONE
 from imitation_ros.robot.motion import Motion, Sample
 
@@ -137,11 +135,7 @@ class BridgeNode(BackendNode):
 
     def work(self) -> int:
         """Serve, and answer the relay between callbacks."""
-        gc.freeze()  # or a full collection would outlast the relay's watchdog
-        with suppress(
-            OSError, AttributeError
-        ):  # so might a busy machine; the lowest real-time priority will do
-            os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(1))
+        become_punctual()
         while True:
             self.spin_once(_POLL_S)
             self.claim.serve(self.stop)

@@ -1,6 +1,5 @@
 """Makes either backend mirror the person on `markers`."""
 
-import gc
 import secrets
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Imu, JointState
 from trajectory_msgs.msg import JointTrajectory
+from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import ImitationError
@@ -31,7 +31,7 @@ from imitation_ros.nodes.messages import (
     to_trajectory,
 )
 from imitation_ros.nodes.mirror_messages import reader_of
-from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.nodes.process import StackNode, become_punctual, run_node
 from imitation_ros.nodes.states import describe
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import exercise_pairs
@@ -99,6 +99,7 @@ class MirrorNode(StackNode):
         certainty = JointState(name=SEGMENTS, position=doubles(self._mirror.certainty))
         certainty.header.stamp = stamp
         self._certainty.publish(certainty)
+        self._mirror.judge(now)
 
     def _command(self, now: float) -> None:
         self._began |= self._mirror.state == "following"
@@ -146,8 +147,10 @@ class MirrorNode(StackNode):
         self.wait_for(lambda: len(self._encoders), "the encoders", 60.0)
         if np.abs(self._encoders - self._robot.stance).max() > _NEAR_STANCE:
             raise ImitationError("the robot is not in its stance, where mirroring begins")
-        gc.freeze()  # or a full collection would outlast several frames
-        self.create_subscription(kind, self._topic, partial(self._on_frame, read), _NEWEST)
+        become_punctual()
+        self.create_subscription(
+            kind, self._topic, partial(self._on_frame, read), _NEWEST, raw=kind is MarkerArray
+        )
 
     def work(self) -> int:
         """Mirror until told to end or, with `once`, until the stream has ended and the robot is at rest."""

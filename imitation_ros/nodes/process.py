@@ -1,6 +1,8 @@
 """The life of one node process: start-up, parameters, waiting, and how it ends."""
 
 import dataclasses
+import gc
+import os
 import sys
 import time
 import traceback
@@ -80,6 +82,18 @@ class StackNode(Node):
 
     def close(self) -> None:
         """Called once, however `work` ended. ROS may be shut down by then."""
+
+
+def become_punctual() -> None:
+    """Ready this process for deadlines of milliseconds, once it has started up.
+
+    A full garbage collection would miss them, and so might waiting for a busy core. So every thread, the
+    middleware's too, takes the lowest real-time priority, where the user may have that.
+    """
+    gc.freeze()
+    with suppress(OSError, AttributeError):
+        for thread in os.listdir("/proc/self/task"):
+            os.sched_setscheduler(int(thread), os.SCHED_RR, os.sched_param(1))
 
 
 def run_node(create: Callable[[], StackNode]) -> NoReturn:

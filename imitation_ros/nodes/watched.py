@@ -9,7 +9,6 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
-from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
@@ -97,7 +96,7 @@ class Watched:
         """(points, 3) the newest frame of a capture system, in its own units, without the lost points."""
         if time.monotonic() > self._captured_at + _STALE_S:
             return np.zeros((0, 3))
-        frame, _ = from_marker_array(deserialize_message(self._capture, MarkerArray))
+        frame, _ = from_marker_array(self._capture)
         points = np.reshape(list(frame.values()), (-1, 3))
         return points[np.isfinite(points).all(axis=1) & points.any(axis=1)]
 

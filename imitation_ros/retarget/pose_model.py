@@ -83,11 +83,14 @@ class PoseModel:
                 model.parts[part] = Gpcca.train(human, angles[rows][:, joints], size, iterations)
         return model
 
-    def to_robot(self, view: Array) -> Mapped:
-        """The robot's angles for a human's `view` (frames, WIDTH), in which NaN is missing."""
+    def to_robot(self, view: Array, judged: bool = True) -> Mapped:
+        """The robot's angles for a human's `view` (frames, WIDTH), in which NaN is missing.
+
+        Unless `judged`, the certainty is not worked out.
+        """
         mapped = self._at_stance(len(view))
         for part, model in self.parts.items():
-            self._enter(mapped, part, model.infer(view[:, self._columns[part]], HUMAN, ROBOT))
+            self._enter(mapped, part, model.infer(view[:, self._columns[part]], HUMAN, ROBOT, judged))
             if part == TORSO:
                 view = turned_view(view, self._mounts.turns(mapped.values))
         return mapped

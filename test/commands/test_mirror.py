@@ -7,6 +7,7 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
 from geometry_msgs.msg import Point
 from mirror_rig import general_model, person, posed
+from rclpy.serialization import serialize_message
 from robot_processes import IMITATE, PATIENCE_S, Person, imitate, new_namespace, read_until, started
 from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray
@@ -76,9 +77,9 @@ def test_wrong_options_start_nothing(arguments, message, capsys):
 
 def test_markers_survive_a_message_and_a_lost_one_reads_as_zeros():
     message = MarkerWriter(("a", "b")).write(np.array([[1.0, 2, 3], [np.nan] * 3]), to_stamp(7))
-    assert from_marker_array(message) == ({"a": (1, 2, 3), "b": (0, 0, 0)}, to_stamp(7))
+    assert from_marker_array(serialize_message(message)) == ({"a": (1, 2, 3), "b": (0, 0, 0)}, to_stamp(7))
     message.markers[0].text = "label"
-    assert list(from_marker_array(message)[0]) == ["label", "b"]
+    assert list(from_marker_array(serialize_message(message))[0]) == ["label", "b"]
 
 
 def test_mocap4r2_markers_are_read_where_the_package_is_and_asked_for_where_not(monkeypatch):
