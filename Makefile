@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: env demo lint test
+.PHONY: env benchmark-env demo lint test
 
 env: .venv/installed
 
@@ -13,8 +13,11 @@ env: .venv/installed
 	touch .venv/COLCON_IGNORE $@
 
 .venv/installed-dev: .venv/installed
-	$(PIP) --editable '.[ros,dev,benchmarks]'
+	$(PIP) --editable '.[ros,dev]'
 	touch $@
+
+benchmark-env: env
+	$(PIP) --editable '.[ros,benchmarks]'
 
 demo: env
 	@mkdir -p runs

@@ -49,7 +49,7 @@ setup(
             "types-PyYAML",
             "wheel",
         ],
-        "benchmarks": ["cma", "pin-pink"],
+        "benchmarks": ["cma", "GPy", "pin-pink"],
     },
     entry_points={
         "console_scripts": [
