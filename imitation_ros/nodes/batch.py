@@ -23,6 +23,7 @@ COLUMNS = ("name", "learned", "trials", "falls", "limb_error_deg", "slowdown", "
 MOST_ROWS = 10_000
 _TABLE = "batch.csv"
 _POLL_S = 0.1
+_REMARKS = ("note", "remark", "comment", "description")  # columns that are passed over
 _NUMBERS = ("start", "end", "rate")
 
 Result = dict[str, str]
@@ -42,16 +43,16 @@ def read_jobs(path: Path, clips: Path, common: Mapping[str, Any]) -> list[Job]:
     if len(rows) > MOST_ROWS:
         raise InputError(f"{path} has more than {MOST_ROWS} rows")
     given = {o.name: str(common[o.name]) for o in ROW_OPTIONS if common[o.name] != o.default}
-    for line, cells in rows:
+    for line, row in rows:
+        cells = {column: cell for column, cell in row.items() if column.removesuffix("s") not in _REMARKS}
         if unknown := [column for column in cells if column not in ("clip", "name", *_NAMES)]:
-            raise unknown_name(f"column in {path}", unknown[0], ("clip", "name", *_NAMES))
-        name = cells.pop("name", "") or "_".join(
-            filter(None, [Path(cells["clip"]).stem, cells.get("start", "").replace(",", ".")])
+            raise unknown_name(f"column in {path}", unknown[0], ("clip", "name", *_NAMES, *_REMARKS))
+        stem = Path(cells["clip"]).stem
+        name = cells.pop("name", "") or next(
+            n for n in (stem, *(f"{stem}-{k}" for k in range(2, len(jobs) + 2))) if n not in jobs
         )
-        if Path(name).name != name or name in ("", "..", _TABLE) or name in jobs:
-            raise InputError(
-                f"{path}, line {line}: {name!r} cannot name a folder of its own; give the row a name"
-            )
+        if Path(name).name != name or not name.isprintable() or name in ("", "..", _TABLE) or name in jobs:
+            raise InputError(f"{path}, line {line}: {name!r} cannot name a folder of its own")
         own = {key: str(clips / cell) if key in FILE_OPTIONS else cell for key, cell in cells.items() if cell}
         own |= {key: own[key].replace(",", ".") for key in _NUMBERS if key in own}
         jobs[name] = Job(name, given | own)

@@ -151,7 +151,9 @@ def test_check_replays_with_the_runs_payload_and_changes_nothing(loaded):
 def test_a_batch_runs_two_at_once_carries_on_and_resumes(tmp_path):
     for motion in ("squat", "wave"):
         write_example(tmp_path / f"{motion}.bvh", motion)
-    (tmp_path / "list.csv").write_text("Plan\nName;Clip;End\n=gone;gone.bvh\n\n;squat.bvh\n;wave.bvh;2,5\n")
+    (tmp_path / "list.csv").write_text(
+        "Plan\nName;Clip;End;Notes\n=gone;gone.bvh;;lost\n\n;squat.bvh\n;wave.bvh;2,5\n"
+    )
     command = [
         "batch",
         tmp_path / "list.csv",
