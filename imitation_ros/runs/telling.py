@@ -1,5 +1,6 @@
 """A run in words: a line a trial, and how it ended."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -49,8 +50,8 @@ def closing_lines(summary: dict[str, Any]) -> Sequence[str]:
         tempo = f"{slowdown:.2f} times slower than the teacher, and {worst:.1f} at the most"
         return [*lines, f"Learned in {counts}, {tempo if worst > 1.1 else 'at the tempo of the teacher'}."]
     lines += [f"Not learned in {counts}: {summary['outcome']}."]
-    if falls := summary["fell_at"]:
-        lines += ["It fell " + ", ".join(f"{f['direction']} at {f['time_s']:.1f} s" for f in falls) + "."]
+    if falls := Counter(f"{fall['direction']} at {fall['time_s']:.1f} s" for fall in summary["fell_at"]):
+        lines += [f"It fell {', '.join(how + f' ({n} times)' * (n > 1) for how, n in falls.items())}."]
     if summary["best_trial"]:
         lines += [
             f"The best attempt, trial {summary['best_trial']}, is not safe to play: "
