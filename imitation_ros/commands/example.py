@@ -5,6 +5,7 @@ examples:
   imitate example squat.bvh --motion squat
 """
 
+import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -19,11 +20,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    """Write the clip."""
+    """Write the clip. Writing the very same one again loses nothing, so it needs no --overwrite."""
     from imitation_ros.mocap.example import write_example
 
-    if args.file.exists() and not args.overwrite:
+    with tempfile.TemporaryDirectory() as folder:
+        write_example(fresh := Path(folder, args.file.name), args.motion)
+        clip = fresh.read_bytes()
+    if args.file.exists() and not args.overwrite and args.file.read_bytes() != clip:
         raise InputError(f"{args.file} exists; choose another name, or add --overwrite")
-    write_example(args.file, args.motion)
+    args.file.write_bytes(clip)
     print(f"wrote {args.file}, a generated {args.motion} clip")
     return 0

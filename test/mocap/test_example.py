@@ -33,3 +33,4 @@ def test_the_command_overwrites_only_when_asked(tmp_path, capsys):
     assert path.read_text() == "mine"
     assert main(["example", str(path), "--overwrite", "--motion", "wave"]) == 0
     assert path.read_text().startswith("HIERARCHY")
+    assert [main(["example", str(path), "--motion", motion]) for motion in ("wave", "squat")] == [0, 2]
