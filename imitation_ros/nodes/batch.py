@@ -39,7 +39,8 @@ class Job:
 
 def read_jobs(path: Path, clips: Path, common: Mapping[str, Any]) -> list[Job]:
     """The rows of a list, whose cells take the place of the `common` options. Raises InputError."""
-    rows, jobs = read_table(path, ["clip"]), {}
+    rows = read_table(path, ["clip"])
+    jobs: dict[str, Job] = {}
     if len(rows) > MOST_ROWS:
         raise InputError(f"{path} has more than {MOST_ROWS} rows")
     given = {o.name: str(common[o.name]) for o in ROW_OPTIONS if common[o.name] != o.default}
