@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
 from imitation_ros.balance.reference import limb_speeds, slowed, solve
@@ -24,6 +25,7 @@ from imitation_ros.robot.kinematics import Kinematics
 
 WISHES = ("gentle", "shortened", "full", "plan", "slower")
 _BABBLING_S = 0.5  # correlation time
+_QUICKEST_S = 0.08  # actions are smoothed over this: babbling has taught the model nothing of quicker ones
 _CANDIDATES = 8
 _TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
 
@@ -113,7 +115,9 @@ class Planner:
             rng = np.random.default_rng([self._settings.seed, number])
             actions, variances = self._babble(knowledge.dynamics, actions, zmp, rng), np.zeros((0, 0))
         knots = np.arange(len(base.configurations))
-        actions = resample(knots, knots[::STEP_KNOTS], actions)
+        actions = gaussian_filter1d(
+            resample(knots, knots[::STEP_KNOTS], actions), _QUICKEST_S / KNOT_S, axis=0
+        )
         return self._space.realise(
             kinematics, base, actions, "planned" if planning else "babbling", variances
         )
