@@ -33,15 +33,14 @@ from imitation_ros.runs.folder import RunFolder
 from imitation_ros.sim.simulator import SETTLE_S
 from imitation_ros.sim.world import STEP_S, World
 
-REPEATS = 5
 TRIALS = 30
 CASE = "one_leg"
 
 
-def timed(*jobs: Callable[[], object]) -> list[float]:
+def timed(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
     """The median seconds of each job."""
     seconds: list[list[float]] = [[] for _ in jobs]
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         for job, taken in zip(jobs, seconds, strict=True):
             began = time.perf_counter()
             job()
@@ -80,7 +79,7 @@ def through_ros(task: Task) -> None:
             assert readings is not None and ending == "done"
 
         trial()
-        graph, bare = timed(trial, lambda: bare_trial(task.simulator.world, motion))
+        graph, bare = timed(trial, lambda: bare_trial(task.simulator.world, motion), repeats=15)
     finally:
         sim.terminate()
         sim.wait()

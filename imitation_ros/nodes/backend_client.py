@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticStatus
+from rclpy.subscription import Subscription
 from sensor_msgs.msg import Imu, JointState
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
@@ -20,6 +21,7 @@ from imitation_ros.nodes.states import describe
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion, Readings
 
+_BATCH_S = 0.02
 _PATIENCE_S = 60.0  # for a backend that is known to be there
 _SILENCE_S = 10.0  # after which a bridge on another machine counts as gone
 _ONLOOKERS_S = 30.0  # for the displays and the recorder to start
@@ -62,9 +64,15 @@ class BackendClient:
         self._streams: tuple[dict[int, Array], ...] = ({}, {}, {})
         self._listening = False
         # Status comes last: a backend that we have heard has also discovered our other subscriptions.
-        node.create_subscription(JointState, "joint_states", partial(self._on_state, 0, "position"), SAMPLES)
-        node.create_subscription(Imu, "imu", self._on_imu, SAMPLES)
-        node.create_subscription(JointState, "foot_pressure", partial(self._on_state, 2, "effort"), SAMPLES)
+        self._sensors: list[Subscription] = [
+            node.create_subscription(
+                JointState, "joint_states", partial(self._on_state, 0, "position"), SAMPLES
+            ),
+            node.create_subscription(Imu, "imu", self._on_imu, SAMPLES),
+            node.create_subscription(
+                JointState, "foot_pressure", partial(self._on_state, 2, "effort"), SAMPLES
+            ),
+        ]
         self._commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
         self._reset = node.create_client(Trigger, "reset")
         node.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
@@ -132,7 +140,8 @@ class BackendClient:
             ImitationError: The backend refused the motion, or samples never came.
         """
         self._start(motion, trial)
-        self._node.wait_for(lambda: self.values["ending"] or self._gone())
+        while not (self.values["ending"] or self._gone()):
+            self._collect()
         ending = self.values["ending"]
         first, last, count = (int(self.values[key]) for key in ("first_stamp", "last_stamp", "samples"))
 
@@ -155,6 +164,15 @@ class BackendClient:
         return Readings(
             (np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], pressures
         ), ending
+
+    def _collect(self) -> None:
+        """Take the samples in batches. Waking the executor for each would cost a third of a core."""
+        time.sleep(_BATCH_S)
+        for sensor in self._sensors:
+            with sensor.handle:
+                while taken := sensor.handle.take_message(sensor.msg_type, False):
+                    sensor.callback(taken[0])
+        self._node.spin_once(0.0)
 
     def _gone(self) -> bool:
         return not self._simulated and time.monotonic() > self._heard_at + _SILENCE_S
