@@ -18,7 +18,7 @@ from imitation_ros.robot.kinematics import Kinematics
 STALE_S = 0.25  # without a sound frame, after which the robot holds
 HOLD_S = 1.5  # that it holds before it returns to its stance
 LONGEST_RETURN_S = 20.0
-JOIN_S = 0.3  # over which it gathers speed when a person appears
+JOIN_S = 0.1  # over which it gathers speed when a person appears
 GENTLE_PACE = 0.2  # share of the top speeds at first, and on the way back
 SHORTEST_STEP_S, LONGEST_STEP_S = 0.001, 0.04  # a late frame moves the robot no further than the longest
 STOPPED_S = 0.1  # without a command, by when the servos have come to rest
@@ -42,6 +42,8 @@ def lean(points: Array, share: float = 1.0) -> Array:
 
 class Mirror:
     """Call `feel` with each reading, `see` with each frame, and `command` after it or at 50 Hz at least.
+
+    Calling `prepare` after each command makes the next one quicker.
 
     Attributes:
         state: waiting (in the stance), following, holding or returning.
@@ -93,7 +95,7 @@ class Mirror:
         self._view = human_view(points[None])
         (angles,) = self._model.to_robot(self._view, judged=False).values
         if time > self._judged_at + OVERDUE_S:
-            self.judge(time)
+            self._judge(time)
         change = (time - self._seen_at) / EASE_S
         self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
         angles = eased(self._robot, angles, self._trust)
@@ -103,8 +105,12 @@ class Mirror:
             self.state, self._joined_at, self._trailing = "following", time, goal
         self._goal, self._seen_at = self._led(goal, time - self._seen_at), time
 
-    def judge(self, time: float) -> None:
-        """Renew `certainty` if that is due. It is slow and can wait, so call it once the command is out."""
+    def prepare(self, time: float) -> None:
+        """Do what can wait until a command is out, so that the next frame need not wait for it."""
+        self._solver.prepare()
+        self._judge(time)
+
+    def _judge(self, time: float) -> None:
         if self._view is not None and time >= self._judged_at + JUDGE_S:
             (self.certainty,) = self._model.to_robot(self._view).certainty
             self._view, self._judged_at = None, time
