@@ -1,5 +1,6 @@
 """Joint centres from a live stream of markers or keypoints, one frame at a time and with no look ahead."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,19 +9,21 @@ from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import hide_lost
 from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
-from imitation_ros.mocap.human import POINTS, leg_length
+from imitation_ros.mocap.human import BONES, POINTS, SIDES
 from imitation_ros.mocap.markers import Layout, visible
 from imitation_ros.mocap.naming import find_body, missing_joints
 from imitation_ros.mocap.skeleton import PARENTS
 
 CERTAINTY_KEPT = 0.9  # of a lost point's certainty, from one frame to the next
-SCALE_RANGE = (0.5, 1.4)
+SPEED_KEPT = 0.8  # and of its speed past the point that it moves with
+SMALLEST, LARGEST = 0.5, 1.4  # scales of a subject
 SCALE_FRAMES = 100  # the subject's size is a running mean over about this many
 OTHER_SEGMENT_M = 0.3  # how much nearer a marker of another segment must be to be preferred as an anchor
+_LEG_BONES = [[POINTS.index(side + part) for part in bone] for side in SIDES for bone in BONES[:2]]
 
 
 class LivePose:
-    """Estimates `human.POINTS` from named points. A lost point moves with the nearest one that is seen.
+    """Estimates `human.POINTS` from named points. A lost point slows to the pace of its nearest neighbour.
 
     Args:
         names: The stream's point names: a known marker set, keypoints, joints, or `human.POINTS`.
@@ -43,6 +46,7 @@ class LivePose:
         own, parent = layout.segments[:, None], np.array(PARENTS)[layout.segments][:, None]
         self._detour = OTHER_SEGMENT_M * ((own != own.T).astype(float) + ((own != own.T) & (parent != own.T)))
         self._held = np.full((len(layout.keys), 3), np.nan)
+        self._moves = np.zeros_like(self._held)  # from the frame before the last to the last
         self._freshness = np.zeros(len(layout.keys))
         self._scale, self._frames_scaled = 1.0, 0
 
@@ -78,16 +82,18 @@ class LivePose:
         certainty = (self._sources * self._freshness).max(axis=1)
         if certainty.min() == 1:
             self._frames_scaled = min(self._frames_scaled + 1, SCALE_FRAMES)
-            self._scale += (
-                np.clip(leg_length(points) / USUAL_LEG, *SCALE_RANGE) - self._scale
-            ) / self._frames_scaled
+            rows = points.tolist()
+            scale = sum(math.dist(rows[start], rows[end]) for start, end in _LEG_BONES) / 2 / USUAL_LEG
+            self._scale += (min(max(scale, SMALLEST), LARGEST) - self._scale) / self._frames_scaled
         return points, certainty
 
     def _hold(self, markers: Array, seen: Array) -> None:
-        anchors = np.flatnonzero(seen & visible(self._held))
-        lost = np.flatnonzero(~seen & visible(self._held))
+        known, moves = visible(self._held), markers - self._held
+        anchors, lost = np.flatnonzero(seen & known), np.flatnonzero(~seen & known)
         if len(lost) and len(anchors):
             apart = np.linalg.norm(self._held[lost, None] - self._held[anchors], axis=-1)
             nearest = anchors[(apart + self._detour[lost[:, None], anchors]).argmin(axis=1)]
-            self._held[lost] += markers[nearest] - self._held[nearest]
+            moves[lost] = moves[nearest] + SPEED_KEPT * (self._moves[lost] - self._moves[nearest])
+            self._held[lost] += moves[lost]
         self._held[seen] = markers[seen]
+        self._moves = np.where(np.isfinite(moves), moves, 0.0)
