@@ -56,15 +56,19 @@ class View:
         or with nothing seen, or unless `judged`.
         The first use of a set of columns fits its inverse process.
         """
+        seen = np.isfinite(observations)
+        if seen.size and seen.all():
+            return self._locate(observations, seen[0], judged)
         latent = np.zeros((len(observations), self.forward.inputs.shape[1]))  # the prior's mean
-        familiarity, seen = np.zeros(len(observations)), np.isfinite(observations)
+        familiarity = np.zeros(len(observations))
         for columns in {row.tobytes(): row for row in seen if row.any()}.values():
             rows = (seen == columns).all(axis=1)
-            (inverse, judge), queries = self._inverse(columns), observations[rows][:, columns]
-            latent[rows] = inverse.mean(queries)
-            if judged:
-                familiarity[rows] = 1 - judge.variance(queries)
+            latent[rows], familiarity[rows] = self._locate(observations[rows][:, columns], columns, judged)
         return latent, familiarity
+
+    def _locate(self, queries: Array, columns: Array, judged: bool) -> tuple[Array, Array]:
+        inverse, judge = self._inverse(columns)
+        return inverse.mean(queries), 1 - judge.variance(queries) if judged else np.zeros(len(queries))
 
 
 class Inference(NamedTuple):

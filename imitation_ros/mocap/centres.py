@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.mocap.human import PARTS, SIDES
+from imitation_ros.mocap.human import PARTS, POINTS, SIDES
 from imitation_ros.mocap.naming import PELVIS_ROLES, SOURCES
 from imitation_ros.mocap.rotations import cross, frame_from, rotate
 
@@ -110,6 +110,8 @@ def joint_centres(landmarks: Mapping[str, Array], scale: float = 1.0) -> Array:
         landmarks: Positions (..., 3) in metres by role ("lknee_lateral"), enough to place every joint.
         scale: The subject's leg length over `USUAL_LEG`.
     """
+    if all(point in landmarks for point in POINTS):
+        return np.stack([landmarks[point] for point in POINTS], axis=-2)
     joints, insets = {"hip": _hips(landmarks, scale)}, {}
     for part in ("knee", "ankle", "elbow", "wrist"):
         joints[part], lateral = _joint(landmarks, part)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.mocap.human import pair
-from imitation_ros.mocap.rotations import skew
+from imitation_ros.mocap.human import POINTS, pair
+from imitation_ros.mocap.rotations import frame_from
 from imitation_ros.retarget.directions import (
     DIRECTIONS,
     TRUNK,
@@ -22,6 +22,11 @@ WIDTH = 3 * len(VECTORS)
 _FOOT_SCALE = 0.4  # the feet are short and noisy, and matter least
 _SCALES = np.array([[_FOOT_SCALE if name.endswith("foot") else 1.0] for name in VECTORS])
 _ON_CHEST = np.array([name.endswith("arm") for name in VECTORS])
+_HIP, _KNEE, _SHOULDER, _ELBOW = (pair(np.eye(len(POINTS)), p) for p in ("hip", "knee", "shoulder", "elbow"))
+# With the limbs at their stance angles, these are rigid with their mounts: across each, then up its limbs.
+_MOUNT_SPANS = np.array(
+    [[1, -1] @ _HIP, [1, -1] @ _SHOULDER, [1, 1] @ (_HIP - _KNEE), [1, 1] @ (_SHOULDER - _ELBOW)]
+)
 _SEEN = {
     "left_leg": ("lthigh", "lshank", "lfoot"),
     "right_leg": ("rthigh", "rshank", "rfoot"),
@@ -60,18 +65,13 @@ class Mounts:
         self._at_stance = self._axes(kinematics.robot.stance[None])
 
     def _axes(self, angles: Array) -> Array:
-        """(frames, 2, 3, 3) in the chest's axes, those of the legs' mount and of the arms'."""
+        """(frames, 2, 3, 3) in the chest's axes, a set that is rigid with the legs' mount, and the arms'."""
         robot = self._kinematics.robot
         bent, torso = np.tile(robot.stance, (len(angles), 1)), robot.segments["torso"]
         bent[:, torso] = angles[:, torso]
         points = robot_points(self._kinematics, bent)
-        points = points @ chest_rotation(points)
-        # The limbs are at their stance angles, so two joints of each are rigid with their mount.
-        roots = np.stack([pair(points, "hip"), pair(points, "shoulder")], axis=1)
-        middles = np.stack([pair(points, "knee"), pair(points, "elbow")], axis=1)
-        across = unit(roots[:, :, 0] - roots[:, :, 1])
-        forward = unit((skew(across) @ (roots - middles).sum(axis=2)[..., None])[..., 0])
-        return np.stack([forward, across, (skew(forward) @ across[..., None])[..., 0]], axis=-1)
+        spans = _MOUNT_SPANS @ points @ chest_rotation(points)
+        return frame_from(spans[:, :2], spans[:, 2:])
 
     def turns(self, angles: Array) -> Array:
         """(frames, vectors, 3, 3) how the waist in `angles` has turned each vector's mount."""
