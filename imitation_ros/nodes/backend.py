@@ -17,6 +17,7 @@ from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.claim import Claim
 from imitation_ros.nodes.messages import COMMANDS, LATCHED, SAMPLES, doubles, from_trajectory, to_stamp
 from imitation_ros.nodes.process import StackNode
+from imitation_ros.nodes.states import ARMED
 from imitation_ros.robot.description import DEFAULT_ROBOT, FEET, load_robot
 from imitation_ros.robot.motion import Motion, Sample, require_playable
 
@@ -97,7 +98,7 @@ class BackendNode(StackNode):
     def on_trajectory(self, message: JointTrajectory) -> None:
         """Play a command, or refuse it whole and say why."""
         try:
-            if self.state not in ("ready", "done", "running"):
+            if self.state not in ARMED:
                 raise InputError(f"the robot is {self.state}")
             if self._recording:
                 raise InputError(f"trial {self._trial} is under way")

@@ -18,7 +18,7 @@ from imitation_ros.nodes.backend import BackendNode
 from imitation_ros.nodes.confinement import confined
 from imitation_ros.nodes.messages import NANOSECONDS
 from imitation_ros.nodes.process import become_punctual, run_node
-from imitation_ros.nodes.states import COMMANDER_GONE
+from imitation_ros.nodes.states import ARMED, AT_REST, COMMANDER_GONE
 from imitation_ros.robot.motion import Motion, Sample
 
 _POLL_S = 0.004
@@ -52,7 +52,7 @@ class BridgeNode(BackendNode):
     def arm(self) -> None:
         """Let the robot move, at first slowly to its stance."""
         self._bridge.arm()
-        self._confirm(("ready", "running", "done"))
+        self._confirm(ARMED)
 
     def stop(self) -> None:
         """Hold the pose, with the servos on, until armed again."""
@@ -62,7 +62,7 @@ class BridgeNode(BackendNode):
     def reset(self) -> None:
         """The operator says that the robot is upright again."""
         self._bridge.reset()
-        self._confirm(("disarmed", "ready", "done"))
+        self._confirm(("disarmed", *AT_REST))
 
     def target(self) -> Array:
         """The angles that the servos chase now."""
@@ -141,7 +141,7 @@ class BridgeNode(BackendNode):
             self.claim.serve(self.stop)
             self._exchange()
             commanded, self._commanded = self._commanded, self.commands.get_publisher_count() > 0
-            if commanded and not self._commanded and self.state in ("ready", "running", "done"):
+            if commanded and not self._commanded and self.state in ARMED:
                 self._bridge.halt("disarmed", COMMANDER_GONE)
 
     def close(self) -> None:

@@ -11,8 +11,7 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import Imu, JointState
-from trajectory_msgs.msg import JointTrajectory
+from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.arrays import Array
@@ -20,19 +19,11 @@ from imitation_ros.errors import ImitationError
 from imitation_ros.mirror.controller import Mirror
 from imitation_ros.mirror.watcher import Frame
 from imitation_ros.nodes.backend import RobotSettings
-from imitation_ros.nodes.backend_client import BackendClient
-from imitation_ros.nodes.messages import (
-    COMMANDS,
-    LATCHED,
-    NANOSECONDS,
-    doubles,
-    from_stamp,
-    to_stamp,
-    to_trajectory,
-)
+from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
+from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_stamp, to_trajectory
 from imitation_ros.nodes.mirror_messages import reader_of
 from imitation_ros.nodes.process import StackNode, become_punctual, run_node
-from imitation_ros.nodes.states import describe
+from imitation_ros.nodes.states import ARMED, describe
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import exercise_pairs
 from imitation_ros.retarget.pose_model import PoseModel
@@ -41,7 +32,6 @@ from imitation_ros.robot.motion import Motion
 
 _NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # a late frame is worth nothing
 _IDLE_S = 0.015  # between commands when no frame comes
-_DEAF_S = 10.0  # without encoder readings, after which the backend counts as gone
 _COMPLAIN_S = 1.0  # that frames must show no person for, before the user is told why
 _NEAR_STANCE = np.radians(5)
 
@@ -65,11 +55,7 @@ class MirrorNode(StackNode):
         super().__init__("mirror")
         self._settings = settings = self.settings(MirrorSettings)
         self._robot = robot = load_robot(self.settings(RobotSettings).robot)
-        self._backend = BackendClient(self, robot)
-        # We play no trial, and each of the client's samples would hold up a frame by half a millisecond.
-        for subscription in list(self.subscriptions):
-            if subscription.msg_type in (JointState, Imu):
-                self.destroy_subscription(subscription)
+        self._backend = BackendLink(self)
         model = (
             load_model(settings.model, robot)
             if settings.model
@@ -82,7 +68,6 @@ class MirrorNode(StackNode):
         self._began, self._said = False, ""
         # The commands' stamps are the controller's own times, told as the time of day.
         self._epoch = self.get_clock().now().nanoseconds - time.monotonic_ns()
-        self._commands = self.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
         self._status = self.create_publisher(DiagnosticStatus, "mirror/status", LATCHED)
         self._certainty = self.create_publisher(JointState, "mirror/certainty", 100)
         self.create_subscription(JointState, "joint_states", self._on_encoders, _NEWEST)
@@ -108,7 +93,7 @@ class MirrorNode(StackNode):
             angles = self._mirror.command(now)
             message = to_trajectory(self._robot, Motion.of(np.zeros(1), angles[None]), self._trial)
             message.header.stamp = to_stamp(self._epoch + round(now * 1e9))
-            self._commands.publish(message)
+            self._backend.commands.publish(message)
 
     def _report(self) -> None:
         """Say what the robot is doing, whenever that changes."""
@@ -130,11 +115,11 @@ class MirrorNode(StackNode):
 
     def _require_robot(self) -> None:
         state, values = self._backend.state, self._backend.values
-        if state not in ("ready", "running", "done"):
+        if state not in ARMED:
             raise ImitationError(describe(state, values["reason"]))
         if values["refused"] == self._trial != values["trial"]:
             raise ImitationError(f"the backend refused to follow: {values['refusal']}")
-        if time.monotonic() > self._encoders_at + _DEAF_S:
+        if time.monotonic() > self._encoders_at + SILENCE_S:
             raise ImitationError("the backend has gone silent")
 
     def _listen(self) -> None:
@@ -144,7 +129,7 @@ class MirrorNode(StackNode):
             self.spin_once()
         kind, read = reader_of(publishers[0].topic_type)
         self._encoders = np.zeros(0)
-        self.wait_for(lambda: len(self._encoders), "the encoders", 60.0)
+        self.wait_for(lambda: len(self._encoders), "the encoders", PATIENCE_S)
         if np.abs(self._encoders - self._robot.stance).max() > _NEAR_STANCE:
             raise ImitationError("the robot is not in its stance, where mirroring begins")
         become_punctual()

@@ -1,5 +1,7 @@
-"""A backend's state in words."""
+"""A backend's states, and each in words."""
 
+AT_REST = ("ready", "done")
+ARMED = (*AT_REST, "running")
 COMMANDER_GONE = "its commander has gone"
 CONFIRMATIONS = {
     "arm": "armed: the robot may move",

@@ -89,7 +89,7 @@ def test_a_pulled_cable_stops_the_servos_within_100_ms_and_ends_the_play(tmp_pat
 
 
 def test_a_killed_bridge_leaves_the_relay_to_stop_and_its_successor_starts_disarmed(tmp_path, monkeypatch):
-    monkeypatch.setattr("imitation_ros.nodes.backend_client._SILENCE_S", 3.0)
+    monkeypatch.setattr("imitation_ros.nodes.backend_client.SILENCE_S", 3.0)
     namespace, log = new_namespace(), tmp_path / "servos.csv"
     with emulator("--log", log) as (robot, port):
         with backend("hoap2_bridge", namespace, port=port) as bridge, Person(namespace) as person:

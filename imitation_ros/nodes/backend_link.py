@@ -1,0 +1,97 @@
+"""What every commander needs of either backend: its state, and a robot that stands ready to move."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from diagnostic_msgs.msg import DiagnosticStatus
+from std_srvs.srv import Trigger
+from trajectory_msgs.msg import JointTrajectory
+
+from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.nodes.messages import COMMANDS, LATCHED
+from imitation_ros.nodes.process import StackNode
+from imitation_ros.nodes.states import AT_REST, describe
+
+PATIENCE_S = 60.0  # for a backend that is known to be there
+SILENCE_S = 10.0  # after which a backend counts as gone
+_ONLOOKERS_S = 30.0  # for the displays and the recorder to start
+_ADVICE = {
+    "disarmed": "`imitate arm` lets it move.",
+    "fault": "Mend that, then `imitate arm`.",
+    "fallen": "Stand it up, then `imitate reset` and `imitate arm`.",
+}
+
+
+@dataclass(frozen=True)
+class CommanderSettings:
+    """The parameters that every commander has.
+
+    Attributes:
+        backend: `sim`, `real`, or empty for whichever is there.
+        onlookers: How many displays and recorders the first motion waits for.
+    """
+
+    backend: str = ""
+    onlookers: int = 0
+
+
+class BackendLink:
+    """The commander's side of the backend's status, commands and reset.
+
+    Attributes:
+        state: The backend's state, empty until it has been heard.
+        values: The key-value pairs of its status.
+        commands: The publisher of `joint_trajectory`.
+    """
+
+    def __init__(self, node: StackNode, say: Callable[[str], None] = print) -> None:
+        """`say` takes what an operator must be told."""
+        self._node, self._say = node, say
+        settings = node.settings(CommanderSettings)
+        self._expected, self._onlookers = settings.backend, settings.onlookers
+        self.state, self._simulated, self._heard_at = "", False, 0.0
+        self.values: dict[str, str] = {}
+        self.commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
+        self._reset = node.create_client(Trigger, "reset")
+        node.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
+
+    def _on_status(self, message: DiagnosticStatus) -> None:
+        self._simulated, self._heard_at = message.name == "sim", time.monotonic()
+        if self._expected and self._simulated != (self._expected == "sim"):
+            raise InputError(
+                f"the namespace {self._node.get_namespace()} belongs to {message.name}, "
+                f"but this run's backend is {self._expected}"
+            )
+        self.state = message.message
+        self.values = {pair.key: pair.value for pair in message.values}
+
+    def prepare(self) -> None:
+        """Return once the robot stands and may move: reset if simulated, else armed by its operator."""
+        node = self._node
+
+        def connected() -> bool:
+            return bool(self.state and self.commands.get_subscription_count())
+
+        if self._onlookers:  # each subscribes to the commands once it is ready
+            overdue = time.monotonic() + _ONLOOKERS_S
+            node.wait_for(
+                lambda: self.commands.get_subscription_count() > self._onlookers or time.monotonic() > overdue
+            )
+            self._onlookers = 0
+        overdue = time.monotonic() + SILENCE_S
+        node.wait_for(lambda: connected() or time.monotonic() > overdue)
+        if not connected():
+            self._say(f"Waiting for the backend in the namespace {node.get_namespace()}.")
+            node.wait_for(connected)
+        if self._simulated and self.state == "disarmed":
+            raise ImitationError("the run was stopped")
+        if self._simulated:
+            node.call(self._reset, PATIENCE_S)
+        while self.state not in AT_REST:
+            before = self.state, self.values["reason"]
+            if self.state == "running" and not self._simulated:
+                self._say(f"Waiting for the robot: {before[1] or 'it is moving'}.")
+            elif not self._simulated:
+                self._say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
+            node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
