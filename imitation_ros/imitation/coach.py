@@ -33,7 +33,7 @@ def merit(judged: Judged) -> tuple[float, ...]:
 
 def _whole(history: Sequence[Judged]) -> list[Judged]:
     """The attempts at the whole motion that no operator or fault cut short."""
-    return [(t, v) for t, v in history if t.attempt.kind != "babbling" and t.ending in ("done", "fallen")]
+    return [(t, v) for t, v in history if t.attempt.kind != "babbling" and not t.interrupted]
 
 
 def _steady(judged: Judged) -> bool:
@@ -75,9 +75,7 @@ def next_request(
     """
     whole = _whole(history)
     base = whole[-1][0].attempt.base if whole else start
-    babbled = sum(
-        trial.attempt.kind == "babbling" and trial.ending in ("done", "fallen") for trial, _ in history
-    )
+    babbled = sum(trial.attempt.kind == "babbling" and not trial.interrupted for trial, _ in history)
     if not (whole or experienced or careful):
         return None
     if whole and _steady(whole[-1]):

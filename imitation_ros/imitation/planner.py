@@ -27,6 +27,7 @@ WISHES = ("gentle", "shortened", "full", "plan", "slower")
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # actions are smoothed over this: babbling has taught the model nothing of quicker ones
 _CANDIDATES = 8
+_NO_VARIANCES = np.zeros((0, 0))
 _TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
 
 
@@ -84,6 +85,12 @@ def _hard_part(kinematics: Kinematics, request: Request) -> Array:
     return (script.times > request.trouble_s - early) & (script.times < request.trouble_s + late)
 
 
+def _at_knots(actions: Array, base: Trajectory) -> Array:
+    """`actions`, one for each step, smoothed and with a row for each knot of `base`."""
+    knots = np.arange(len(base.configurations))
+    return gaussian_filter1d(resample(knots, knots[::STEP_KNOTS], actions), _QUICKEST_S / KNOT_S, axis=0)
+
+
 class Planner:
     """Holds no memory of earlier requests, so that a resumed run goes on as an unbroken one would."""
 
@@ -96,31 +103,27 @@ class Planner:
 
     def propose(self, request: Request, knowledge: Knowledge, number: int) -> Attempt:
         """The attempt for trial `number`."""
-        kinematics, prior = Kinematics(self._robot, knowledge.extra_masses), self._settings.prior
-        base, planning = request.base, request.wish in ("plan", "slower")
-        if request.wish == "gentle":
-            base = solve(kinematics, gentle(kinematics, base.script), "balanced")
-        else:
-            if request.wish == "shortened":
-                base = shortened(base, request.trouble_s)
-            elif request.wish == "slower":
-                base = slowed(base, _hard_part(kinematics, request)) or base
-            base = solve(kinematics, base.script, prior, base.configurations)
-
+        kinematics, model = Kinematics(self._robot, knowledge.extra_masses), knowledge.dynamics
+        base = self._base(kinematics, request)
         zmp = base_zmp(kinematics, base)
-        actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), np.zeros((0, 0))
-        if knowledge.dynamics and request.wish not in ("gentle", "full"):
-            actions, variances = self._infer(knowledge.dynamics, zmp)
-        if not planning:
-            rng = np.random.default_rng([self._settings.seed, number])
-            actions, variances = self._babble(knowledge.dynamics, actions, zmp, rng), np.zeros((0, 0))
-        knots = np.arange(len(base.configurations))
-        actions = gaussian_filter1d(
-            resample(knots, knots[::STEP_KNOTS], actions), _QUICKEST_S / KNOT_S, axis=0
-        )
-        return self._space.realise(
-            kinematics, base, actions, "planned" if planning else "babbling", variances
-        )
+        actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), _NO_VARIANCES
+        if model and request.wish not in ("gentle", "full"):
+            actions, variances = self._infer(model, zmp)
+        if request.wish in ("plan", "slower"):
+            return self._space.realise(kinematics, base, _at_knots(actions, base), "planned", variances)
+        actions = self._babble(model, actions, zmp, np.random.default_rng([self._settings.seed, number]))
+        return self._space.realise(kinematics, base, _at_knots(actions, base), "babbling", _NO_VARIANCES)
+
+    def _base(self, kinematics: Kinematics, request: Request) -> Trajectory:
+        """The version of the motion that is wished for, solved again for the masses that are known."""
+        base = request.base
+        if request.wish == "gentle":
+            return solve(kinematics, gentle(kinematics, base.script), "balanced")
+        if request.wish == "shortened":
+            base = shortened(base, request.trouble_s)
+        elif request.wish == "slower":
+            base = slowed(base, _hard_part(kinematics, request)) or base
+        return solve(kinematics, base.script, self._settings.prior, base.configurations)
 
     def _infer(self, model: ForwardModel, zmp: Array) -> tuple[Array, Array]:
         """Actions (steps, latents + 2) and their variances, given the teacher and the wish to stay up."""

@@ -74,6 +74,11 @@ class Trial:
         """Whether the robot fell, or tipped so far that it would have."""
         return self.ending == "fallen"
 
+    @property
+    def interrupted(self) -> bool:
+        """Whether an operator or a fault cut it short."""
+        return self.ending in ("fault", "disarmed")
+
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""
         own = {"ending": ENDINGS.index(self.ending), "source": self.source}
