@@ -1,5 +1,6 @@
 """Playing a trial on either backend, and collecting every one of its samples."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -28,7 +29,7 @@ class BackendClient(BackendLink):
         """`say` takes what an operator must be told."""
         self._robot = robot
         self._streams: tuple[dict[int, Array], ...] = ({}, {}, {})
-        self._listening = False
+        self._listening, self._trial = False, ""
         # Status comes last: a backend that we have heard has also discovered our other subscriptions.
         self._sensors: list[Subscription] = [
             node.create_subscription(
@@ -74,18 +75,25 @@ class BackendClient(BackendLink):
 
         if ending and count:
             self._node.wait_for(lambda: whole() or self._gone(), f"the samples of trial {trial}", PATIENCE_S)
-        self._listening = False
         if not ending or (count and not whole()):
             # What did arrive still counts as a trial.
             self.state, self.values["reason"], ending = "fault", "the bridge has gone silent", "fault"
-            last = min(max(stream, default=0) for stream in self._streams)
-        stamps = sorted(stamp for stamp in self._streams[0] if first <= stamp <= last)
-        if not (count and stamps):
-            return None, ending
+        return self.take_readings(), ending
+
+    def take_readings(self) -> Readings | None:
+        """What has come of the trial under way, once only. None if there is no such trial, or no sample."""
+        listening, self._listening = self._listening, False
+        if not (listening and self.values["trial"] == self._trial and int(self.values["samples"])):
+            return None
+        first = int(self.values["first_stamp"])
+        last = int(self.values["last_stamp"]) if self.values["ending"] else math.inf
+        stamps = sorted(
+            stamp for stamp in set.intersection(*map(set, self._streams)) if first <= stamp <= last
+        )
+        if not stamps:
+            return None
         angles, imu, pressures = (np.array([stream[stamp] for stamp in stamps]) for stream in self._streams)
-        return Readings(
-            (np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], pressures
-        ), ending
+        return Readings((np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], pressures)
 
     def _collect(self) -> None:
         """Take the samples in batches. Waking the executor for each would cost a third of a core."""
@@ -104,7 +112,7 @@ class BackendClient(BackendLink):
         name = trial if self._simulated else f"{trial}#{secrets.token_hex(3)}"
         if self._simulated and self._node.count_publishers("status") > 1:
             raise InputError(f"two backends share the namespace {self._node.get_namespace()}")
-        self._streams, self._listening = ({}, {}, {}), True
+        self._streams, self._listening, self._trial = ({}, {}, {}), True, name
         self.commands.publish(to_trajectory(self._robot, motion, name))
         self._node.wait_for(
             lambda: name in (self.values["trial"], self.values["refused"]), "the backend", PATIENCE_S

@@ -95,3 +95,7 @@ class BackendLink:
             elif not self._simulated:
                 self._say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
             node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
+
+    def leave(self) -> None:
+        """Stop being a commander. A bridge that has none left stops its robot."""
+        self._node.destroy_publisher(self.commands)

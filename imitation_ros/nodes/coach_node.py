@@ -63,6 +63,7 @@ class CoachNode(StackNode):
         self._history: list[Judged] = []
         self._masses: dict[str, float] = {}
         self._folder: RunWriter | None = None
+        self._under_way: tuple[Attempt, Lesson] | None = None
 
     def _open(self, lesson: Lesson) -> RunWriter:
         run = self._run
@@ -74,6 +75,9 @@ class CoachNode(StackNode):
 
     def _take(self, trial: Trial, lesson: Lesson) -> None:
         self._learner.tell(trial)
+        self._judge(trial, lesson)
+
+    def _judge(self, trial: Trial, lesson: Lesson) -> None:
         self._history.append((trial, judge(Measurement(self._kinematics, trial), lesson.teacher.motion)))
         tqdm.write(trial_line(len(self._history), self._history[-1]))
 
@@ -117,6 +121,7 @@ class CoachNode(StackNode):
                 self._learn(folder)
             attempt = self._learner.plan(request, number) if request else unchanged(self._kinematics, start)
             announced.playing(history, attempt)
+            self._under_way = attempt, lesson
             trial = self._play(attempt, number)
             folder.add(number, trial)
             self._take(trial, lesson)
@@ -128,10 +133,21 @@ class CoachNode(StackNode):
         print(*closing_lines(folder.summary), sep="\n")
         return 0 if folder.summary["success"] else 1
 
+    def _keep_cut_short(self, folder: RunWriter, attempt: Attempt, lesson: Lesson) -> None:
+        if readings := self._backend.take_readings():
+            trial = Trial(attempt, readings, "fallen" if self._backend.state == "fallen" else "disarmed")
+            folder.add(len(self._history) + 1, trial)
+            self._judge(trial, lesson)
+            folder.conclude(self._history, UNFINISHED, self._masses)
+
     def close(self) -> None:
-        """Clear the progress display, and report on the run however it ended."""
+        """Stop the robot, which may be on another machine, and then report on the run however it ended."""
+        self._backend.leave()
         self._progress.close()
         if self._folder:
+            # A simulated trial that was cut short is played again on resuming, to the same end.
+            if self._run.backend == "real" and self._under_way:
+                self._keep_cut_short(self._folder, *self._under_way)
             print(f"Open {report_or_folder(self._folder.path)}")
 
 

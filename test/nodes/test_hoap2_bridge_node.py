@@ -33,9 +33,11 @@ from trajectory_msgs.msg import JointTrajectory
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.hardware.encoders import Encoders
 from imitation_ros.hardware.vendor_file import VendorFile
+from imitation_ros.mocap.example import write_example
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.messages import LATCHED, to_trajectory
 from imitation_ros.robot.description import load_robot
+from imitation_ros.runs.folder import RunFolder
 
 ROBOT = load_robot()
 LONG = there_and_back(ROBOT, 20, rarm_joint_1=-170)
@@ -107,6 +109,28 @@ def test_a_killed_bridge_leaves_the_relay_to_stop_and_its_successor_starts_disar
             person.until(lambda: person.state)
             assert (person.state, len(servo_writes(log))) == ("disarmed", writes)
             person.make_ready()
+
+
+def test_ctrl_c_on_the_workstation_stops_the_robot_before_the_report_and_counts_the_trial(tmp_path):
+    namespace, log, run = new_namespace(), tmp_path / "servos.csv", tmp_path / "run"
+    write_example(tmp_path / "wave.bvh", "wave")
+    options = "--backend", "real", "--machine", "workstation", "--namespace", namespace, "--out", run
+    with ExitStack() as exits:
+        _, port = exits.enter_context(emulator("--log", log))
+        exits.enter_context(backend("hoap2_bridge", namespace, port=port))
+        learn = exits.enter_context(started(*IMITATE, "learn", tmp_path / "wave.bvh", *options))
+        person = exits.enter_context(Person(namespace))
+        person.make_ready()
+        person.until(lambda: person.values["samples"] != "0")
+        writes = len(servo_writes(log))
+        person.until(lambda: len(servo_writes(log)) > writes + 500)
+        learn.send_signal(signal.SIGINT)
+        person.until(lambda: person.state == "disarmed")
+        assert person.values["ending"] == "disarmed" and not (run / "report.html").exists()
+        assert learn.wait(PATIENCE_S) == 130
+    (trial,) = RunFolder(run).trials()
+    assert trial.interrupted and 0 < trial.readings.times[-1] < trial.attempt.motion.duration
+    assert RunFolder(run).summary["trials"] == 1
 
 
 def test_a_simulated_run_refuses_a_bridge_and_a_commander_that_leaves_disarms_it():
