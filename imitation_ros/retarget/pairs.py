@@ -11,6 +11,7 @@ from imitation_ros.robot.description import SEGMENTS, Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 EXERCISE_POSES = 1500
+_OVERREACH = 0.3  # rad past the limits of the legs and the waist: people crouch deeper than robots
 _SMALLEST_LEG_MOVE = 0.3  # share of a drawn move; legs spend most of their time near the stance
 
 
@@ -25,10 +26,10 @@ def key_frame_pairs(robot: Robot, points: Array) -> tuple[Array, Array]:
 
 
 def exercise_poses(robot: Robot, count: int = EXERCISE_POSES) -> Array:
-    """(count, joints) a fixed sequence of poses drawn over the joints' ranges.
+    """(count, joints) a fixed sequence of poses drawn over the joints' ranges and, but for the arms, beyond.
 
-    In every other pose the legs move alike, as they do in a squat or a bow. None lies past a limit: a
-    shoulder there points the arm as other angles do within range, and a model would learn the mean of both.
+    In every other pose the legs move alike, as they do in a squat or a bow. A shoulder past its limit
+    would point the arm as other angles do within range, and a model would learn the mean of both.
     """
     generator = np.random.default_rng(0)
     shares = generator.uniform(-1, 1, (count, len(robot.joints)))
@@ -37,14 +38,16 @@ def exercise_poses(robot: Robot, count: int = EXERCISE_POSES) -> Array:
         shares[:, leg] *= generator.uniform(_SMALLEST_LEG_MOVE, 1, (count, 1))
     if len(left) == len(right):
         shares[::2, right] = shares[::2, left]
-    ends = np.where(shares > 0, robot.upper, robot.lower)
+    beyond = np.full(len(robot.joints), _OVERREACH)
+    beyond[np.r_[robot.segments["left_arm"], robot.segments["right_arm"]]] = 0
+    ends = np.where(shares > 0, robot.upper + beyond, robot.lower - beyond)
     return robot.stance + np.abs(shares) * (ends - robot.stance)
 
 
 def exercise_pairs(robot: Robot) -> tuple[Array, Array]:
     """Pairs for a general model: the limb directions of `exercise_poses`, and the robot's best copy of each.
 
-    Solving each pose afresh settles what the directions leave open.
+    Solving each pose afresh brings it within range, and settles what the directions leave open.
     """
     poses, direct = exercise_poses(robot), DirectRetargeter(robot)
     points = robot_points(Kinematics(robot), poses)
