@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from visualization_msgs.msg import Marker, MarkerArray
 
 from imitation_ros.arrays import Array
@@ -14,19 +14,52 @@ from imitation_ros.mirror.watcher import Frame
 
 MARKER_ARRAY, MOCAP4R2 = "visualization_msgs/msg/MarkerArray", "mocap4r2_msgs/msg/Markers"
 CAPTURE_FRAME = "mocap"
-_TYPES = get_typestore(Stores.ROS2_JAZZY)  # which reads markers in less than half the time that rclpy takes
 _DIAMETER = 0.04  # m, in a display
+# A Marker's bytes as one flat message, which rosbags reads in a quarter of the time that rclpy takes.
+_FLAT_MARKER = """
+int32 sec
+uint32 nanosec
+string frame_id
+string ns
+int32 id
+int32 type
+int32 action
+float64 x
+float64 y
+float64 z
+float64[10] orientation_scale_color_lifetime
+bool frame_locked
+geometry_msgs/Point[] points
+std_msgs/ColorRGBA[] colors
+string texture_resource
+int32 texture_sec
+uint32 texture_nanosec
+string texture_frame_id
+string texture_format
+uint8[] texture_data
+visualization_msgs/UVCoordinate[] uv_coordinates
+string text
+string mesh_resource
+string mesh_filename
+uint8[] mesh_data
+bool mesh_use_embedded_materials
+"""
+_FLAT_ARRAY, _TYPES = "flat/msg/MarkerArray", get_typestore(Stores.ROS2_JAZZY)
+_TYPES.register(
+    get_types_from_msg(_FLAT_MARKER, "flat/msg/Marker")
+    | get_types_from_msg("flat/Marker[] markers", _FLAT_ARRAY)
+)
 
 
 def from_marker_array(serialized: bytes) -> tuple[Frame, Time]:
     """The points and their stamp. A marker's name is its `text`, or else its `ns`; a deleted one is lost."""
-    message: Any = _TYPES.deserialize_cdr(serialized, MARKER_ARRAY)
-    frame, stamp = {}, Time()
+    message: Any = _TYPES.deserialize_cdr(serialized, _FLAT_ARRAY)
+    frame, sec, nanosec = {}, 0, 0
     for marker in message.markers:
         if name := marker.text or marker.ns:
-            at, stamp = marker.pose.position, marker.header.stamp
-            frame[name] = (at.x, at.y, at.z) if marker.action == Marker.ADD else (0.0, 0.0, 0.0)
-    return frame, Time(sec=stamp.sec, nanosec=stamp.nanosec)
+            frame[name] = (marker.x, marker.y, marker.z) if marker.action == Marker.ADD else (0.0, 0.0, 0.0)
+            sec, nanosec = marker.sec, marker.nanosec
+    return frame, Time(sec=sec, nanosec=nanosec)
 
 
 def from_mocap4r2(message: Any) -> tuple[Frame, Time]:
@@ -43,7 +76,7 @@ def reader_of(type_name: str) -> tuple[type, Callable[[Any], tuple[Frame, Time]]
         InputError: It is neither of the two types.
     """
     if type_name == MARKER_ARRAY:
-        _TYPES.get_msgdef(MARKER_ARRAY)  # compiles the reader, which the first frame has no time for
+        _TYPES.get_msgdef(_FLAT_ARRAY)  # compiles the reader, which the first frame has no time for
         return MarkerArray, from_marker_array
     if type_name != MOCAP4R2:
         raise InputError(f"the markers come as {type_name}; they must be {MARKER_ARRAY} or {MOCAP4R2}")

@@ -9,8 +9,9 @@ from geometry_msgs.msg import Point
 from mirror_rig import general_model, person, posed
 from rclpy.serialization import serialize_message
 from robot_processes import IMITATE, PATIENCE_S, Person, imitate, new_namespace, read_until, started
+from std_msgs.msg import ColorRGBA
 from trajectory_msgs.msg import JointTrajectory
-from visualization_msgs.msg import MarkerArray
+from visualization_msgs.msg import MarkerArray, UVCoordinate
 
 from imitation_ros.cli import main
 from imitation_ros.errors import InputError
@@ -80,6 +81,39 @@ def test_markers_survive_a_message_and_a_lost_one_reads_as_zeros():
     assert from_marker_array(serialize_message(message)) == ({"a": (1, 2, 3), "b": (0, 0, 0)}, to_stamp(7))
     message.markers[0].text = "label"
     assert list(from_marker_array(serialize_message(message))[0]) == ["label", "b"]
+
+
+def test_markers_are_read_whatever_else_rclpy_has_written_into_them():
+    generator = np.random.default_rng(0)
+
+    def some(make):
+        return [make() for _ in range(generator.integers(4))]
+
+    def word():
+        return "".join(some(lambda: generator.choice(["a", "é", "膝"])))
+
+    for _ in range(30):
+        positions = generator.normal(size=(6, 3))
+        message = MarkerWriter(tuple(f"{word()}{k}" for k in range(6))).write(
+            positions, to_stamp(3 * 10**9 + 7)
+        )
+        for index, marker in enumerate(message.markers):
+            marker.header.frame_id, marker.texture.header.frame_id, marker.texture.format = (
+                word(),
+                word(),
+                word(),
+            )
+            marker.texture_resource, marker.mesh_resource, marker.mesh_file.filename = word(), word(), word()
+            marker.points, marker.colors, marker.uv_coordinates = (
+                some(Point),
+                some(ColorRGBA),
+                some(UVCoordinate),
+            )
+            marker.texture.data, marker.mesh_file.data = some(lambda: 255), some(lambda: 255)
+            marker.text = f"{word()}{index}" * (index % 2)
+        frame, stamp = from_marker_array(serialize_message(message))
+        assert list(frame) == [marker.text or marker.ns for marker in message.markers]
+        assert np.array_equal(list(frame.values()), positions) and stamp == to_stamp(3 * 10**9 + 7)
 
 
 def test_mocap4r2_markers_are_read_where_the_package_is_and_asked_for_where_not(monkeypatch):
