@@ -48,7 +48,7 @@ class Mirrored:
     """A row for each frame."""
 
     times: np.ndarray
-    seconds: np.ndarray  # of processor time in the mirror
+    seconds: np.ndarray  # of processor time from a frame to its command
     commands: np.ndarray
     points: np.ndarray
     states: list

@@ -7,8 +7,11 @@ from imitation_ros.mirror.stream import Stream, open_stream
 from imitation_ros.mirror.watcher import Watcher
 from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.human import POINTS
+from imitation_ros.retarget.directions import angles_between, chest_directions
+from imitation_ros.retarget.easing import SURE
 from imitation_ros.retarget.pairs import key_frame_pairs
 from imitation_ros.retarget.pose_model import PoseModel
+from imitation_ros.retarget.views import human_view
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.motion import Motion, require_playable
 
@@ -35,6 +38,29 @@ def test_captures_are_mirrored_with_points_dropped(shared, clip, start, end):
     assert not run.fallen and ("holding" in run.states) == any(blackout)
     assert run.limb_errors(points[: len(run.points)])[:, ARMS].mean() < 15
     require_playable(ROBOT, Motion.of(run.times, run.commands))
+
+
+def test_a_fast_dance_is_caught_up_with_after_a_blackout(shared):
+    clip = shared / "mocap" / "cmu" / "143_35.bvh", 0.6, 4.3
+    stream, points = open_stream(*clip), load_motion(*clip).points
+    stream.positions[np.random.default_rng(0).random(stream.positions.shape[:2]) < 0.1] = np.nan
+    runs = [mirrored(general_model(), stream, dark=lambda t, end=end: 1.35 <= t < end) for end in (0, 2.35)]
+    assert changes(runs[1].states)[-3:] == ["following", "holding", "following"] and not runs[1].fallen
+    unbroken, broken = (run.limb_errors(points[: len(run.points)])[:, ARMS].mean(axis=1) for run in runs)
+    behind = broken - unbroken
+    assert behind[round(2.35 * stream.rate)] > 20 and behind[round(2.7 * stream.rate) :].max() < 3
+
+
+@pytest.mark.parametrize(
+    ("clip", "start", "end", "degrees"),
+    [("cmu/144_30.bvh", 1, 6.3, 6), ("other/c3d/HDM_mm_01-02_03_120.c3d", 17.9, 19, 3)],
+    ids=["arms past the shoulder's singularity", "a crouch deeper than the robot's"],
+)
+def test_the_general_model_is_sure_and_right_at_the_ends_of_the_ranges(shared, clip, start, end, degrees):
+    points = load_motion(shared / "mocap" / clip, start, end).points[::4]
+    angles, certainty, _ = general_model().to_robot(human_view(points))
+    errors = angles_between(chest_directions(person(ROBOT, angles)), chest_directions(points))
+    assert certainty.min() > SURE and np.degrees(errors[:, ARMS].mean()) < degrees
 
 
 def test_a_robot_that_falls_behind_is_not_rushed_off_its_feet(shared):
@@ -70,7 +96,8 @@ def test_a_strange_arm_eases_to_the_stance_while_the_other_follows():
     shown = person(ROBOT, np.linspace(ROBOT.stance, lifted, 30))
     run = mirrored(PoseModel.train(ROBOT, *key_frame_pairs(ROBOT, shown)), stream_of(holding(REACHING, 2)))
     assert run.eased[-1] == ("left_arm",)
-    assert np.abs(run.commands[:, left] - ROBOT.stance[left]).max() < np.radians(3)
+    strayed = np.degrees(np.abs(run.commands[:, left] - ROBOT.stance[left]).max(axis=1))
+    assert strayed.max() < 4 and strayed[-1] < 1  # it keeps its direction while the trunk recoils
     assert np.abs(run.commands[-1, right] - lifted[right]).max() < np.radians(10)
 
 

@@ -35,6 +35,18 @@ def test_wild_goals_break_no_limit_and_topple_nobody(name):
     assert not simulator.fallen
 
 
+def test_preparing_a_step_changes_nothing_in_it():
+    robot, generator = load_robot(), np.random.default_rng(0)
+    plain, prepared = ConstraintSolver(robot), ConstraintSolver(robot)
+    for _ in range(5):
+        goal = goal_of(robot, generator.uniform(robot.lower, robot.upper))
+        for step_s in generator.uniform(0.002, 0.04, 20):
+            prepared.prepare()
+            assert np.array_equal(prepared.step(goal, step_s), plain.step(goal, step_s))
+        for solver in (prepared, plain):
+            solver.halt()
+
+
 def test_an_arm_finds_its_way_down_from_overhead():
     robot = load_robot()
     solver = ConstraintSolver(robot)

@@ -4,7 +4,7 @@ from mocap.captures import degrees_apart
 
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import POINTS
-from imitation_ros.mocap.live import LivePose
+from imitation_ros.mocap.live import SPEED_KEPT, LivePose
 
 
 def test_joint_centres_pass_through(truth):
@@ -17,6 +17,18 @@ def test_markers_give_the_known_skeleton(markers, truth):
     pose = LivePose(markers[0])
     points = np.array([pose.update(frame / 1000)[0] for frame in markers[1]])
     assert degrees_apart(points, truth.points).mean() < 1
+
+
+def test_a_lost_point_carries_on_for_a_moment_but_does_not_fly_off(truth):
+    pose, wrist, step = LivePose(POINTS), POINTS.index("lwrist"), np.array([0.02, 0, 0])
+    frame = truth.points[0].copy()
+    for _ in range(2):
+        frame[wrist] += step
+        pose.update(frame)
+    last_seen, frame[wrist] = frame[wrist].copy(), np.nan
+    moved = np.array([pose.update(frame)[0][wrist] - last_seen for _ in range(100)])
+    np.testing.assert_allclose(moved[0], SPEED_KEPT * step, atol=1e-9)
+    np.testing.assert_allclose(moved[-1], SPEED_KEPT / (1 - SPEED_KEPT) * step, atol=1e-9)
 
 
 @pytest.mark.parametrize("lost", [np.nan, 0.0])
