@@ -4,11 +4,14 @@
 
 Needs the clips in ../shared. The arm error is the mean angle over upper arms and forearms between the robot
 and the person at the same instant, from the first frame on, with the heading taken out.
+"when lit" leaves the blackout out. "ideal" is the error of a flawless, instant copy that holds through it.
 
-in_step: no ROS, and a simulated clock, so the errors repeat. The time is processor time for one frame.
+in_step: no ROS, and a simulated clock, so the errors repeat. The time is processor time from a frame to its
+command.
 by_the_clock: this process is the capture system and `imitate mirror` runs beside it, on an idle machine.
-The time runs from publishing a frame until the mirror has published its command, by the middleware's stamp.
-A frame that the mirror skipped waits for the next one's answer.
+The time runs from the call that publishes a frame until the mirror has published its command and then its
+certainty, by the middleware's stamp. A frame that the mirror skipped waits for the next one's answer.
+"stolen" is the share of the processors' time that a virtual machine's host took meanwhile.
 """
 
 import os
@@ -26,6 +29,7 @@ import numpy as np
 import rclpy
 from mirror_rig import ARMS, general_model, mirrored
 from nav_msgs.msg import Odometry
+from rclpy.serialization import serialize_message
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
@@ -50,12 +54,16 @@ AFTERWARDS_S = 4.0  # watched for a fall after the last frame
 
 
 class Studio(StackNode):
-    """Sends frames, and notes when each thing was heard."""
+    """Sends frames, and notes when each thing was published.
+
+    A capture system has a machine of its own. So this one serialises its frames before it begins, and reads
+    what it has heard once it has ended.
+    """
 
     def __init__(self, namespace: str) -> None:
         super().__init__("studio", namespace=namespace)
         self.markers = self.create_publisher(MarkerArray, "markers", 1)
-        self.sent: list[int] = []
+        self.sent: dict[int, int] = {}
         self.answers: list[tuple[int, int]] = []
         self.angles: dict[int, tuple[int, Array]] = {}
         self.roots: dict[int, list[float]] = {}
@@ -66,28 +74,31 @@ class Studio(StackNode):
     def _on_answer(self, message: JointState, info: dict[str, int]) -> None:
         self.answers.append((from_stamp(message.header.stamp), info["source_timestamp"]))
 
-    def _on_angles(self, message: JointState) -> None:
-        self.angles[from_stamp(message.header.stamp)] = time.monotonic_ns(), np.array(message.position)
+    def _on_angles(self, message: JointState, info: dict[str, int]) -> None:
+        self.angles[from_stamp(message.header.stamp)] = info["source_timestamp"], np.array(message.position)
 
-    def _on_root(self, message: Odometry) -> None:
+    def _on_root(self, message: Odometry, _: dict[str, int]) -> None:
         turn = message.pose.pose.orientation
         self.roots[from_stamp(message.header.stamp)] = [0, 0, 0, turn.x, turn.y, turn.z, turn.w]
 
-    def listen_until(self, seconds: float) -> None:
-        """Run callbacks until the monotonic clock reads `seconds`."""
-        while (left := seconds - time.monotonic()) > 0:
-            self.spin_once(left)
-
     def play(self, stream: Stream, dark: Array) -> float:
-        """Send the frames that are not `dark` by the clock. Returns the time of the first."""
+        """Send the frames that are not `dark` by the clock, stamped with their numbers. Returns its start."""
         writer = MarkerWriter(stream.names)
+        frames = {
+            int(index): serialize_message(writer.write(stream.positions[index], to_stamp(int(index))))
+            for index in np.flatnonzero(~dark)
+        }
         self.wait_for(self.markers.get_subscription_count, "the mirror", 120)
-        began = time.monotonic() + 1
-        for index in np.flatnonzero(~dark):
-            self.listen_until(began + index / stream.rate)
-            self.sent.append(time.time_ns())
-            self.markers.publish(writer.write(stream.positions[index], to_stamp(self.sent[-1])))
-        self.listen_until(time.monotonic() + AFTERWARDS_S)
+        began = time.time() + 1
+        for index, frame in frames.items():
+            time.sleep(max(began + index / stream.rate - time.time(), 0))
+            self.sent[index] = time.time_ns()
+            self.markers.publish(frame)
+        time.sleep(AFTERWARDS_S)
+        for subscription in self.subscriptions:
+            with subscription.handle:
+                while taken := subscription.handle.take_message(subscription.msg_type, False):
+                    subscription.callback(*taken)
         return began
 
 
@@ -98,12 +109,27 @@ def damaged(clip: str, window: tuple[float, float], dropped: float) -> tuple[Str
     return stream, load_motion(MOCAP / clip, *window)
 
 
-def row(up: bool, errors: Array, lit: Array, milliseconds: Array) -> str:
-    """The measured columns, from limb errors (frames, 9) and whether each frame was outside the blackout."""
+def limb_errors(shown: Array, human: Array) -> Array:
+    """(frames, 9) degrees between the limbs of two bodies' joint centres (frames, 14, 3)."""
+    wanted = limb_directions(human)
+    return np.degrees(angles_between(turned_toward(limb_directions(shown), wanted), wanted))
+
+
+def row(up: bool, shown: Array, human: Array, lit: Array, milliseconds: Array) -> str:
+    """The measured columns, from both bodies' joint centres and which frames were outside the blackout."""
+    errors = limb_errors(shown, human)
+    ideal = limb_errors(human[np.maximum.accumulate(lit * np.arange(len(lit)))], human)
+    median, worst = np.percentile(milliseconds, [50, 99], method="higher")
     return (
         f"{'yes' if up else 'NO':>4} {errors[:, ARMS].mean():6.1f} {errors[lit][:, ARMS].mean():9.1f}"
-        f" {errors[:, -1].mean():6.1f} {np.median(milliseconds):10.1f} {np.percentile(milliseconds, 99):7.1f}"
+        f" {ideal[:, ARMS].mean():6.1f} {errors[:, -1].mean():6.1f} {median:10.1f} {worst:7.1f}"
     )
+
+
+def processor_ticks() -> Array:
+    """Linux's counts of the time that was stolen, and of all time."""
+    ticks = np.array(Path("/proc/stat").read_text().split()[1:9], dtype=float)
+    return np.array([ticks[-1], ticks.sum()])
 
 
 def in_step(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
@@ -111,9 +137,7 @@ def in_step(clip: str, window: tuple[float, float], dropped: float, blackout_s: 
     stream, human = damaged(clip, window, dropped)
     result = mirrored(general_model(), stream, lambda time: abs(time - human.duration / 2) < blackout_s / 2)
     lit = np.abs(result.times - human.duration / 2) >= blackout_s / 2
-    return row(
-        not result.fallen, result.limb_errors(human.points[: len(lit)]), lit, 1e3 * result.seconds[lit]
-    )
+    return row(not result.fallen, result.points, human.points[: len(lit)], lit, 1e3 * result.seconds[lit])
 
 
 def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
@@ -137,23 +161,26 @@ def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackou
         kinematics.update(np.r_[studio.roots[stamp], angles])
         times.append(heard / NANOSECONDS - began)
         points.append(kinematics.points)
-    wanted = limb_directions(human.points)
-    shown = limb_directions(resample(human.times, np.array(times), np.array(points)))
-    errors = np.degrees(angles_between(turned_toward(shown, wanted), wanted))
+    shown = resample(human.times, np.array(times), np.array(points))
     lit = np.abs(human.times - human.duration / 2) >= blackout_s / 2
     answered, heard = np.array(studio.answers).T
-    sent = np.array([stamp for stamp in studio.sent if stamp <= answered[-1]])
-    latencies = (heard[np.searchsorted(answered, sent)] - sent) / 1e6
-    return row(up, errors, lit, latencies)
+    frames, sent = np.array(list(studio.sent.items())).T
+    latencies = (np.r_[heard, np.inf][np.searchsorted(answered, frames)] - sent) / 1e6
+    return row(up, shown, human.points, lit, latencies)
 
 
 if __name__ == "__main__":
     rclpy.init()
     for table in sys.argv[1:] or ("in_step", "by_the_clock"):
         print(f"\n{table}: degrees and ms; a 120 Hz frame is 8.3 ms; load average {os.getloadavg()[0]:.1f}")
-        print("clip         dropped  blackout   up   arms  when lit  trunk  median ms  99% ms")
+        print("clip         dropped  blackout   up   arms  when lit  ideal  trunk  median ms  99% ms  stolen")
         for clip, window, dropped, blackout_s in RUNS:
+            before = processor_ticks()
             measured = {"in_step": in_step, "by_the_clock": by_the_clock}[table](
                 clip, window, dropped, blackout_s
             )
-            print(f"{Path(clip).name[:12]:12} {dropped:7.0%} {blackout_s:9.0f}", measured, flush=True)
+            stolen = np.divide(*processor_ticks() - before)
+            print(
+                f"{Path(clip).name[:12]:12} {dropped:7.0%} {blackout_s:9.0f} {measured} {stolen:7.1%}",
+                flush=True,
+            )
