@@ -74,7 +74,7 @@ def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", paylo
                 mirror.see(time, frame)
             command = mirror.command(time)
         seconds = process_time() - began
-        mirror.prepare(time)
+        mirror.prepare()
         kinematics.update(np.r_[simulator.world.root_pose(), simulator.world.angles()])
         rows.append(
             (time, seconds, command, kinematics.points, mirror.state, mirror.reason, mirror.eased_segments)

@@ -27,6 +27,7 @@ CLOCK_SLACK = 1.05  # by which our clock may be the faster one
 TRAIL_S = 0.02  # over which the goal's speed is averaged
 LINK_S = 0.02  # that a goal takes to reach the servos
 JUDGE_S, OVERDUE_S = 0.03, 0.1  # ages of the certainty: to be renewed, and for a frame to wait for that
+PARTS_AT_ONCE = 2  # judged between two frames: all five would delay the next on a slow machine
 DEEPEST_LEAN = np.radians(100)
 AT_STANCE = np.radians(0.5)
 _UP = np.array([0.0, 0.0, 1.0])
@@ -47,7 +48,7 @@ class Mirror:
 
     Attributes:
         state: waiting (in the stance), following, holding or returning.
-        certainty: (5,) the model's for each of `SEGMENTS`, at the last frame with a person in it.
+        certainty: (5,) the model's for each of `SEGMENTS`, at one of the last frames with a person in it.
     """
 
     def __init__(self, model: PoseModel, subject: str = "", naming: str = "") -> None:
@@ -55,12 +56,13 @@ class Mirror:
         self._model, self._robot = model, model.robot
         self._kinematics, self._watcher = Kinematics(self._robot), Watcher(subject, naming)
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
-        self.state, self.certainty, self._trust = "waiting", np.zeros(len(SEGMENTS)), np.ones(len(SEGMENTS))
+        self.state, self._trust = "waiting", np.ones(len(SEGMENTS))
+        self.certainty = np.array([float(not len(self._robot.segments[segment])) for segment in SEGMENTS])
         self._goal = self._trailing = self._solver.stance
         self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
         self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
-        self._view: Array | None = None  # the newest frame, until it has been judged
-        self._judged_at = -np.inf
+        self._newest = np.zeros(0), np.zeros(0)  # the last frame's view, and the model's angles for it
+        self._judged_at = dict.fromkeys(model.parts, -np.inf)
         # The first use of a set of joints fits an inverse process, for which no frame has time.
         for lost in (None, *PARTS[1:4], *PARTS[5:]):
             for side in (0, 1):
@@ -92,10 +94,10 @@ class Mirror:
         self._heard_at = time
         if (points := self._watcher.see(time, frame)) is None:
             return
-        self._view = human_view(points[None])
-        (angles,) = self._model.to_robot(self._view, judged=False).values
-        if time > self._judged_at + OVERDUE_S:
-            self._judge(time)
+        view = human_view(points[None])
+        (angles,) = self._model.to_robot(view, judged=False).values
+        self._newest = view, angles[None]
+        self._judge(time, self._older(time - OVERDUE_S))
         change = (time - self._seen_at) / EASE_S
         self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
         angles = eased(self._robot, angles, self._trust)
@@ -105,15 +107,20 @@ class Mirror:
             self.state, self._joined_at, self._trailing = "following", time, goal
         self._goal, self._seen_at = self._led(goal, time - self._seen_at), time
 
-    def prepare(self, time: float) -> None:
+    def prepare(self) -> None:
         """Do what can wait until a command is out, so that the next frame need not wait for it."""
         self._solver.prepare()
-        self._judge(time)
+        self._judge(self._seen_at, self._older(self._seen_at - JUDGE_S)[:PARTS_AT_ONCE])
 
-    def _judge(self, time: float) -> None:
-        if self._view is not None and time >= self._judged_at + JUDGE_S:
-            (self.certainty,) = self._model.to_robot(self._view).certainty
-            self._view, self._judged_at = None, time
+    def _older(self, time: float) -> list[str]:
+        """The model's parts that were last judged before `time`, the oldest first."""
+        return sorted((p for p, at in self._judged_at.items() if at < time), key=self._judged_at.__getitem__)
+
+    def _judge(self, time: float, parts: list[str]) -> None:
+        if parts:
+            (renewed,) = self._model.certainty(*self._newest, parts)
+            self.certainty = np.where(np.isnan(renewed), self.certainty, renewed)
+            self._judged_at |= dict.fromkeys(parts, time)
 
     def _led(self, goal: Goal, elapsed_s: float) -> Goal:
         """`goal` carried on at its recent speed for as long as the robot lags. Only past frames are used."""

@@ -84,7 +84,7 @@ class MirrorNode(StackNode):
         certainty = JointState(name=SEGMENTS, position=doubles(self._mirror.certainty))
         certainty.header.stamp = stamp
         self._certainty.publish(certainty)
-        self._mirror.prepare(now)
+        self._mirror.prepare()
 
     def _command(self, now: float) -> None:
         self._began |= self._mirror.state == "following"
@@ -148,7 +148,7 @@ class MirrorNode(StackNode):
             self.spin_once(max(self._commanded_at + _IDLE_S - time.monotonic(), 0.0))
             if (now := time.monotonic()) >= self._commanded_at + _IDLE_S:
                 self._command(now)
-                self._mirror.prepare(now)
+                self._mirror.prepare()
             self._require_robot()
             if self._mirror.stuck:
                 raise ImitationError("the robot finds no way back to its stance; it stays as it is")

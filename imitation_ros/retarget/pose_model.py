@@ -1,6 +1,6 @@
 """GPCCA between a human's poses and a robot's: one model for each segment, or one for the whole body."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +94,15 @@ class PoseModel:
             if part == TORSO:
                 view = turned_view(view, self._mounts.turns(mapped.values))
         return mapped
+
+    def certainty(self, view: Array, angles: Array, parts: Iterable[str]) -> Array:
+        """(frames, 5) what `to_robot` left out when it gave `angles`, for `parts` alone. NaN for the rest."""
+        certainty = np.full((len(view), len(SEGMENTS)), np.nan)
+        mounted = turned_view(view, self._mounts.turns(angles))
+        for part in parts:
+            seen = (view if part in (TORSO, BODY) else mounted)[:, self._columns[part]]
+            certainty[:, self._covers[part]] = self.parts[part].infer(seen, HUMAN, ROBOT).certainty[:, None]
+        return certainty
 
     def interpolate(self, ends: Array, shares: Array) -> Mapped:
         """The robot's angles at `shares` (frames,) of the latent path between two human views (2, WIDTH)."""

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from mirror_rig import ARMS, general_model, mirrored, person, posed, stream_of
 
-from imitation_ros.mirror.controller import HOLD_S, STALE_S
+from imitation_ros.mirror.controller import HOLD_S, STALE_S, Mirror
 from imitation_ros.mirror.stream import Stream, open_stream
 from imitation_ros.mirror.watcher import Watcher
 from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.human import POINTS
 from imitation_ros.retarget.directions import angles_between, chest_directions
 from imitation_ros.retarget.easing import SURE
-from imitation_ros.retarget.pairs import key_frame_pairs
-from imitation_ros.retarget.pose_model import PoseModel
+from imitation_ros.retarget.pairs import exercise_poses, key_frame_pairs
+from imitation_ros.retarget.pose_model import COMPREHENSIVE, DECOMPOSED, PoseModel
 from imitation_ros.retarget.views import human_view
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.motion import Motion, require_playable
@@ -124,3 +124,19 @@ def test_frames_may_come_in_millimetres_in_any_order_and_with_names_left_out():
         seen = watcher.see(index / 100, frame | {f"stray{index}": (5, 5, 5)})
     assert np.allclose(seen, points)
     assert watcher.see(5.0, {"a": (1, 2, 3)}) is None and "no full body" in watcher.problem
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"), [("hoap2", DECOMPOSED), ("hoap2", COMPREHENSIVE), ("testbot", DECOMPOSED)]
+)
+def test_certainty_catches_up_with_the_models_own_within_a_few_frames(name, sizes):
+    robot = load_robot(name)
+    known, strange = np.split(person(robot, exercise_poses(robot, 32)), [30])
+    model = PoseModel.train(robot, *key_frame_pairs(robot, known), sizes)
+    mirror, frames = Mirror(model), np.r_[np.linspace(*strange, 60), strange[[1] * 6]]
+    for time, frame in stream_of(frames, 120).frames():
+        mirror.see(time, frame)
+        if not time:
+            assert np.allclose(mirror.certainty, model.to_robot(human_view(strange[:1])).certainty[0])
+        mirror.prepare()
+    assert np.allclose(mirror.certainty, model.to_robot(human_view(strange[1:])).certainty[0])
