@@ -16,6 +16,7 @@ BELIEVED = 0.3  # the certainty below which a point counts as missing: it has be
 BONE_M, TRUNK_M, WIDTH_M = (0.1, 0.65), (0.2, 0.85), (0.04, 0.6)  # what is human
 FASTEST, JITTER_M = 15.0, 0.15  # m/s of a joint centre, and what it may jump by besides
 STEADY_S = 0.1  # of sound frames, after an unsound one, before the stream is believed again
+GAP_S = 0.05  # between frames, past which their difference is not taken for a speed
 FORGET_S = 1.0  # without a person, after which the names are learned anew
 _MILLIMETRES_FROM = 50.0  # a cloud of points this wide is not in metres
 _LINKS = [(side + start, side + end, BONE_M) for side in SIDES for start, end in BONES]
@@ -76,12 +77,12 @@ class Watcher:
             raise InputError("nearly all points are lost")
         if not self._metres:
             self._metres = 1e-3 if np.ptp(seen, axis=0).max() > _MILLIMETRES_FROM else 1.0
-        points, certainty = self._pose.update(positions * self._metres)
+        before, elapsed_s = self._before, time - self._before_at
+        points, certainty = self._pose.update(positions * self._metres, after_gap=elapsed_s > GAP_S)
         # A limb is known from its root out to the first missing joint.
         points = points.copy()
         for limb in _LIMBS:
             points[np.array(limb)[np.minimum.accumulate(certainty[limb]) < BELIEVED]] = np.nan
-        before, elapsed_s = self._before, time - self._before_at
         self._before, self._before_at = np.where(certainty[:, None] == 1, points, np.nan), time
         if np.isnan(points[[limb[0] for limb in _LIMBS]]).any():
             raise InputError("a hip or a shoulder is lost")

@@ -50,13 +50,14 @@ class LivePose:
         self._freshness = np.zeros(len(layout.keys))
         self._scale, self._frames_scaled = 1.0, 0
 
-    def update(self, positions: Array) -> tuple[Array, Array]:
+    def update(self, positions: Array, after_gap: bool = False) -> tuple[Array, Array]:
         """Joint centres (14, 3), always finite, and their certainty (14,) from 0 to 1.
 
         Until every joint has been seen once, points and certainty are all zero.
 
         Args:
             positions: (names, 3) in metres with z up; NaN or 0,0,0 for a lost point.
+            after_gap: Whether frames are missing before this one, so that it says nothing of speeds.
 
         Raises:
             InputError: There is not one position for each name.
@@ -66,7 +67,7 @@ class LivePose:
             raise InputError(f"expected positions of shape ({self._count}, 3), not {positions.shape}")
         markers = hide_lost(positions[self._columns])
         seen = visible(markers)
-        self._hold(markers, seen)
+        self._hold(markers, seen, after_gap)
         self._freshness = np.where(seen, 1.0, CERTAINTY_KEPT * self._freshness)
         landmarks = self._layout.landmarks(self._held)
         known = visible(self._held)
@@ -87,13 +88,14 @@ class LivePose:
             self._scale += (min(max(scale, SMALLEST), LARGEST) - self._scale) / self._frames_scaled
         return points, certainty
 
-    def _hold(self, markers: Array, seen: Array) -> None:
-        known, moves = visible(self._held), markers - self._held
-        anchors, lost = np.flatnonzero(seen & known), np.flatnonzero(~seen & known)
-        if len(lost) and len(anchors):
-            apart = np.linalg.norm(self._held[lost, None] - self._held[anchors], axis=-1)
-            nearest = anchors[(apart + self._detour[lost[:, None], anchors]).argmin(axis=1)]
-            moves[lost] = moves[nearest] + SPEED_KEPT * (self._moves[lost] - self._moves[nearest])
-            self._held[lost] += moves[lost]
-        self._held[seen] = markers[seen]
-        self._moves = np.where(np.isfinite(moves), moves, 0.0)
+    def _hold(self, markers: Array, seen: Array, after_gap: bool) -> None:
+        # The jump with which a point comes back is no speed, so only one seen twice running has a known move.
+        steady, moves = seen & (self._freshness == 1), np.zeros_like(markers)
+        anchors, others = np.flatnonzero(steady), np.flatnonzero(~steady & visible(self._held))
+        moves[anchors] = markers[anchors] - self._held[anchors]
+        if len(others) and len(anchors):
+            apart = np.linalg.norm(self._held[others, None] - self._held[anchors], axis=-1)
+            nearest = anchors[(apart + self._detour[others[:, None], anchors]).argmin(axis=1)]
+            moves[others] = moves[nearest] + SPEED_KEPT * (self._moves[others] - self._moves[nearest])
+        self._held = np.where(seen[:, None], markers, self._held + moves)
+        self._moves = np.zeros_like(moves) if after_gap else moves

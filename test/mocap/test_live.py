@@ -31,6 +31,17 @@ def test_a_lost_point_carries_on_for_a_moment_but_does_not_fly_off(truth):
     np.testing.assert_allclose(moved[-1], SPEED_KEPT / (1 - SPEED_KEPT) * step, atol=1e-9)
 
 
+@pytest.mark.parametrize("gap", [False, True], ids=["the point was lost", "the stream was"])
+def test_the_jump_with_which_a_point_comes_back_is_not_carried_on(truth, gap):
+    pose, wrist = LivePose(POINTS), POINTS.index("lwrist")
+    lost, back = truth.points[0].copy(), truth.points[0].copy()
+    lost[wrist], back[wrist] = np.nan, back[wrist] + 0.2
+    pose.update(truth.points[0])
+    pose.update(truth.points[0] if gap else lost)
+    pose.update(back, after_gap=gap)
+    np.testing.assert_allclose(pose.update(lost)[0], back)
+
+
 @pytest.mark.parametrize("lost", [np.nan, 0.0])
 def test_a_lost_point_moves_with_its_neighbour_and_grows_less_certain(truth, lost):
     pose, wrist = LivePose(POINTS), POINTS.index("lwrist")
