@@ -4,6 +4,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.mirror.integrator import Integrator
+from imitation_ros.mirror.lead import Lead
 from imitation_ros.mirror.solver import ConstraintSolver, Goal
 from imitation_ros.mirror.watcher import Frame, Watcher
 from imitation_ros.mocap.human import PARTS, pair
@@ -24,8 +25,6 @@ SHORTEST_STEP_S, LONGEST_STEP_S = 0.001, 0.04  # a late frame moves the robot no
 STOPPED_S = 0.1  # without a command, by when the servos have come to rest
 AHEAD_S = 0.06  # how far the commands may run ahead of the robot's clock
 CLOCK_SLACK = 1.05  # by which our clock may be the faster one
-TRAIL_S = 0.02  # over which the goal's speed is averaged
-LINK_S = 0.02  # that a goal takes to reach the servos
 JUDGE_S, OVERDUE_S = 0.03, 0.1  # ages of the certainty: to be renewed, and for a frame to wait for that
 PARTS_AT_ONCE = 2  # judged between two frames: all five would delay the next on a slow machine
 DEEPEST_LEAN = np.radians(100)
@@ -58,7 +57,8 @@ class Mirror:
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
         self.state, self._trust = "waiting", np.ones(len(SEGMENTS))
         self.certainty = np.array([float(not len(self._robot.segments[segment])) for segment in SEGMENTS])
-        self._goal = self._trailing = self._solver.stance
+        self._goal = self._solver.stance
+        self._leads: list[Lead] = []  # for a goal's angles and its directions
         self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
         self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
         self._newest = np.zeros(0), np.zeros(0)  # the last frame's view, and the model's angles for it
@@ -104,8 +104,12 @@ class Mirror:
         limbs = chest_directions(robot_points(self._kinematics, angles[None])[0])
         goal = Goal(angles, limbs @ lean(points, self._trust[_LOWER_BODY].max()).T)
         if self.state != "following":
-            self.state, self._joined_at, self._trailing = "following", time, goal
-        self._goal, self._seen_at = self._led(goal, time - self._seen_at), time
+            self.state, self._joined_at = "following", time
+            self._leads = [Lead(values, self._robot.servo_lag) for values in goal]
+        angles, limbs = (
+            lead.ahead(now, time - self._seen_at) for lead, now in zip(self._leads, goal, strict=True)
+        )
+        self._goal, self._seen_at = Goal(angles, unit(limbs)), time
 
     def prepare(self) -> None:
         """Do what can wait until a command is out, so that the next frame need not wait for it."""
@@ -121,16 +125,6 @@ class Mirror:
             (renewed,) = self._model.certainty(*self._newest, parts)
             self.certainty = np.where(np.isnan(renewed), self.certainty, renewed)
             self._judged_at |= dict.fromkeys(parts, time)
-
-    def _led(self, goal: Goal, elapsed_s: float) -> Goal:
-        """`goal` carried on at its recent speed for as long as the robot lags. Only past frames are used."""
-        kept = TRAIL_S / (TRAIL_S + elapsed_s)
-        self._trailing = Goal(
-            *(now + kept * (old - now) for now, old in zip(goal, self._trailing, strict=True))
-        )
-        lead = (self._robot.servo_lag + LINK_S) / TRAIL_S
-        angles, limbs = (now + lead * (now - old) for now, old in zip(goal, self._trailing, strict=True))
-        return Goal(angles, unit(limbs))
 
     def feel(self, robot_time: float, encoders: Array) -> None:
         """Take a reading of the `encoders` (joints,), made at `robot_time` seconds of the robot's clock."""
