@@ -6,6 +6,7 @@ from time import process_time
 
 import numpy as np
 
+from imitation_ros.arrays import resample
 from imitation_ros.mirror.controller import Mirror
 from imitation_ros.mirror.stream import Stream
 from imitation_ros.mocap.human import LIMBS, POINTS, limb_directions
@@ -66,8 +67,21 @@ def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", paylo
     robot = model.robot
     mirror, simulator, kinematics = Mirror(model), Simulator(robot, payloads), Kinematics(robot)
     shares, reach = np.linspace(0, 1, STEPS_A_SAMPLE + 1)[1:, None], robot.speed * SAMPLE_S
-    command, due, robot_time, rows = robot.stance, 0.0, 0.0, []
+    command, robot_time, rows, poses = robot.stance, 0.0, [], []
+
+    def note_pose():
+        kinematics.update(np.r_[simulator.world.root_pose(), simulator.world.angles()])
+        poses.append(kinematics.points)
+
+    note_pose()
     for time, frame in stream.frames():
+        # A period is played with the command that had come when it began, and its pose is due at its end.
+        while (len(poses) - 1) * SAMPLE_S < time + 1e-9:
+            if late(time) != "robot":
+                robot_time += SAMPLE_S
+                targets = simulator.target + shares * np.clip(command - simulator.target, -reach, reach)
+                mirror.feel(robot_time, simulator.advance(targets, robot_time).angles)
+            note_pose()
         began = process_time()
         if late(time) != "mirror":
             if not dark(time):
@@ -75,16 +89,8 @@ def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", paylo
             command = mirror.command(time)
         seconds = process_time() - began
         mirror.prepare()
-        kinematics.update(np.r_[simulator.world.root_pose(), simulator.world.angles()])
-        rows.append(
-            (time, seconds, command, kinematics.points, mirror.state, mirror.reason, mirror.eased_segments)
-        )
-        while due <= time + 1e-9:
-            due += SAMPLE_S
-            if late(time) != "robot":
-                robot_time += SAMPLE_S
-                targets = simulator.target + shares * np.clip(command - simulator.target, -reach, reach)
-                mirror.feel(robot_time, simulator.advance(targets, robot_time).angles)
+        rows.append((time, seconds, command, mirror.state, mirror.reason, mirror.eased_segments))
     simulator.world.close()
-    columns = list(map(list, zip(*rows, strict=True)))
-    return Mirrored(*map(np.array, columns[:4]), *columns[4:], simulator.fallen)
+    times, seconds, commands, *words = zip(*rows, strict=True)
+    points = resample(np.array(times), np.arange(len(poses)) * SAMPLE_S, np.array(poses))
+    return Mirrored(*map(np.array, (times, seconds, commands)), points, *map(list, words), simulator.fallen)
