@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 def unit(vectors: Array) -> Array:
     """`vectors` (..., n) scaled to length 1. A zero vector stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return vectors / np.maximum(np.sqrt(np.add.reduce(vectors * vectors, axis=-1, keepdims=True)), 1e-12)
 
 
 def ease(shares: Array) -> Array:
