@@ -6,6 +6,7 @@ import os
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
@@ -98,6 +99,9 @@ def become_punctual() -> None:
 
 def run_node(create: Callable[[], StackNode]) -> NoReturn:
     """Run a node as this process. An ImitationError becomes one line and its exit status."""
+    # A signal can shut ROS down while the node is half built, and rclpy then fails to clear that half away.
+    warnings.filterwarnings("ignore", "Failed to fini rosout publisher", RuntimeWarning)
+    sys.unraisablehook = lambda fault: sys.__unraisablehook__(fault) if rclpy.ok() else None
     rclpy.init()
     node = None
     try:
