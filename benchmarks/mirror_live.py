@@ -27,7 +27,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 
 import numpy as np
 import rclpy
-from mirror_rig import ARMS, general_model, mirrored
+from mirror_rig import ARMS, general_model, limb_errors, mirrored
 from nav_msgs.msg import Odometry
 from rclpy.serialization import serialize_message
 from sensor_msgs.msg import JointState
@@ -36,11 +36,10 @@ from visualization_msgs.msg import MarkerArray
 from imitation_ros.arrays import Array, resample
 from imitation_ros.mirror.stream import Stream, open_stream
 from imitation_ros.mocap.clip import load_motion
-from imitation_ros.mocap.human import HumanMotion, limb_directions
+from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, from_stamp, to_stamp
 from imitation_ros.nodes.mirror_messages import MarkerWriter
-from imitation_ros.nodes.process import StackNode
-from imitation_ros.retarget.directions import angles_between, turned_toward
+from imitation_ros.nodes.process import StackNode, take_waiting
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
@@ -97,9 +96,8 @@ class Studio(StackNode):
             self.markers.publish(frame)
         time.sleep(AFTERWARDS_S)
         for subscription in self.subscriptions:
-            with subscription.handle:
-                while taken := subscription.handle.take_message(subscription.msg_type, False):
-                    subscription.callback(*taken)
+            for message, info in take_waiting(subscription):
+                subscription.callback(message, info)
         return began
 
 
@@ -108,12 +106,6 @@ def damaged(clip: str, window: tuple[float, float], dropped: float) -> tuple[Str
     stream = open_stream(MOCAP / clip, *window)
     stream.positions[np.random.default_rng(0).random(stream.positions.shape[:2]) < dropped] = np.nan
     return stream, load_motion(MOCAP / clip, *window)
-
-
-def limb_errors(shown: Array, human: Array) -> Array:
-    """(frames, 9) degrees between the limbs of two bodies' joint centres (frames, 14, 3)."""
-    wanted = limb_directions(human)
-    return np.degrees(angles_between(turned_toward(limb_directions(shown), wanted), wanted))
 
 
 def row(up: bool, shown: Array, human: Array, lit: Array, milliseconds: Array) -> str:

@@ -44,6 +44,12 @@ def stream_of(points, rate=50):
     return Stream(POINTS, points, rate)
 
 
+def limb_errors(points, human_points):
+    """(frames, 9) degrees between two bodies' limbs, with the heading taken out."""
+    wanted, shown = limb_directions(human_points), limb_directions(points)
+    return np.degrees(angles_between(turned_toward(shown, wanted), wanted))
+
+
 @dataclass
 class Mirrored:
     """A row for each frame."""
@@ -58,8 +64,7 @@ class Mirrored:
     fallen: bool
 
     def limb_errors(self, human_points):
-        wanted, shown = limb_directions(human_points), limb_directions(self.points)
-        return np.degrees(angles_between(turned_toward(shown, wanted), wanted))
+        return limb_errors(self.points, human_points)
 
 
 def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", payloads=None):

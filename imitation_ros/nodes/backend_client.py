@@ -14,7 +14,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, from_stamp, to_trajectory
-from imitation_ros.nodes.process import StackNode
+from imitation_ros.nodes.process import StackNode, take_waiting
 from imitation_ros.nodes.states import ARMED
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion, Readings
@@ -29,7 +29,7 @@ class BackendClient(BackendLink):
         """`say` takes what an operator must be told."""
         self._robot = robot
         self._streams: tuple[dict[int, Array], ...] = ({}, {}, {})
-        self._listening, self._trial = False, ""
+        self._trial: str | None = None  # the one whose samples are being collected
         # Status comes last: a backend that we have heard has also discovered our other subscriptions.
         self._sensors: list[Subscription] = [
             node.create_subscription(
@@ -43,12 +43,12 @@ class BackendClient(BackendLink):
         super().__init__(node, say)
 
     def _on_state(self, stream: int, field: str, message: JointState) -> None:
-        if self._listening:
+        if self._trial is not None:
             self._streams[stream][from_stamp(message.header.stamp)] = np.array(getattr(message, field))
 
     def _on_imu(self, message: Imu) -> None:
         self._heard_at = time.monotonic()
-        if self._listening:
+        if self._trial is not None:
             spin, push = message.angular_velocity, message.linear_acceleration
             values = np.array([spin.x, spin.y, spin.z, push.x, push.y, push.z])
             self._streams[1][from_stamp(message.header.stamp)] = values
@@ -82,8 +82,8 @@ class BackendClient(BackendLink):
 
     def take_readings(self) -> Readings | None:
         """What has come of the trial under way, once only. None if there is no such trial, or no sample."""
-        listening, self._listening = self._listening, False
-        if not (listening and self.values["trial"] == self._trial and int(self.values["samples"])):
+        trial, self._trial = self._trial, None
+        if trial is None or self.values["trial"] != trial or not int(self.values["samples"]):
             return None
         first = int(self.values["first_stamp"])
         last = int(self.values["last_stamp"]) if self.values["ending"] else math.inf
@@ -99,9 +99,8 @@ class BackendClient(BackendLink):
         """Take the samples in batches. Waking the executor for each would cost a third of a core."""
         time.sleep(_BATCH_S)
         for sensor in self._sensors:
-            with sensor.handle:
-                while taken := sensor.handle.take_message(sensor.msg_type, False):
-                    sensor.callback(taken[0])
+            for message, _ in take_waiting(sensor):
+                sensor.callback(message)
         self._node.spin_once(0.0)
 
     def _gone(self) -> bool:
@@ -112,7 +111,7 @@ class BackendClient(BackendLink):
         name = trial if self._simulated else f"{trial}#{secrets.token_hex(3)}"
         if self._simulated and self._node.count_publishers("status") > 1:
             raise InputError(f"two backends share the namespace {self._node.get_namespace()}")
-        self._streams, self._listening, self._trial = ({}, {}, {}), True, name
+        self._streams, self._trial = ({}, {}, {}), name
         self.commands.publish(to_trajectory(self._robot, motion, name))
         self._node.wait_for(
             lambda: name in (self.values["trial"], self.values["refused"]), "the backend", PATIENCE_S

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
@@ -16,6 +16,7 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.subscription import Subscription
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import CRASHED, INTERRUPTED, ImitationError, InputError
@@ -83,6 +84,13 @@ class StackNode(Node):
 
     def close(self) -> None:
         """Called once, however `work` ended. ROS may be shut down by then."""
+
+
+def take_waiting(subscription: Subscription) -> Iterator[tuple[Any, dict[str, int]]]:
+    """The messages that have come, each with the middleware's stamps, without waking the executor."""
+    with subscription.handle:
+        while taken := subscription.handle.take_message(subscription.msg_type, False):
+            yield taken
 
 
 def become_punctual() -> None:
