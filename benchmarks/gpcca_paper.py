@@ -19,8 +19,9 @@ from PIL import Image
 from scipy.stats import mannwhitneyu
 
 from imitation_ros.arrays import Array
+from imitation_ros.body import POINTS
 from imitation_ros.mocap.clip import load_motion
-from imitation_ros.mocap.human import LIMBS, POINTS, pair
+from imitation_ros.mocap.human import LIMBS, pair
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.retarget.directions import TRUNK, angles_between, chest_directions, robot_points
 from imitation_ros.retarget.filling import fill_in

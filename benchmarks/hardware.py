@@ -25,7 +25,7 @@ sys.path.insert(0, str(ROOT / "test"))
 import robot_processes as processes  # noqa: E402
 from robot_rig import Rig, there_and_back  # noqa: E402
 
-from imitation_ros.hardware.calibration import load_calibration  # noqa: E402
+from imitation_ros.hardware.hoap2.calibration import load_calibration  # noqa: E402
 from imitation_ros.robot.description import load_robot  # noqa: E402
 
 SHARED = ROOT.parent / "shared"

@@ -55,7 +55,7 @@ class Search:
             attempt = task.space.realise(task.kinematics, task.reference, actions, "planned")
         trial, verdict = task.play(attempt, self._seed, next(self._numbers))
         measured = Measurement(task.kinematics, trial)
-        off_centre = measured.sweep.from_support(measured.centre_of_pressure, measured.shares)
+        off_centre = measured.body.from_support(measured.centre_of_pressure, measured.shares)
         unbalanced = 1 - verdict.balanced_s / attempt.motion.duration
         return (trial, verdict), unbalanced + 10 * float(np.linalg.norm(off_centre, axis=1).mean())
 

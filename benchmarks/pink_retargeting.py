@@ -16,7 +16,8 @@ from harness import cases, teacher_of
 from pink.tasks import PostureTask, Task
 
 from imitation_ros.arrays import Array
-from imitation_ros.mocap.human import LIMBS, PARTS, POINTS
+from imitation_ros.body import PARTS, POINTS
+from imitation_ros.mocap.human import LIMBS
 from imitation_ros.retarget import direct
 from imitation_ros.retarget.directions import (
     DIRECTIONS,

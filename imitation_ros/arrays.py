@@ -7,11 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
 
 
 def unit(vectors: Array) -> Array:
     """`vectors` (..., n) scaled to length 1. A zero vector stays zero."""
     return vectors / np.maximum(np.sqrt(np.add.reduce(vectors * vectors, axis=-1, keepdims=True)), 1e-12)
+
+
+def skew(vectors: Array) -> Array:
+    """Matrices (..., 3, 3) that take the cross product of `vectors` (..., 3) with what they multiply."""
+    return (vectors @ _SKEW).reshape(*vectors.shape, 3)
 
 
 def ease(shares: Array) -> Array:

@@ -1,7 +1,7 @@
 """Learn a motion from a clip. The arguments are the options of `imitate learn`; `--show-args` lists them."""
 
-from imitation_ros.nodes.launching import launch_description
-from imitation_ros.nodes.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
+from imitation_ros.bringup.launching import launch_description
+from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
 from launch import LaunchDescription
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
-import lessons
 import numpy as np
+import tasks
 
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.runs.folder import RunFolder
@@ -15,19 +15,19 @@ from imitation_ros.runs.writer import RunWriter
 def trial(name):
     """A judged trial of the one-leg example: the plain copy's `fall`, or one of this kind that stays up."""
     if name == "fall":
-        return lessons.judged(lessons.first_trial(prior="copy"))
-    played = lessons.first_trial()
-    return lessons.judged(replace(played, attempt=replace(played.attempt, kind=name)))
+        return tasks.judged(tasks.first_trial(prior="copy"))
+    played = tasks.first_trial()
+    return tasks.judged(replace(played, attempt=replace(played.attempt, kind=name)))
 
 
 def make_run(path, names=("fall", "babbling", "planned"), outcome="learned", latent_spaces=None, **settings):
-    teacher, history = lessons.teacher(), [trial(name) for name in names]
+    teacher, history = tasks.teacher(), [trial(name) for name in names]
     teacher = replace(teacher, motion=replace(teacher.motion, markers=teacher.motion.points + 0.03))
     teacher.motion.markers[:, 0] = np.nan
     reference = Reference(
-        lessons.reference(prior="copy"), np.ones((len(teacher.latent), 5)), latent_spaces or {}
+        tasks.reference(prior="copy"), np.ones((len(teacher.latent), 5)), latent_spaces or {}
     )
-    writer = RunWriter.create(path, {"clip": "stand.bvh", **settings}, lessons.ROBOT, teacher, reference)
+    writer = RunWriter.create(path, {"clip": "stand.bvh", **settings}, tasks.ROBOT, teacher, reference)
     for number, (played, _) in enumerate(history, 1):
         writer.add(number, played)
     writer.conclude(history, outcome)

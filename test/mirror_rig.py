@@ -7,9 +7,10 @@ from time import process_time
 import numpy as np
 
 from imitation_ros.arrays import resample
+from imitation_ros.body import POINTS
 from imitation_ros.mirror.controller import Mirror
 from imitation_ros.mirror.stream import Stream
-from imitation_ros.mocap.human import LIMBS, POINTS, limb_directions
+from imitation_ros.mocap.human import LIMBS, limb_directions
 from imitation_ros.retarget.directions import angles_between, robot_points, turned_toward
 from imitation_ros.retarget.pairs import exercise_pairs
 from imitation_ros.retarget.pose_model import PoseModel

@@ -4,9 +4,9 @@ import io
 
 import numpy as np
 
-from imitation_ros.hardware.bridge import Bridge
-from imitation_ros.hardware.emulator import Emulator
-from imitation_ros.hardware.protocol import BAUD
+from imitation_ros.hardware.hoap2.bridge import Bridge
+from imitation_ros.hardware.hoap2.emulator import Emulator
+from imitation_ros.hardware.hoap2.protocol import BAUD
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Readings
 
 

@@ -22,8 +22,8 @@ def turned_flat(vectors: Array, yaw: Array) -> Array:
     return np.c_[turned.real, turned.imag]
 
 
-class Sweep:
-    """A robot swept through configurations `step_s` apart. Every array has the frames first.
+class TrajectoryKinematics:
+    """Kinematics and dynamics along configurations `step_s` apart. Every array has the frames first.
 
     Attributes:
         points, point_jacobians, soles, sole_rotations, sole_jacobians: As `Kinematics` gives them.

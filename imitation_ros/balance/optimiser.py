@@ -7,25 +7,29 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.banded import Term, minimise
-from imitation_ros.balance.dynamics import Sweep
-from imitation_ros.balance.script import KNOT_S, Script
-from imitation_ros.balance.terms import Terms
+from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.balance.targets import KNOT_S, Targets
+from imitation_ros.balance.terms.collisions import collisions
+from imitation_ros.balance.terms.ends import ends
+from imitation_ros.balance.terms.feet import feet
+from imitation_ros.balance.terms.linearisation import Linearisation
+from imitation_ros.balance.terms.servos import servos
 from imitation_ros.mocap.human import heading, pair
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
 from imitation_ros.robot.odometry import leg_odometry
 
-Aim = Callable[[Terms], Iterable[Term]]
+Objective = Callable[[Linearisation], Iterable[Term]]
 _LONGEST_STEP = 0.4  # rad
 _SETTLED = 0.01  # rad
 _DAMPING, _DAMPING_GROWTH = 0.02, 1.5
 _FREE_ITERATIONS, _MOST_ITERATIONS = 6, 24
 
 
-def first_guess(kinematics: Kinematics, script: Script) -> Array:
-    """The script's postures, each standing on the foot that is to bear most weight."""
-    leans = Rotation.from_rotvec(script.leans).as_matrix()
-    guess = leg_odometry(kinematics, script.postures, script.shares.argmax(axis=1), leans)
-    kinematics.update(guess[np.isfinite(script.teacher_times).argmax()])
+def first_guess(kinematics: Kinematics, targets: Targets) -> Array:
+    """The targets' postures, each standing on the foot that is to bear most weight."""
+    attitudes = Rotation.from_rotvec(targets.attitudes).as_matrix()
+    guess = leg_odometry(kinematics, targets.postures, targets.shares.argmax(axis=1), attitudes)
+    kinematics.update(guess[np.isfinite(targets.teacher_times).argmax()])
     turn = Rotation.from_rotvec([0, 0, -heading(kinematics.points)])
     origin = pair(kinematics.points, "hip").mean(axis=0) * [1, 1, 0]
     guess[:, :ROOT] = np.c_[
@@ -34,18 +38,18 @@ def first_guess(kinematics: Kinematics, script: Script) -> Array:
     return guess
 
 
-def optimise(kinematics: Kinematics, script: Script, guess: Array, aim: Aim) -> Array:
-    """Configurations (knots, 7 + joints) that meet `aim` as well as they can, starting from `guess`.
+def optimise(kinematics: Kinematics, targets: Targets, guess: Array, objective: Objective) -> Array:
+    """Configurations (knots, 7 + joints) that minimise `objective`, starting from `guess`.
 
-    Whatever the aim, they begin and end in the stance, keep the script's contacts, stay within the joints'
+    Whatever the objective, they begin and end in the stance, keep the contacts, stay within the joints'
     range and speed, and do not intersect.
     """
     robot = kinematics.robot
     columns = np.r_[:TWIST, TWIST + np.concatenate(list(robot.segments.values()))]
     configurations, steps = guess, np.zeros((len(guess), TWIST + len(robot.joints)))
     for iteration in range(_MOST_ITERATIONS):
-        at = Terms(Sweep(kinematics, configurations, KNOT_S), script, columns)
-        terms = [*at.ends(), *at.servos(), *at.feet(), *at.collisions(), *aim(at)]
+        at = Linearisation(TrajectoryKinematics(kinematics, configurations, KNOT_S), targets, columns)
+        terms = [*ends(at), *servos(at), *feet(at), *collisions(at), *objective(at)]
         # Growing damping ends the chatter of contact points and active constraints.
         damping = _DAMPING * _DAMPING_GROWTH ** max(iteration - _FREE_ITERATIONS, 0)
         step = minimise(terms, len(guess), np.full(len(columns), damping))

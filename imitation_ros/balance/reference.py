@@ -7,11 +7,16 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.banded import Term
-from imitation_ros.balance.dynamics import Sweep
+from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.optimiser import first_guess, optimise
-from imitation_ros.balance.script import KNOT_S, Script, knots_in
-from imitation_ros.balance.scripting import write_script
-from imitation_ros.balance.terms import SOLE_SHARE, TORQUE_SHARE, Terms
+from imitation_ros.balance.schedule import make_targets
+from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
+from imitation_ros.balance.terms.imitation import imitation
+from imitation_ros.balance.terms.linearisation import Linearisation
+from imitation_ros.balance.terms.torques import TORQUE_SHARE, torques
+from imitation_ros.balance.terms.traction import traction
+from imitation_ros.balance.terms.travel import travel
+from imitation_ros.balance.terms.zero_moment_point import SOLE_SHARE, zero_moment_point
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.directions import angles_between, directions, turned_toward
@@ -27,44 +32,44 @@ _LAGGING = np.radians(
 _WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
 
 
-def solve(kinematics: Kinematics, script: Script, prior: str, guess: Array | None = None) -> Trajectory:
-    """Imitate `script`. The `balanced` prior also asks what the model needs to stay up; `copy` does not."""
-    targets = script.directions(kinematics)
+def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | None = None) -> Trajectory:
+    """Imitate `targets`. The `balanced` prior also asks what the model needs to stay up; `copy` does not."""
+    wanted = targets.directions(kinematics)
 
-    def aim(terms: Terms) -> Iterator[Term]:
-        yield from (*terms.imitation(targets), *terms.travel(), *terms.traction())
+    def objective(at: Linearisation) -> Iterator[Term]:
+        yield from (*imitation(at, wanted), *travel(at), *traction(at))
         if prior == "balanced":
-            yield from (*terms.zero_moment_point(), *terms.torques())
+            yield from (*zero_moment_point(at), *torques(at))
 
-    start = first_guess(kinematics, script) if guess is None else guess
-    return Trajectory(script, optimise(kinematics, script, start, aim))
+    start = first_guess(kinematics, targets) if guess is None else guess
+    return Trajectory(targets, optimise(kinematics, targets, start, objective))
 
 
-def limb_speeds(kinematics: Kinematics, script: Script) -> Array:
-    """(knots, 9) the fastest, in rad/s, that `script` turns each limb around each knot."""
-    speeds = np.linalg.norm(np.gradient(script.directions(kinematics), KNOT_S, axis=0), axis=2)
+def limb_speeds(kinematics: Kinematics, targets: Targets) -> Array:
+    """(knots, 9) the fastest, in rad/s, that `targets` turns each limb around each knot."""
+    speeds = np.linalg.norm(np.gradient(targets.directions(kinematics), KNOT_S, axis=0), axis=2)
     return maximum_filter1d(speeds[:, : len(LIMBS)], knots_in(2 * _EASING_S), axis=0)
 
 
 def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
     """(knots,) above 0 where the tempo costs the robot its likeness, its balance or its last torque."""
-    robot, script = kinematics.robot, trajectory.script
-    sweep, shares = Sweep(kinematics, trajectory.configurations, KNOT_S), script.shares
-    limbs = directions(sweep.points)
-    errors = angles_between(limbs, turned_toward(script.directions(kinematics), limbs))[:, : len(LIMBS)]
-    outpaced = limb_speeds(kinematics, script) > np.median(robot.speed)
+    robot, targets = kinematics.robot, trajectory.targets
+    body, shares = TrajectoryKinematics(kinematics, trajectory.configurations, KNOT_S), targets.shares
+    limbs = directions(body.points)
+    errors = angles_between(limbs, turned_toward(targets.directions(kinematics), limbs))[:, : len(LIMBS)]
+    outpaced = limb_speeds(kinematics, targets) > np.median(robot.speed)
     strains = [((errors / _LAGGING - 1) * outpaced).max(axis=1)]
     if prior == "balanced":
         room = robot.feet[0].size / 2 * (SOLE_SHARE + 0.15)
-        off_centre = np.abs(sweep.from_support(sweep.zmp, shares) / room).max(axis=1)
-        torques = np.abs(sweep.torques(sweep.sole_wrenches(shares)) / robot.torque).max(axis=1)
-        strains += [(off_centre - 1) * (shares.max(axis=1) == 1), 5 * (torques - (1 + TORQUE_SHARE) / 2)]
-    return np.maximum(np.max(strains, axis=0), 0) * np.isfinite(script.teacher_times)
+        off_centre = np.abs(body.from_support(body.zmp, shares) / room).max(axis=1)
+        effort = np.abs(body.torques(body.sole_wrenches(shares)) / robot.torque).max(axis=1)
+        strains += [(off_centre - 1) * (shares.max(axis=1) == 1), 5 * (effort - (1 + TORQUE_SHARE) / 2)]
+    return np.maximum(np.max(strains, axis=0), 0) * np.isfinite(targets.teacher_times)
 
 
 def slowed(trajectory: Trajectory, where: Array) -> Trajectory | None:
     """`trajectory`, not yet solved again, with the knots `where` slowed. None if the limits leave no room."""
-    times = trajectory.script.teacher_times
+    times = trajectory.targets.teacher_times
     inside = np.flatnonzero(np.isfinite(times))
     present, easing = KNOT_S / np.diff(times[inside]), _EASING_S / KNOT_S
     weights = gaussian_filter1d(maximum_filter1d(where.astype(float), round(2 * easing) + 1), easing / 2)
@@ -79,12 +84,12 @@ def slowed(trajectory: Trajectory, where: Array) -> Trajectory | None:
 
 def make_reference(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
     """The reference for a teacher and its retargeted `angles` (frames, joints)."""
-    trajectory = solve(kinematics, write_script(kinematics, teacher, angles), prior)
+    trajectory = solve(kinematics, make_targets(kinematics, teacher, angles), prior)
     strains = strain(kinematics, trajectory, prior)
     for _ in range(_ROUNDS):
         if (slower := slowed(trajectory, strains > 0)) is None:
             break
-        slower = solve(kinematics, slower.script, prior, slower.configurations)
+        slower = solve(kinematics, slower.targets, prior, slower.configurations)
         left = strain(kinematics, slower, prior)
         if left.sum() > _WORTHWHILE * strains.sum():
             break

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from imitation_ros.nodes.backend_graph import OPERATOR_OPTIONS, operator_graph
-from imitation_ros.nodes.graph import add_options, option_values
+from imitation_ros.bringup.backend_graph import OPERATOR_OPTIONS, operator_graph
+from imitation_ros.bringup.graph import add_options, option_values
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,6 +13,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def call(service: str, args: Namespace) -> int:
     """Call the robot's service of that name."""
-    from imitation_ros.nodes.supervisor import run_graph
+    from imitation_ros.bringup.supervisor import run_graph
 
     return run_graph(operator_graph(service, option_values(args, OPERATOR_OPTIONS)))

@@ -15,8 +15,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.nodes.batch import ROW_OPTIONS, Batch, read_jobs, table
-from imitation_ros.nodes.graph import Option, add_options, option_values
+from imitation_ros.bringup.batch import ROW_OPTIONS, Batch, read_jobs, table
+from imitation_ros.bringup.graph import Option, add_options, option_values
 
 _OPTIONS = (
     Option("out", "", "the folder of the runs (default: in runs/, named after the list)", metavar="FOLDER"),

@@ -10,8 +10,8 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
+from imitation_ros.bringup.graph import Option, add_options, option_values
 from imitation_ros.errors import InputError
-from imitation_ros.nodes.graph import Option, add_options, option_values
 
 MOST_REPLAYS = 10_000
 _OPTIONS = (

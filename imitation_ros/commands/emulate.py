@@ -16,9 +16,9 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
+from imitation_ros.bringup.backend_graph import ROBOT_OPTIONS
+from imitation_ros.bringup.graph import Option, add_options, option_values
 from imitation_ros.errors import InputError
-from imitation_ros.nodes.backend_graph import ROBOT_OPTIONS
-from imitation_ros.nodes.graph import Option, add_options, option_values
 
 OPTIONS = (
     Option("payload", "", "mass added to the link that a joint moves", metavar="JOINT=KG", repeats=True),
@@ -40,11 +40,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Serve bridges, one after another."""
-    from imitation_ros.hardware.calibration import load_calibration
-    from imitation_ros.hardware.emulator import Emulator
-    from imitation_ros.hardware.faults import parse_faults
+    from imitation_ros.hardware.hoap2.calibration import load_calibration
+    from imitation_ros.hardware.hoap2.emulator import Emulator
+    from imitation_ros.hardware.hoap2.faults import parse_faults
+    from imitation_ros.hardware.hoap2.realtime import run_in_time
     from imitation_ros.hardware.lines import ListeningLine, TerminalLine
-    from imitation_ros.hardware.realtime import run_in_time
     from imitation_ros.robot.description import load_robot
     from imitation_ros.sim.payloads import parse_payloads
 

@@ -21,8 +21,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Write the file."""
-    from imitation_ros.hardware.calibration import load_calibration
-    from imitation_ros.hardware.vendor_file import VendorFile
+    from imitation_ros.hardware.hoap2.calibration import load_calibration
+    from imitation_ros.hardware.hoap2.vendor_file import VendorFile
     from imitation_ros.runs.folder import RunFolder
 
     folder = RunFolder(args.folder)

@@ -11,9 +11,9 @@ Exit status: 0 learned, 1 not learned, 2 bad input.
 
 from argparse import ArgumentParser, Namespace
 
-from imitation_ros.nodes.graph import add_options, option_values
-from imitation_ros.nodes.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
-from imitation_ros.nodes.supervisor import run_graph
+from imitation_ros.bringup.graph import add_options, option_values
+from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
+from imitation_ros.bringup.supervisor import run_graph
 
 
 def configure(parser: ArgumentParser) -> None:

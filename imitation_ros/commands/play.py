@@ -8,8 +8,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.nodes.backend_graph import BACKEND_OPTIONS, backend_graph
-from imitation_ros.nodes.graph import NodeSpec, add_options, option_values
+from imitation_ros.bringup.backend_graph import BACKEND_OPTIONS, backend_graph
+from imitation_ros.bringup.graph import NodeSpec, add_options, option_values
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,10 +20,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Check the motion, then start a backend and the node that plays it."""
-    from imitation_ros.nodes.supervisor import run_graph
+    from imitation_ros.bringup.supervisor import run_graph
+    from imitation_ros.playback.source import load_playable
     from imitation_ros.robot.description import load_robot
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.runs.playback import load_playable
 
     values = option_values(args, BACKEND_OPTIONS)
     if args.source.is_dir() and not args.robot:

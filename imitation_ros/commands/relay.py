@@ -10,8 +10,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from imitation_ros.nodes.backend_graph import BAUD_OPTION, ROBOT_OPTIONS
-from imitation_ros.nodes.graph import add_options, option_values
+from imitation_ros.bringup.backend_graph import BAUD_OPTION, ROBOT_OPTIONS
+from imitation_ros.bringup.graph import add_options, option_values
 
 OPTIONS = (BAUD_OPTION, *ROBOT_OPTIONS)
 
@@ -28,9 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Serve bridges, one after another."""
     from imitation_ros.hardware.boards import load_boards
-    from imitation_ros.hardware.calibration import load_calibration
+    from imitation_ros.hardware.hoap2.calibration import load_calibration
+    from imitation_ros.hardware.hoap2.relay import Relay
     from imitation_ros.hardware.lines import ListeningLine, SerialLine
-    from imitation_ros.hardware.relay import Relay
     from imitation_ros.robot.description import load_robot
 
     values = option_values(args, OPTIONS)

@@ -5,11 +5,11 @@ From another machine this takes a second or two. Ctrl-C in the run's own termina
 
 from argparse import Namespace
 
+from imitation_ros.bringup.backend_graph import OPERATOR_OPTIONS, operator_graph
+from imitation_ros.bringup.claim import stop_directly
+from imitation_ros.bringup.graph import option_values
 from imitation_ros.commands import _operator
-from imitation_ros.nodes.backend_graph import OPERATOR_OPTIONS, operator_graph
-from imitation_ros.nodes.claim import stop_directly
-from imitation_ros.nodes.graph import option_values
-from imitation_ros.nodes.states import CONFIRMATIONS
+from imitation_ros.control.states import CONFIRMATIONS
 
 configure = _operator.configure
 

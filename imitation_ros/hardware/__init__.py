@@ -1,1 +1,1 @@
-"""The way to a physical HOAP-2: vendor files, the link, both of its ends, and an emulator. Imports no ROS."""
+"""The links to physical robots, each a device of the control loop. Imports no ROS."""

@@ -9,7 +9,7 @@ from typing import Protocol
 import serial
 
 from imitation_ros.errors import InputError
-from imitation_ros.hardware.protocol import BAUD
+from imitation_ros.hardware.hoap2.protocol import BAUD
 
 _CHUNK = 65536
 _REOPEN_S = 0.5

@@ -7,10 +7,13 @@ import numpy as np
 
 from imitation_ros.arrays import Array, ease, resample
 from imitation_ros.balance.banded import Term
-from imitation_ros.balance.dynamics import Sweep, turned_flat
+from imitation_ros.balance.dynamics import TrajectoryKinematics, turned_flat
 from imitation_ros.balance.optimiser import optimise
-from imitation_ros.balance.script import KNOT_S
-from imitation_ros.balance.terms import Terms
+from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.balance.terms.centre_of_mass import centre_of_mass
+from imitation_ros.balance.terms.linearisation import Linearisation
+from imitation_ros.balance.terms.nearness import nearness
+from imitation_ros.balance.terms.torques import torques
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
@@ -29,7 +32,7 @@ def envelope(knots: int) -> Array:
 
 def unchanged(kinematics: Kinematics, base: Trajectory, kind: str = "reference") -> Attempt:
     """The attempt that plays `base` as it is."""
-    offsets, leans = np.zeros_like(base.script.postures), np.zeros((len(base.configurations), LEANS))
+    offsets, leans = np.zeros_like(base.targets.postures), np.zeros((len(base.configurations), LEANS))
     return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.motion(kinematics.robot))
 
 
@@ -48,8 +51,8 @@ class ActionSpace:
     @classmethod
     def through(cls, reference: Trajectory, times: Array, latent: Array) -> "ActionSpace":
         """Regress the reference's angles on the teacher's `latent` (frames, dimensions) at `times`."""
-        inside = np.isfinite(reference.script.teacher_times)
-        latent = resample(reference.script.teacher_times[inside], times, latent)
+        inside = np.isfinite(reference.targets.teacher_times)
+        latent = resample(reference.targets.teacher_times[inside], times, latent)
         latent, angles = latent - latent.mean(axis=0), reference.configurations[inside, ROOT:]
         spread = latent.T @ latent + len(latent) * _RIDGE**2 * np.eye(latent.shape[1])
         return cls(np.linalg.solve(spread, latent.T @ angles))
@@ -73,22 +76,18 @@ class ActionSpace:
         variances: Array = _NO_VARIANCES,
     ) -> Attempt:
         """The attempt that adds `actions` (knots, latents + 2) to `base`, within the solver's constraints."""
-        actions, shares = actions * envelope(len(actions)), base.script.shares
+        actions, shares = actions * envelope(len(actions)), base.targets.shares
         joint_offsets, leans = actions[:, : self.latents] @ self.directions, actions[:, self.latents :]
-        sweep = Sweep(kinematics, base.configurations, KNOT_S)
+        body = TrajectoryKinematics(kinematics, base.configurations, KNOT_S)
         # The root moves so that the support stays put, and the latent offsets carry the centre of mass along.
-        support = np.einsum("kf,kfwv->kwv", shares, sweep.sole_jacobians)
+        support = np.einsum("kf,kfwv->kwv", shares, body.sole_jacobians)
         root = np.linalg.solve(support[..., :TWIST], -support[..., TWIST:] @ joint_offsets[..., None])
-        carried = (sweep.momentum_maps[:, :2] @ np.c_[root[..., 0], joint_offsets][..., None])[..., 0]
-        carried = turned_flat(carried / kinematics.mass, -sweep.support(shares)[1])
-        centres = sweep.from_support(sweep.centres, shares) + carried + leans
+        carried = (body.momentum_maps[:, :2] @ np.c_[root[..., 0], joint_offsets][..., None])[..., 0]
+        carried = turned_flat(carried / kinematics.mass, -body.support(shares)[1])
+        centres = body.from_support(body.centres, shares) + carried + leans
 
-        def aim(terms: Terms) -> Iterator[Term]:
-            yield from (
-                *terms.nearness(sweep, joint_offsets),
-                *terms.centre_of_mass(centres),
-                *terms.torques(),
-            )
+        def objective(at: Linearisation) -> Iterator[Term]:
+            yield from (*nearness(at, body, joint_offsets), *centre_of_mass(at, centres), *torques(at))
 
-        played = Trajectory(base.script, optimise(kinematics, base.script, base.configurations, aim))
+        played = Trajectory(base.targets, optimise(kinematics, base.targets, base.configurations, objective))
         return Attempt(kind, base, joint_offsets, leans, variances, played.motion(kinematics.robot))

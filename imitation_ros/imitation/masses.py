@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.dynamics import UP, second_difference
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.robot.description import GRAVITY
 
@@ -27,15 +27,15 @@ _LEAST_ROWS = 10
 
 def weighing_rows(measured: Measurement) -> Array:
     """(rows, links + 1) equations of unit noise: extra masses times the first columns give the last."""
-    sweep, kinematics = measured.sweep, measured.sweep.kinematics
+    body, kinematics = measured.body, measured.body.kinematics
     centres = []
-    for configuration in sweep.configurations:
+    for configuration in body.configurations:
         kinematics.update(configuration)
         centres.append(kinematics.link_centres())
     pressure = measured.centre_of_pressure
     levers = np.array(centres) - np.pad(pressure, ((0, 0), (0, 1)))[:, None]
     forces = second_difference(np.array(centres), KNOT_S) + GRAVITY * UP
-    model, weight = sweep.wrench_at(pressure), kinematics.mass * GRAVITY
+    model, weight = body.wrench_at(pressure), kinematics.mass * GRAVITY
     lifting = np.c_[forces[..., 2], measured.loads - model[:, 2]] / (_FORCE_NOISE * weight)
     tipping = np.concatenate([np.cross(levers, forces)[..., :2], -model[:, None, 3:5]], axis=1) / (
         _LEVER_NOISE * weight

@@ -1,4 +1,4 @@
-"""What the robot's own sensors say happened in a trial, at the knots of its script."""
+"""What the robot's own sensors say happened in a trial, at the knots of its targets."""
 
 from functools import cached_property
 
@@ -6,8 +6,8 @@ import numpy as np
 from scipy.ndimage import convolve1d, maximum_filter1d
 
 from imitation_ros.arrays import Array, spans
-from imitation_ros.balance.dynamics import Sweep
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
@@ -23,12 +23,12 @@ _LOADED = 0.2  # of the robot's weight
 
 
 class Measurement:
-    """A trial as sensed. It covers the script's knots up to the trial's end.
+    """A trial as sensed. It covers the targets' knots up to the trial's end.
 
     Attributes:
         tilts: (samples, 2) radians about the bearing sole's forward and left axes, at every sample.
-        shares: (knots, 2) the script's share of the load on each foot.
-        sweep: The robot as its encoders give it, the bearing sole taken to be flat.
+        shares: (knots, 2) the targets' share of the load on each foot.
+        body: The robot as its encoders give it, the bearing sole taken to be flat.
         tipping: (knots, 2) rad/s at which that sole turns against the floor.
         pressures: (knots, 2, 4) newtons.
     """
@@ -41,11 +41,11 @@ class Measurement:
             tilts.append(estimator.tilt)
             rates.append(estimator.rate[:2])
         self.tilts = np.array(tilts)
-        shares = trial.attempt.base.script.shares
+        shares = trial.attempt.base.targets.shares
         self._samples = np.arange(0, len(readings.times), _SAMPLES_A_KNOT)[: len(shares)]
         self.shares = shares[: len(self._samples)]
         configurations = leg_odometry(kinematics, readings.angles[self._samples], self.shares.argmax(axis=1))
-        self.sweep = Sweep(kinematics, configurations, KNOT_S)
+        self.body = TrajectoryKinematics(kinematics, configurations, KNOT_S)
         self.tipping = self._at_knots(np.array(rates))
         self.pressures = self._at_knots(readings.pressures).reshape(-1, 2, 4)
 
@@ -59,18 +59,18 @@ class Measurement:
 
     @cached_property
     def centre_of_pressure(self) -> Array:
-        """(knots, 2) in the frame of `sweep`."""
+        """(knots, 2) in the frame of `body`."""
         local = np.array([foot.pads - foot.centre[:2] for foot in self._robot.feet])
-        pads = self.sweep.soles[:, :, None, :2] + local @ np.swapaxes(
-            self.sweep.sole_rotations[..., :2, :2], 2, 3
+        pads = self.body.soles[:, :, None, :2] + local @ np.swapaxes(
+            self.body.sole_rotations[..., :2, :2], 2, 3
         )
         return np.einsum("kfp,kfpx->kx", self.pressures, pads) / self.loads[:, None]
 
     @cached_property
     def slides(self) -> Array:
         """(knots, 2) metres that each foot has moved since it was planted, unless both slid alike."""
-        soles, slides = self.sweep.soles[..., :2], np.zeros(self.shares.shape)
-        for foot, contacts in enumerate(self.trial.attempt.base.script.contacts[: len(soles)].T):
+        soles, slides = self.body.soles[..., :2], np.zeros(self.shares.shape)
+        for foot, contacts in enumerate(self.trial.attempt.base.targets.contacts[: len(soles)].T):
             for first, end in spans(contacts):
                 slides[first:end, foot] = np.linalg.norm(soles[first:end, foot] - soles[first, foot], axis=1)
         return slides
@@ -101,5 +101,5 @@ class Measurement:
     @cached_property
     def trusted(self) -> Array:
         """(knots,) whether `centre_of_pressure` is true: steady, and no loaded foot past its pads."""
-        loaded = self.pressures.sum(axis=2) > _LOADED * self.sweep.kinematics.mass * GRAVITY
+        loaded = self.pressures.sum(axis=2) > _LOADED * self.body.kinematics.mass * GRAVITY
         return self.steady & ~(loaded & (np.abs(self.edgeward).max(axis=2) > _EDGE)).any(axis=1)

@@ -9,11 +9,11 @@ from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
 from imitation_ros.balance.reference import limb_speeds, slowed, solve
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import LEANS, ActionSpace, envelope
 from imitation_ros.imitation.experience import Knowledge
-from imitation_ros.imitation.rehearsal import gentle, shortened
+from imitation_ros.imitation.safe_variants import gentle, shortened
 from imitation_ros.imitation.states import STEP_KNOTS, Layout, base_zmp
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.learning.babbling import smooth_noise
@@ -23,7 +23,7 @@ from imitation_ros.learning.forward_model import ForwardModel
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
-WISHES = ("gentle", "shortened", "full", "plan", "slower")
+MODES = ("gentle", "shortened", "full", "plan", "slower")
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # actions are smoothed over this: babbling has taught the model nothing of quicker ones
 _CANDIDATES = 8
@@ -54,18 +54,18 @@ class Request:
     """What the coach asks of the planner.
 
     Attributes:
-        wish: Babbling about a `gentle`, `shortened` or `full` version of `base`; a `plan`; or a `slower` one.
+        mode: Babbling about a `gentle`, `shortened` or `full` version of `base`; a `plan`; or a `slower` one.
         base: The whole motion, as last tried.
         trouble_s: When in `base` the robot last lost its footing, or NaN if it did not.
     """
 
-    wish: str
+    mode: str
     base: Trajectory
     trouble_s: float = float("nan")
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message."""
-        return {"wish": WISHES.index(self.wish), "trouble_s": self.trouble_s} | prefixed(
+        return {"wish": MODES.index(self.mode), "trouble_s": self.trouble_s} | prefixed(
             "base", self.base.to_arrays()
         )
 
@@ -73,16 +73,16 @@ class Request:
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Request":
         """The inverse of `to_arrays`."""
         base = Trajectory.from_arrays(named_under("base", arrays))
-        return cls(WISHES[int(arrays["wish"])], base, float(arrays["trouble_s"]))
+        return cls(MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]))
 
 
 def _hard_part(kinematics: Kinematics, request: Request) -> Array:
     """(knots,) the way into the trouble or, if the robot only fell short of the teacher, the faster half."""
-    script, (early, late) = request.base.script, _TROUBLE_S
+    targets, (early, late) = request.base.targets, _TROUBLE_S
     if np.isnan(request.trouble_s):
-        speeds = limb_speeds(kinematics, script).max(axis=1)
-        return speeds >= np.median(speeds[np.isfinite(script.teacher_times)])
-    return (script.times > request.trouble_s - early) & (script.times < request.trouble_s + late)
+        speeds = limb_speeds(kinematics, targets).max(axis=1)
+        return speeds >= np.median(speeds[np.isfinite(targets.teacher_times)])
+    return (targets.times > request.trouble_s - early) & (targets.times < request.trouble_s + late)
 
 
 def _at_knots(actions: Array, base: Trajectory) -> Array:
@@ -107,26 +107,26 @@ class Planner:
         base = self._base(kinematics, request)
         zmp = base_zmp(kinematics, base)
         actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), _NO_VARIANCES
-        if model and request.wish not in ("gentle", "full"):
+        if model and request.mode not in ("gentle", "full"):
             actions, variances = self._infer(model, zmp)
-        if request.wish in ("plan", "slower"):
+        if request.mode in ("plan", "slower"):
             return self._space.realise(kinematics, base, _at_knots(actions, base), "planned", variances)
         actions = self._babble(model, actions, zmp, np.random.default_rng([self._settings.seed, number]))
         return self._space.realise(kinematics, base, _at_knots(actions, base), "babbling", _NO_VARIANCES)
 
     def _base(self, kinematics: Kinematics, request: Request) -> Trajectory:
-        """The version of the motion that is wished for, solved again for the masses that are known."""
+        """The version of the motion that is requested, solved again for the masses that are known."""
         base = request.base
-        if request.wish == "gentle":
-            return solve(kinematics, gentle(kinematics, base.script), "balanced")
-        if request.wish == "shortened":
+        if request.mode == "gentle":
+            return solve(kinematics, gentle(kinematics, base.targets), "balanced")
+        if request.mode == "shortened":
             base = shortened(base, request.trouble_s)
-        elif request.wish == "slower":
+        elif request.mode == "slower":
             base = slowed(base, _hard_part(kinematics, request)) or base
-        return solve(kinematics, base.script, self._settings.prior, base.configurations)
+        return solve(kinematics, base.targets, self._settings.prior, base.configurations)
 
     def _infer(self, model: ForwardModel, zmp: Array) -> tuple[Array, Array]:
-        """Actions (steps, latents + 2) and their variances, given the teacher and the wish to stay up."""
+        """Actions (steps, latents + 2) and their variances, given the teacher and the aim of staying up."""
         settings, layout, steps = self._settings, self._layout, len(zmp)
         # A balanced base has already traded its ZMP against likeness; a copy has given it no thought.
         wanted = np.zeros_like(zmp) if settings.prior == "balanced" else -zmp

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.ndimage import convolve1d, minimum_filter1d
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.dynamics import Sweep
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import ActionSpace
 from imitation_ros.imitation.measurement import Measurement
@@ -60,8 +60,8 @@ def _over_steps(values: Array) -> Array:
 
 def base_zmp(kinematics: Kinematics, base: Trajectory) -> Array:
     """(steps, 2) where the model puts the ZMP of `base`, from the support's middle."""
-    sweep = Sweep(kinematics, base.configurations, KNOT_S)
-    return _over_steps(sweep.from_support(sweep.zmp, base.script.shares))
+    body = TrajectoryKinematics(kinematics, base.configurations, KNOT_S)
+    return _over_steps(body.from_support(body.zmp, base.targets.shares))
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,14 @@ class Episode:
 
     @classmethod
     def of(cls, measured: Measurement, space: ActionSpace) -> "Episode":
-        """What holds whatever the robot weighs: a lean is a difference, so the masses hardly matter."""
-        attempt, shares, sweep = measured.trial.attempt, measured.shares, measured.sweep
-        base = Sweep(sweep.kinematics, attempt.base.configurations[: len(shares)], KNOT_S)
-        leans = (sweep.from_support(sweep.centres, shares) - base.from_support(base.centres, shares))[
+        """A trial's episode. Leans are differences from the base, so they hardly depend on the masses."""
+        attempt, shares, body = measured.trial.attempt, measured.shares, measured.body
+        base = TrajectoryKinematics(body.kinematics, attempt.base.configurations[: len(shares)], KNOT_S)
+        leans = (body.from_support(body.centres, shares) - base.from_support(base.centres, shares))[
             ::STEP_KNOTS
         ]
-        latent = space.encode((sweep.configurations - base.configurations)[::STEP_KNOTS, ROOT:])
-        pressure = sweep.from_support(measured.centre_of_pressure, shares)
+        latent = space.encode((body.configurations - base.configurations)[::STEP_KNOTS, ROOT:])
+        pressure = body.from_support(measured.centre_of_pressure, shares)
         sensed = np.c_[leans, _over_steps(np.c_[measured.tipping, pressure])]
         commanded = np.c_[space.encode(attempt.joint_offsets), attempt.leans][: len(shares) : STEP_KNOTS]
         trusted = minimum_filter1d(measured.trusted, 3)[::STEP_KNOTS]

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array, resample, spans
-from imitation_ros.balance.script import KNOT_S
-from imitation_ros.balance.scripting import foot_heights
+from imitation_ros.balance.schedule import foot_heights
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.likeness import Likeness, compare
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.mocap.human import HumanMotion
@@ -59,18 +59,18 @@ class Verdict:
 
 def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
     """Of the knots at which the teacher's foot is `raised`, the share with the robot's up; the worse foot."""
-    sweep = measured.sweep
-    half = np.array([foot.size for foot in sweep.kinematics.robot.feet]) / 2
-    lowest = sweep.soles[..., 2] - (np.abs(sweep.sole_rotations[..., 2, :2]) * half).sum(axis=-1)
+    body = measured.body
+    half = np.array([foot.size for foot in body.kinematics.robot.feet]) / 2
+    lowest = body.soles[..., 2] - (np.abs(body.sole_rotations[..., 2, :2]) * half).sum(axis=-1)
     unloaded = measured.pressures.sum(axis=2) < _UNLOADED * measured.loads[:, None]
-    up = ((lowest > _ROBOT_RAISED * sweep.kinematics.leg_length) & unloaded)[knots]
+    up = ((lowest > _ROBOT_RAISED * body.kinematics.leg_length) & unloaded)[knots]
     return float(
         min((up[raised[:, f], f].mean() for f in range(2) if raised[:, f].sum() > 3), default=np.nan)
     )
 
 
 def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
-    teacher_times = measured.trial.attempt.base.script.teacher_times
+    teacher_times = measured.trial.attempt.base.targets.teacher_times
     knots = np.flatnonzero(np.isfinite(teacher_times))
     if not len(knots) or measured.trial.ending != "done":
         return asdict(Likeness()) | dict.fromkeys(
@@ -78,7 +78,7 @@ def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
         )
     times = teacher_times[knots]
     raised = resample(times, teacher.times, foot_heights(teacher)) > _TEACHER_RAISED
-    return asdict(compare(measured.sweep.points[knots], resample(times, teacher.times, teacher.points))) | {
+    return asdict(compare(measured.body.points[knots], resample(times, teacher.times, teacher.points))) | {
         "foot_lift": _foot_lift(measured, knots, raised),
         "foot_slide_mm": 1e3 * float(measured.slides.max()),
         "slowdown": float(KNOT_S / np.diff(times).mean()),

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from imitation_ros.arrays import Array, unit
+from imitation_ros.arrays import Array, skew, unit
+from imitation_ros.body import PARTS
 from imitation_ros.mirror.integrator import Integrator
 from imitation_ros.mirror.lead import Lead
 from imitation_ros.mirror.solver import ConstraintSolver, Goal
 from imitation_ros.mirror.watcher import Frame, Watcher
-from imitation_ros.mocap.human import PARTS, pair
-from imitation_ros.mocap.rotations import skew
+from imitation_ros.mocap.human import pair
 from imitation_ros.retarget.directions import chest_directions, chest_rotation, robot_points
 from imitation_ros.retarget.easing import EASE_S, eased, trust_in
 from imitation_ros.retarget.pose_model import PoseModel
@@ -33,7 +33,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 _LOWER_BODY = [index for index, segment in enumerate(SEGMENTS) if not segment.endswith("arm")]
 
 
-def lean(points: Array, share: float = 1.0) -> Array:
+def trunk_attitude(points: Array, share: float = 1.0) -> Array:
     """(3, 3) `share` of the chest's rotation in `points` (14, 3), without its turn about the vertical."""
     up = chest_rotation(np.nan_to_num(points))[2]  # the world's, in the chest's axes
     axis, angle = skew(unit(skew(up) @ _UP)), share * min(np.arccos(np.clip(up[2], -1, 1)), DEEPEST_LEAN)
@@ -102,7 +102,7 @@ class Mirror:
         self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
         angles = eased(self._robot, angles, self._trust)
         limbs = chest_directions(robot_points(self._kinematics, angles[None])[0])
-        goal = Goal(angles, limbs @ lean(points, self._trust[_LOWER_BODY].max()).T)
+        goal = Goal(angles, limbs @ trunk_attitude(points, self._trust[_LOWER_BODY].max()).T)
         if self.state != "following":
             self.state, self._joined_at = "following", time
             self._leads = [Lead(values, self._robot.servo_lag) for values in goal]

@@ -11,7 +11,7 @@ import daqp
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.mocap.human import POINTS, SIDES
+from imitation_ros.body import POINTS, SIDES
 from imitation_ros.retarget.directions import DIRECTIONS, direction_jacobians, directions
 from imitation_ros.robot.description import GRAVITY, Robot
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics, rotation_vector

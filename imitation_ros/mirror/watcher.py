@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.body import PARTS, POINTS, SIDES
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import MAX_POINTS, hide_lost
-from imitation_ros.mocap.human import BONES, PARTS, POINTS, SIDES
+from imitation_ros.mocap.human import BONES
 from imitation_ros.mocap.live import LivePose
 
 Frame = Mapping[str, Sequence[float]]  # x, y and z by name

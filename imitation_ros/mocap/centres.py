@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.mocap.human import PARTS, POINTS, SIDES
+from imitation_ros.body import PARTS, POINTS, SIDES
 from imitation_ros.mocap.naming import PELVIS_ROLES, SOURCES
 from imitation_ros.mocap.rotations import cross, frame_from, rotate
 

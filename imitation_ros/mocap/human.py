@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
+from imitation_ros.body import PARTS, SIDES
+from imitation_ros.body import POINTS as POINTS  # the manual imports it from here
 
-SIDES = ("l", "r")
-PARTS = ("hip", "knee", "ankle", "toe", "shoulder", "elbow", "wrist")
-POINTS = tuple(side + part for side in SIDES for part in PARTS)
 BONES = (("hip", "knee"), ("knee", "ankle"), ("shoulder", "elbow"), ("elbow", "wrist"))
 LIMBS = (*(side + limb for side in SIDES for limb in ("thigh", "shank", "upperarm", "forearm")), "trunk")
 

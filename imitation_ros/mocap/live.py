@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.body import POINTS, SIDES
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import hide_lost
 from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
-from imitation_ros.mocap.human import BONES, POINTS, SIDES
+from imitation_ros.mocap.human import BONES
 from imitation_ros.mocap.markers import Layout, visible
 from imitation_ros.mocap.naming import find_body, missing_joints
 from imitation_ros.mocap.skeleton import PARENTS

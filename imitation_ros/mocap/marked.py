@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array, spans
+from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
 from imitation_ros.mocap.floor import find_unit, find_up
-from imitation_ros.mocap.human import POINTS, leg_length
+from imitation_ros.mocap.human import leg_length
 from imitation_ros.mocap.marker_ik import Model, calibrate, fit
 from imitation_ros.mocap.markers import Layout, bridge_gaps, fill_rigidly, sample, strays, visible
 from imitation_ros.mocap.naming import Body, missing_joints

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, skew
 from imitation_ros.mocap.filters import smooth
-from imitation_ros.mocap.rotations import frame_from, from_vectors, inverse, skew, to_vectors
+from imitation_ros.mocap.rotations import frame_from, from_vectors, inverse, to_vectors
 from imitation_ros.mocap.skeleton import KINDS, LIMITS, PARENTS, POINT_CARRIERS, SEGMENTS, Placement, place
 
 ROBUST_SCALE = 0.03  # m: a marker this far off counts half

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from imitation_ros.arrays import Array
+from imitation_ros.body import PARTS, SIDES
 from imitation_ros.mocap.filters import bridged
-from imitation_ros.mocap.human import PARTS, SIDES
 from imitation_ros.mocap.naming import SOURCES, Body
 from imitation_ros.mocap.rotations import best_rotation, inverse, rotate
 from imitation_ros.mocap.skeleton import PARENTS, SEGMENTS, carrier

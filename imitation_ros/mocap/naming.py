@@ -9,8 +9,8 @@ from pathlib import Path
 
 import yaml
 
+from imitation_ros.body import PARTS, POINTS, SIDES
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.mocap.human import PARTS, POINTS, SIDES
 from imitation_ros.resources import share_path
 
 VERSION = 1

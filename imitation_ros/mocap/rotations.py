@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from imitation_ros.arrays import Array, unit
-
-_SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
+from imitation_ros.arrays import Array, skew, unit
 
 
 def about_axis(axis: int, angles: Array) -> Array:
@@ -34,11 +32,6 @@ def frame_from(up: Array, left: Array) -> Array:
 def rotate(rotations: Array, vectors: Array) -> Array:
     """`vectors` (..., 3) turned by `rotations` (..., 3, 3)."""
     return np.einsum("...ij,...j->...i", rotations, vectors)
-
-
-def skew(vectors: Array) -> Array:
-    """Matrices (..., 3, 3) that take the cross product of `vectors` (..., 3) with what they multiply."""
-    return (vectors @ _SKEW).reshape(*vectors.shape, 3)
 
 
 def from_vectors(vectors: Array) -> Array:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.body import PARTS, SIDES
 from imitation_ros.mocap.centres import OUTWARD, across, elbow_axes, knee_axes, pelvis_frame, sided
-from imitation_ros.mocap.human import PARTS, SIDES, pair
+from imitation_ros.mocap.human import pair
 from imitation_ros.mocap.rotations import cross, frame_from, inverse, rotate
 
 FREE = (-np.inf, np.inf)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
+from imitation_ros.body import PARTS, POINTS, SIDES
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.centres import across, joint_centres
 from imitation_ros.mocap.filters import smooth, without_spikes
 from imitation_ros.mocap.floor import find_unit, find_up
-from imitation_ros.mocap.human import BONES, PARTS, POINTS, SIDES, leg_length, pair
+from imitation_ros.mocap.human import BONES, leg_length, pair
 from imitation_ros.mocap.naming import Body
 from imitation_ros.mocap.rotations import cross, frame_from, from_vectors, inverse, rotate
 from imitation_ros.mocap.sides import require_handedness

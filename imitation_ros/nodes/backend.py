@@ -13,11 +13,11 @@ from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
+from imitation_ros.bringup.claim import Claim
+from imitation_ros.control.states import ARMED
 from imitation_ros.errors import ImitationError, InputError
-from imitation_ros.nodes.claim import Claim
 from imitation_ros.nodes.messages import COMMANDS, LATCHED, SAMPLES, doubles, from_trajectory, to_stamp
 from imitation_ros.nodes.process import StackNode
-from imitation_ros.nodes.states import ARMED
 from imitation_ros.robot.description import DEFAULT_ROBOT, FEET, load_robot
 from imitation_ros.robot.motion import Motion, Sample, require_playable
 

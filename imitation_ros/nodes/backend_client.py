@@ -11,11 +11,11 @@ from rclpy.subscription import Subscription
 from sensor_msgs.msg import Imu, JointState
 
 from imitation_ros.arrays import Array
+from imitation_ros.control.states import ARMED
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, from_stamp, to_trajectory
 from imitation_ros.nodes.process import StackNode, take_waiting
-from imitation_ros.nodes.states import ARMED
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion, Readings
 

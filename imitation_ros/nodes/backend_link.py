@@ -8,14 +8,14 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
+from imitation_ros.control.states import AT_REST, describe
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.messages import COMMANDS, LATCHED
 from imitation_ros.nodes.process import StackNode
-from imitation_ros.nodes.states import AT_REST, describe
 
 PATIENCE_S = 60.0  # for a backend that is known to be there
 SILENCE_S = 10.0  # after which a backend counts as gone
-_ONLOOKERS_S = 30.0  # for the displays and the recorder to start
+_VIEWERS_S = 30.0  # for the displays and the recorder to start
 _ADVICE = {
     "disarmed": "`imitate arm` lets it move.",
     "fault": "Mend that, then `imitate arm`.",
@@ -49,7 +49,7 @@ class BackendLink:
         """`say` takes what an operator must be told."""
         self._node, self._say = node, say
         settings = node.settings(CommanderSettings)
-        self._expected, self._onlookers = settings.backend, settings.onlookers
+        self._expected, self._viewers = settings.backend, settings.onlookers
         self.state, self._simulated, self._heard_at = "", False, 0.0
         self.values: dict[str, str] = {}
         self.commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
@@ -73,12 +73,12 @@ class BackendLink:
         def connected() -> bool:
             return bool(self.state and self.commands.get_subscription_count())
 
-        if self._onlookers:  # each subscribes to the commands once it is ready
-            overdue = time.monotonic() + _ONLOOKERS_S
+        if self._viewers:  # each subscribes to the commands once it is ready
+            overdue = time.monotonic() + _VIEWERS_S
             node.wait_for(
-                lambda: self.commands.get_subscription_count() > self._onlookers or time.monotonic() > overdue
+                lambda: self.commands.get_subscription_count() > self._viewers or time.monotonic() > overdue
             )
-            self._onlookers = 0
+            self._viewers = 0
         overdue = time.monotonic() + SILENCE_S
         node.wait_for(lambda: connected() or time.monotonic() > overdue)
         if not connected():

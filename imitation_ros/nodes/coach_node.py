@@ -12,16 +12,16 @@ from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.learner_client import LearnerClient
-from imitation_ros.nodes.lesson import Lesson
 from imitation_ros.nodes.process import StackNode, run_node
 from imitation_ros.nodes.progress import Progress
+from imitation_ros.nodes.task import Task
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.destination import claim_beside
 from imitation_ros.runs.files import read_json, write_arrays
 from imitation_ros.runs.folder import KNOWLEDGE, RunFolder
-from imitation_ros.runs.telling import closing_lines, notable_masses, trial_line
+from imitation_ros.runs.summary_text import closing_lines, notable_masses, trial_line
 from imitation_ros.runs.writer import UNFINISHED, RunWriter
 
 
@@ -63,22 +63,22 @@ class CoachNode(StackNode):
         self._history: list[Judged] = []
         self._masses: dict[str, float] = {}
         self._folder: RunWriter | None = None
-        self._under_way: tuple[Attempt, Lesson] | None = None
+        self._under_way: tuple[Attempt, Task] | None = None
 
-    def _open(self, lesson: Lesson) -> RunWriter:
+    def _open(self, task: Task) -> RunWriter:
         run = self._run
         if run.resume:
             return RunWriter(run.out)
         path = claim_beside(Path(run.out)) if run.numbered else Path(run.out)
         options = read_json(Path(run.manifest)) if run.manifest else {}
-        return RunWriter.create(path, options, self._robot, lesson.teacher, lesson.reference, run.overwrite)
+        return RunWriter.create(path, options, self._robot, task.teacher, task.reference, run.overwrite)
 
-    def _take(self, trial: Trial, lesson: Lesson) -> None:
+    def _take(self, trial: Trial, task: Task) -> None:
         self._learner.tell(trial)
-        self._judge(trial, lesson)
+        self._judge(trial, task)
 
-    def _judge(self, trial: Trial, lesson: Lesson) -> None:
-        self._history.append((trial, judge(Measurement(self._kinematics, trial), lesson.teacher.motion)))
+    def _judge(self, trial: Trial, task: Task) -> None:
+        self._history.append((trial, judge(Measurement(self._kinematics, trial), task.teacher.motion)))
         tqdm.write(trial_line(len(self._history), self._history[-1]))
 
     def _learn(self, folder: RunWriter) -> None:
@@ -98,18 +98,18 @@ class CoachNode(StackNode):
 
     def work(self) -> int:
         """Try motions until one is accepted, or there is reason to give up."""
-        run, history, lesson = self._run, self._history, Lesson(self)
+        run, history, task = self._run, self._history, Task(self)
         earlier = [RunFolder(path).trials() for path in (run.origin, run.experience) if path]
-        start = earlier[0][-1].attempt.base if run.origin else lesson.reference.trajectory
-        self._folder = folder = self._open(lesson)
+        start = earlier[0][-1].attempt.base if run.origin else task.reference.trajectory
+        self._folder = folder = self._open(task)
         self._masses = folder.summary["extra_mass_kg"]
         announced = Progress(self, folder.path)
-        tqdm.write(f"Learning {lesson.teacher.motion.duration:.1f} s of motion into {folder.path}")
+        tqdm.write(f"Learning {task.teacher.motion.duration:.1f} s of motion into {folder.path}")
         for source, trials in enumerate(earlier, 1):
             for trial in trials:
                 self._learner.tell(replace(trial, source=source))
         for trial in folder.trials():
-            self._take(trial, lesson)
+            self._take(trial, task)
 
         while not (outcome := reason_to_stop(history, self._settings)):
             number = len(history) + 1
@@ -121,10 +121,10 @@ class CoachNode(StackNode):
                 self._learn(folder)
             attempt = self._learner.plan(request, number) if request else unchanged(self._kinematics, start)
             announced.playing(history, attempt)
-            self._under_way = attempt, lesson
+            self._under_way = attempt, task
             trial = self._play(attempt, number)
             folder.add(number, trial)
-            self._take(trial, lesson)
+            self._take(trial, task)
             announced.judged(history)
             folder.conclude(history, UNFINISHED, self._masses)
 
@@ -133,11 +133,11 @@ class CoachNode(StackNode):
         print(*closing_lines(folder.summary), sep="\n")
         return 0 if folder.summary["success"] else 1
 
-    def _keep_cut_short(self, folder: RunWriter, attempt: Attempt, lesson: Lesson) -> None:
+    def _keep_cut_short(self, folder: RunWriter, attempt: Attempt, task: Task) -> None:
         if readings := self._backend.take_readings():
             trial = Trial(attempt, readings, "fallen" if self._backend.state == "fallen" else "disarmed")
             folder.add(len(self._history) + 1, trial)
-            self._judge(trial, lesson)
+            self._judge(trial, task)
             folder.conclude(self._history, UNFINISHED, self._masses)
 
     def close(self) -> None:

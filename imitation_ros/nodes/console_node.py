@@ -10,9 +10,9 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticStatus
 from std_srvs.srv import Trigger
 
+from imitation_ros.control.states import COMMANDER_GONE, CONFIRMATIONS, describe
 from imitation_ros.nodes.messages import LATCHED
 from imitation_ros.nodes.process import StackNode, run_node
-from imitation_ros.nodes.states import COMMANDER_GONE, CONFIRMATIONS, describe
 
 _POLL_S = 0.01
 _PROMPTS = {

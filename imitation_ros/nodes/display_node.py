@@ -11,13 +11,13 @@ from scipy.spatial.transform import Rotation
 from visualization_msgs.msg import Marker, MarkerArray
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.mocap.rotations import about_axis
 from imitation_ros.nodes import scene_markers as draw
 from imitation_ros.nodes.backend import FIXED_FRAME, RobotSettings
 from imitation_ros.nodes.messages import to_stamp
 from imitation_ros.nodes.process import StackNode, run_node
-from imitation_ros.nodes.watched import Watched
+from imitation_ros.nodes.run_monitor import RunMonitor
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.scene.figure import robot_figure
@@ -33,7 +33,7 @@ _GHOST, _SKIN = (0.45, 0.9, 0.6, 0.25), 0.002  # its colour, and the metres by w
 
 
 def _on_floor(configuration: Array) -> Array:
-    """(4, 4) the root's place and heading, without its height and its lean."""
+    """(4, 4) the root's place and heading, without its height and its attitude."""
     forward, transform = Rotation.from_quat(configuration[3:ROOT]).apply([1, 0, 0]), np.eye(4)
     transform[:3, :3], transform[:2, 3] = about_axis(2, np.arctan2(forward[1], forward[0])), configuration[:2]
     return transform
@@ -50,7 +50,7 @@ class DisplayNode(StackNode):
         self._height = figure.top(posed_links(self._kinematics, self._kinematics.stance[None]))
         self._robot = draw.FigureMarkers("robot", figure, grown=-_SKIN)  # inside rviz's own RobotModel
         self._ghost = draw.FigureMarkers("reference", figure, _GHOST, _SKIN)
-        self._watched = Watched(self, self._kinematics)
+        self._monitor = RunMonitor(self, self._kinematics)
         self._layers = {layer: self.create_publisher(MarkerArray, f"scene/{layer}", 1) for layer in LAYERS}
         self._tf: Any = None
         if find_spec("tf2_msgs"):
@@ -66,18 +66,18 @@ class DisplayNode(StackNode):
         """Let the trials begin once something shows our markers."""
         overdue, shown = time.monotonic() + _VIEWER_S, self._layers["status"].get_subscription_count
         self.wait_for(lambda: shown() or time.monotonic() > overdue)
-        self._watched.listen_to_commands()
+        self._monitor.listen_to_commands()
         return super().work()
 
     def _draw(self) -> None:
-        watched = self._watched
-        if watched.stamp == self._drawn and time.monotonic() < self._drawn_at + _REPEAT_S:
+        monitor = self._monitor
+        if monitor.stamp == self._drawn and time.monotonic() < self._drawn_at + _REPEAT_S:
             return
-        self._drawn, self._drawn_at, configuration = watched.stamp, time.monotonic(), watched.configuration()
+        self._drawn, self._drawn_at, configuration = monitor.stamp, time.monotonic(), monitor.configuration()
         self._broadcast(configuration)
-        if watched.reference and (watched.first_stamp != self._started or watched.state == "ready"):
+        if monitor.reference and (monitor.first_stamp != self._started or monitor.state == "ready"):
             # A real robot begins each trial wherever the last one left it.
-            self._started, planned = watched.first_stamp, watched.reference.configurations[0]
+            self._started, planned = monitor.first_stamp, monitor.reference.configurations[0]
             self._start = _on_floor(configuration) @ np.linalg.inv(_on_floor(planned))
         links, frame = posed_links(self._kinematics, configuration[None]), self._teacher_frame()
         layers = {
@@ -85,7 +85,7 @@ class DisplayNode(StackNode):
             "reference": lambda: self._reference(configuration),
             "teacher": lambda: self._teacher(frame),
             "balance": lambda: draw.footing_markers(
-                Footing.of(self._kinematics, links, watched.pressures[None]), self._leg
+                Footing.of(self._kinematics, links, monitor.pressures[None]), self._leg
             ),
             "status": lambda: self._status(configuration, frame),
         }
@@ -94,48 +94,48 @@ class DisplayNode(StackNode):
                 self._layers[layer].publish(MarkerArray(markers=markers()))
 
     def _broadcast(self, configuration: Array) -> None:
-        if self._tf and self._watched.stamp:
+        if self._tf and self._monitor.stamp:
             base = TransformStamped(child_frame_id=self._kinematics.robot.urdf.root)
-            base.header.frame_id, base.header.stamp = FIXED_FRAME, to_stamp(self._watched.stamp)
+            base.header.frame_id, base.header.stamp = FIXED_FRAME, to_stamp(self._monitor.stamp)
             at, turn = base.transform.translation, base.transform.rotation
             at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w = configuration[:ROOT].tolist()
             self._tf.publish(self._tf.msg_type(transforms=[base]))
 
     def _teacher_frame(self) -> int:
         """The frame that is being imitated: the first in the lead-in and in babbling, the last afterwards."""
-        teacher, reference = self._watched.teacher, self._watched.reference
-        if not (teacher and reference and (inside := np.isfinite(reference.script.teacher_times)).any()):
+        teacher, reference = self._monitor.teacher, self._monitor.reference
+        if not (teacher and reference and (inside := np.isfinite(reference.targets.teacher_times)).any()):
             return 0
-        script = reference.script
-        second = np.interp(self._watched.trial_time(), script.times[inside], script.teacher_times[inside])
+        targets = reference.targets
+        second = np.interp(self._monitor.trial_time(), targets.times[inside], targets.teacher_times[inside])
         return min(round(float(second) * teacher.rate), len(teacher.points) - 1)
 
     def _reference(self, configuration: Array) -> list[Marker]:
         """The reference or, with no coach, the commanded angles on the robot's own root."""
-        watched, now = self._watched, self._watched.trial_time()
-        if watched.reference:
-            knots = watched.reference.configurations
+        monitor, now = self._monitor, self._monitor.trial_time()
+        if monitor.reference:
+            knots = monitor.reference.configurations
             wanted = knots[np.clip([round(now / KNOT_S)], 0, len(knots) - 1)]
             return self._ghost.at(self._start @ posed_links(self._kinematics, wanted)[0])
-        if watched.commanded:
-            wanted = np.c_[configuration[None, :ROOT], watched.commanded.at(np.array([now]))]
+        if monitor.commanded:
+            wanted = np.c_[configuration[None, :ROOT], monitor.commanded.at(np.array([now]))]
             return self._ghost.at(posed_links(self._kinematics, wanted)[0])
         return []
 
     @cached_property
     def _mannequin(self) -> tuple[draw.FigureMarkers, Array]:
-        assert self._watched.teacher
-        figure, transforms = mannequin(self._watched.teacher.points)
+        assert self._monitor.teacher
+        figure, transforms = mannequin(self._monitor.teacher.points)
         return draw.FigureMarkers("skeleton", figure), transforms
 
     def _teacher(self, frame: int) -> list[Marker]:
         beside = self._start.copy()
         beside[:3, 3] -= _BESIDE * self._height * beside[:3, 1]
-        if teacher := self._watched.teacher:
+        if teacher := self._monitor.teacher:
             skeleton, transforms = self._mannequin
             markers, points = skeleton.at(beside @ transforms[frame]), teacher.markers[frame]
         else:
-            markers, points = [], self._watched.captured()
+            markers, points = [], self._monitor.captured()
             if len(points) > 1 and (tallness := np.ptp(points[:, 2])):
                 # The units are the capture system's, so the tallest that the person has been sets the scale.
                 self._capture_scale = min(self._capture_scale, self._height / tallness)
@@ -145,14 +145,14 @@ class DisplayNode(StackNode):
         return [*markers, draw.dots("markers", points @ beside[:3, :3].T + beside[:3, 3], self._leg)]
 
     def _status(self, configuration: Array, frame: int) -> list[Marker]:
-        watched, above = self._watched, np.r_[configuration[:2], 1.3 * self._height]
-        text = watched.progress or watched.state or self._kinematics.robot.name
+        monitor, above = self._monitor, np.r_[configuration[:2], 1.3 * self._height]
+        text = monitor.progress or monitor.state or self._kinematics.robot.name
         markers = [
-            draw.label("trial", text, above, self._leg, draw.RED if watched.state == "fallen" else draw.WHITE)
+            draw.label("trial", text, above, self._leg, draw.RED if monitor.state == "fallen" else draw.WHITE)
         ]
-        if watched.certainties is not None:
+        if monitor.certainties is not None:
             corner = above + self._height * np.r_[0, _BESIDE, -0.4]
-            certainty = watched.certainties[min(frame, len(watched.certainties) - 1)]
+            certainty = monitor.certainties[min(frame, len(monitor.certainties) - 1)]
             markers += draw.certainty_markers(certainty, corner, self._leg)
         return markers
 

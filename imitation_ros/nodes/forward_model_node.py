@@ -6,9 +6,9 @@ from std_srvs.srv import Trigger
 from imitation_ros.imitation.experience import Experience, LearnerSettings
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.nodes.backend import RobotSettings
-from imitation_ros.nodes.lesson import Lesson
 from imitation_ros.nodes.messages import HISTORY, LATCHED, from_bundle, to_bundle
 from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.nodes.task import Task
 from imitation_ros.robot.description import load_robot
 
 
@@ -19,7 +19,7 @@ class ForwardModelNode(StackNode):
         super().__init__("forward_model")
         robot, settings = load_robot(self.settings(RobotSettings).robot), self.settings(LearnerSettings)
         self._model = self.create_publisher(Float64MultiArray, "forward_model/model", LATCHED)
-        self._experience, self._fitted = Experience(robot, Lesson(self).space, settings), -1
+        self._experience, self._fitted = Experience(robot, Task(self).space, settings), -1
         self._waiting: list[Trial] = []
         self.create_subscription(Float64MultiArray, "trials", self._on_trial, HISTORY)
         self.create_service(Trigger, "forward_model/fit", self._fit)

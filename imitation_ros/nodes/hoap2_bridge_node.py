@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.bringup.confinement import confined
+from imitation_ros.control.states import ARMED, AT_REST, COMMANDER_GONE
 from imitation_ros.errors import ImitationError, InputError
-from imitation_ros.hardware.bridge import Bridge
-from imitation_ros.hardware.calibration import load_calibration
+from imitation_ros.hardware.hoap2.bridge import Bridge
+from imitation_ros.hardware.hoap2.calibration import load_calibration
+from imitation_ros.hardware.hoap2.protocol import BAUD
+from imitation_ros.hardware.hoap2.senses import BATTERY, IMU, PADS
 from imitation_ros.hardware.lines import SerialLine
-from imitation_ros.hardware.protocol import BAUD
-from imitation_ros.hardware.senses import BATTERY, IMU, PADS
 from imitation_ros.nodes.backend import BackendNode
-from imitation_ros.nodes.confinement import confined
 from imitation_ros.nodes.messages import NANOSECONDS
-from imitation_ros.nodes.process import become_punctual, run_node
-from imitation_ros.nodes.states import ARMED, AT_REST, COMMANDER_GONE
+from imitation_ros.nodes.process import request_realtime_priority, run_node
 from imitation_ros.robot.motion import Motion, Sample
 
 _POLL_S = 0.004
@@ -135,7 +135,7 @@ class BridgeNode(BackendNode):
 
     def work(self) -> int:
         """Serve, and answer the relay between callbacks."""
-        become_punctual()
+        request_realtime_priority()
         while True:
             self.spin_once(_POLL_S)
             self.claim.serve(self.stop)

@@ -15,6 +15,7 @@ from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.arrays import Array
+from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError
 from imitation_ros.mirror.controller import Mirror
 from imitation_ros.mirror.watcher import Frame
@@ -22,8 +23,7 @@ from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_stamp, to_trajectory
 from imitation_ros.nodes.mirror_messages import reader_of
-from imitation_ros.nodes.process import StackNode, become_punctual, run_node
-from imitation_ros.nodes.states import ARMED, describe
+from imitation_ros.nodes.process import StackNode, request_realtime_priority, run_node
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import exercise_pairs
 from imitation_ros.retarget.pose_model import PoseModel
@@ -132,7 +132,7 @@ class MirrorNode(StackNode):
         self.wait_for(lambda: len(self._encoders), "the encoders", PATIENCE_S)
         if np.abs(self._encoders - self._robot.stance).max() > _NEAR_STANCE:
             raise ImitationError("the robot is not in its stance, where mirroring begins")
-        become_punctual()
+        request_realtime_priority()
         self.create_subscription(
             kind, self._topic, partial(self._on_frame, read), _NEWEST, raw=kind is MarkerArray
         )

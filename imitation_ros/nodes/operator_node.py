@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from std_srvs.srv import Trigger
 
+from imitation_ros.control.states import CONFIRMATIONS
 from imitation_ros.errors import ImitationError
 from imitation_ros.nodes.process import StackNode, run_node
-from imitation_ros.nodes.states import CONFIRMATIONS
 
 _SEARCH_S = 10.0
 _BACKENDS = ("hoap2_bridge", "sim")

@@ -6,9 +6,9 @@ from std_srvs.srv import Trigger
 from imitation_ros.imitation.experience import Knowledge
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.nodes.backend import RobotSettings
-from imitation_ros.nodes.lesson import Lesson
 from imitation_ros.nodes.messages import LATCHED, Inbox, to_bundle
 from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.nodes.task import Task
 from imitation_ros.robot.description import load_robot
 
 
@@ -20,7 +20,7 @@ class PlannerNode(StackNode):
         robot, settings = load_robot(self.settings(RobotSettings).robot), self.settings(PlannerSettings)
         self._request, self._model = Inbox(self, "plan/request"), Inbox(self, "forward_model/model")
         self._attempt = self.create_publisher(Float64MultiArray, "plan/attempt", LATCHED)
-        self._planner, self._planned = Planner(robot, Lesson(self).space, settings), -1
+        self._planner, self._planned = Planner(robot, Task(self).space, settings), -1
         self.create_service(Trigger, "planner/plan", self._plan)
 
     def _plan(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

@@ -11,8 +11,8 @@ from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.messages import SAMPLES, from_stamp
 from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.playback.source import load_playable
 from imitation_ros.robot.description import load_robot
-from imitation_ros.runs.playback import load_playable
 
 
 @dataclass(frozen=True)

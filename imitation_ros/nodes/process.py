@@ -93,7 +93,7 @@ def take_waiting(subscription: Subscription) -> Iterator[tuple[Any, dict[str, in
             yield taken
 
 
-def become_punctual() -> None:
+def request_realtime_priority() -> None:
     """Ready this process for deadlines of milliseconds, once it has started up.
 
     A full garbage collection would miss them, and so might waiting for a busy core. So every thread, the

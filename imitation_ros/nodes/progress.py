@@ -10,7 +10,7 @@ from std_msgs.msg import Float64MultiArray
 from imitation_ros.imitation.coach import Judged
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.nodes.messages import LATCHED, to_bundle
-from imitation_ros.runs.telling import trial_line
+from imitation_ros.runs.summary_text import trial_line
 
 
 class Progress:

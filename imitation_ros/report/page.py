@@ -12,7 +12,7 @@ from imitation_ros.report.player import player_data
 from imitation_ros.report.stage import Stage, sentence
 from imitation_ros.runs.files import replacing
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.runs.telling import closing_lines
+from imitation_ros.runs.summary_text import closing_lines
 
 REPORT = "report.html"
 PLAYER_S = 90.0  # seconds of trials in the player, unless the first and the best alone are longer

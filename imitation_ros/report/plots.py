@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from imitation_ros.arrays import Array, named_under, resample
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.likeness import limb_errors
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.trial import Trial
@@ -63,20 +63,20 @@ def likeness_charts(stage: Stage) -> list[Chart]:
     """Limb error, foot slide and slow-down through the best trial, as far as it got."""
     if not (stage.best and (trial := stage.take(stage.best).trial)):
         return []
-    measured, script = Measurement(stage.kinematics, trial), trial.attempt.base.script
-    teacher_times = script.teacher_times[: len(measured.shares)]
+    measured, targets = Measurement(stage.kinematics, trial), trial.attempt.base.targets
+    teacher_times = targets.teacher_times[: len(measured.shares)]
     knots = np.flatnonzero(np.isfinite(teacher_times))
     if len(knots) < 2:
         return []
-    times, imitated, human = script.times[knots], teacher_times[knots], stage.human
+    times, imitated, human = targets.times[knots], teacher_times[knots], stage.human
     errors = np.degrees(
-        limb_errors(measured.sweep.points[knots], resample(imitated, human.times, human.points))
+        limb_errors(measured.body.points[knots], resample(imitated, human.times, human.points))
     )
     slides = 1e3 * measured.slides
     panels = {
         "Limb error (°)": (5, [Line("worst limb", "c1", times, errors.max(axis=1)),
                                Line("mean", "c0", times, errors.mean(axis=1))]),
-        "Foot slide (mm)": (2, [Line(f"{side} foot", f"c{k}", script.times[: len(slides)], slides[:, k])
+        "Foot slide (mm)": (2, [Line(f"{side} foot", f"c{k}", targets.times[: len(slides)], slides[:, k])
                                 for k, side in enumerate(FEET)]),
         "Slow-down (times)": (2, [Line("", "c0", times[1:], KNOT_S / np.diff(imitated))]),
     }  # fmt: skip

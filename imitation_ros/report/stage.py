@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from imitation_ros.arrays import Array, resample
-from imitation_ros.balance.script import Script
+from imitation_ros.balance.targets import Targets
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.mocap.human import pair
 from imitation_ros.robot.kinematics import Kinematics
@@ -52,13 +52,14 @@ class Take:
     trial: Trial | None = None
 
 
-def _phases(script: Script) -> tuple[Array, Array] | None:
+def _phases(targets: Targets) -> tuple[Array, Array] | None:
     """A trial's times and the teacher's, running on together beyond the window. None for babbling."""
-    inside = np.isfinite(script.teacher_times)
+    inside = np.isfinite(targets.teacher_times)
     if not inside.any():
         return None
     own, teacher = (
-        np.r_[t[0] - _FAR_S, t, t[-1] + _FAR_S] for t in (script.times[inside], script.teacher_times[inside])
+        np.r_[t[0] - _FAR_S, t, t[-1] + _FAR_S]
+        for t in (targets.times[inside], targets.teacher_times[inside])
     )
     return own, teacher
 
@@ -90,12 +91,12 @@ class Stage:
         self.reference, self.human = run.reference(), run.teacher().motion
         self._figure, self._takes = robot_figure(self.kinematics.robot), dict[int, Take]()
         self._lead = run.trial(self.best) if self.best else None
-        script = (self._lead.attempt.base if self._lead else self.reference.trajectory).script
+        targets = (self._lead.attempt.base if self._lead else self.reference.trajectory).targets
         longest = max(
-            [script.times[-1], *(float(r["duration_s"]) for r in self.rows if r["kind"] == "babbling")]
+            [targets.times[-1], *(float(r["duration_s"]) for r in self.rows if r["kind"] == "babbling")]
         )
         self.clock = np.arange(round((longest + HOLD_S) / FRAME_S) + 1) * FRAME_S
-        self._teacher_times = np.interp(self.clock, *(_phases(script) or (self.clock, self.clock)))
+        self._teacher_times = np.interp(self.clock, *(_phases(targets) or (self.clock, self.clock)))
 
         human = at_robot_size(self.human, self.kinematics)
         times = np.arange(np.ceil(human.duration / FRAME_S) + 1) * FRAME_S
@@ -136,7 +137,7 @@ class Stage:
     def _plan(self) -> Take:
         trajectory = self.reference.trajectory
         replay = Replay.planned(self.kinematics, trajectory.configurations)
-        return self._staged("Reference", "As planned, never played", "", replay, trajectory.script, np.inf)
+        return self._staged("Reference", "As planned, never played", "", replay, trajectory.targets, np.inf)
 
     def _trial(self, number: int) -> Take:
         row = self.rows[number - 1]
@@ -150,12 +151,19 @@ class Stage:
         replay, falls_s = Replay.sensed(self.kinematics, trial.readings), np.inf
         if trial.fell:
             falls_s = min(float(row["balanced_s"]), (len(replay.tilts) - 1) * FRAME_S)
-        return self._staged(title, outcome, mood, replay, trial.attempt.base.script, falls_s, trial=trial)
+        return self._staged(title, outcome, mood, replay, trial.attempt.base.targets, falls_s, trial=trial)
 
     def _staged(
-        self, title: str, outcome: str, mood: str, replay: Replay, script: Script, falls_s: float, **more: Any
+        self,
+        title: str,
+        outcome: str,
+        mood: str,
+        replay: Replay,
+        targets: Targets,
+        falls_s: float,
+        **more: Any,
     ) -> Take:
-        frames, phases, urdf = len(replay.tilts), _phases(script), self.kinematics.robot.urdf
+        frames, phases, urdf = len(replay.tilts), _phases(targets), self.kinematics.robot.urdf
         times = np.interp(self._teacher_times, *phases[::-1]) if phases else self.clock
         shown = self._frames(times, frames)
         shown[-1] = frames - 1  # a fall in a longer lead-out must be seen too

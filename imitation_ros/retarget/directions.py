@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from imitation_ros.arrays import Array, unit
-from imitation_ros.mocap.human import BONES, LIMBS, POINTS, SIDES, pair
-from imitation_ros.mocap.rotations import skew
+from imitation_ros.arrays import Array, skew, unit
+from imitation_ros.body import POINTS, SIDES
+from imitation_ros.mocap.human import BONES, LIMBS, pair
 from imitation_ros.robot.kinematics import Kinematics
 
 DIRECTIONS = (*LIMBS, "lfoot", "rfoot")
@@ -53,7 +53,7 @@ def chest_rotation(points: Array) -> Array:
 
 
 def chest_directions(points: Array) -> Array:
-    """`directions(points)` in the chest's axes, so that they say nothing of heading or lean."""
+    """`directions(points)` in the chest's axes, so that they say nothing of heading or attitude."""
     return directions(points) @ chest_rotation(points)
 
 

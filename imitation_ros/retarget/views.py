@@ -1,9 +1,10 @@
-"""The human's view of a pose for GPCCA: limb directions, free of size, place, heading and lean."""
+"""The human's view of a pose for GPCCA: limb directions, free of size, place, heading and attitude."""
 
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.mocap.human import POINTS, pair
+from imitation_ros.body import POINTS
+from imitation_ros.mocap.human import pair
 from imitation_ros.mocap.rotations import frame_from
 from imitation_ros.retarget.directions import (
     DIRECTIONS,

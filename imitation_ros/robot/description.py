@@ -11,8 +11,8 @@ import numpy as np
 import yaml
 
 from imitation_ros.arrays import Array
+from imitation_ros.body import PARTS
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.mocap.human import PARTS
 from imitation_ros.resources import share_path
 from imitation_ros.robot.urdf import Urdf, read_urdf
 

@@ -11,10 +11,9 @@ from itertools import pairwise, product
 import numpy as np
 import pinocchio as pin
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, skew
+from imitation_ros.body import PARTS, POINTS
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.human import PARTS, POINTS
-from imitation_ros.mocap.rotations import skew
 from imitation_ros.robot.description import Robot
 
 ROOT = 7  # numbers of a configuration before the joint angles

@@ -12,22 +12,24 @@ def _yaw_only(rotation: Array) -> Array:
     return np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
 
 
-def leg_odometry(kinematics: Kinematics, angles: Array, bearing: Array, leans: Array | None = None) -> Array:
+def leg_odometry(
+    kinematics: Kinematics, angles: Array, bearing: Array, attitudes: Array | None = None
+) -> Array:
     """Configurations (frames, 7 + joints) in which the bearing sole stays put on the floor.
 
     Args:
         kinematics: The robot.
         angles: (frames, joints) radians. The first frame's feet lie about the origin, facing +x.
         bearing: (frames,) 0 where the left foot bears the weight, 1 where the right does.
-        leans: (frames, 3, 3) the root's rotation but for its heading. By default the bearing sole is flat.
+        attitudes: (frames, 3, 3) the root's rotation less its heading. By default the bearing sole is flat.
     """
     positions, rotations = np.zeros((len(angles), 3)), np.zeros((len(angles), 3, 3))
     places, headings = np.zeros((2, 3)), np.array([np.eye(3)] * 2)
     for frame, (row, foot) in enumerate(zip(angles, bearing, strict=True)):
         kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], row]))
         soles, sole_rotations = kinematics.soles, kinematics.sole_rotations
-        lean = sole_rotations[foot].T if leans is None else leans[frame]
-        rotations[frame] = rotation = headings[foot] @ _yaw_only(lean @ sole_rotations[foot]).T @ lean
+        attitude = sole_rotations[foot].T if attitudes is None else attitudes[frame]
+        rotations[frame] = rotation = headings[foot] @ _yaw_only(attitude @ sole_rotations[foot]).T @ attitude
         if frame == 0:
             places[foot, :2] = (rotation @ (soles[foot] - soles.mean(axis=0)))[:2]
         positions[frame] = places[foot] - rotation @ soles[foot]

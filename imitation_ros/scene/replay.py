@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Readings, Sample
 from imitation_ros.robot.odometry import leg_odometry
@@ -55,9 +55,9 @@ class Replay:
         samples = np.r_[0 : len(states) - 1 : _SAMPLES_A_FRAME, len(states) - 1]
         tilts, bearing, soles = (np.array(column)[samples] for column in zip(*states, strict=True))
         tipped = Rotation.from_rotvec(np.c_[tilts, np.zeros(len(tilts))]).as_matrix()
-        leans = tipped @ np.swapaxes(soles, 1, 2)
+        attitudes = tipped @ np.swapaxes(soles, 1, 2)
         transforms = posed_links(
-            kinematics, leg_odometry(kinematics, readings.angles[samples], bearing, leans)
+            kinematics, leg_odometry(kinematics, readings.angles[samples], bearing, attitudes)
         )
         pressures = readings.pressures[samples]
         # Odometry tips the sole about its centre, which sinks one edge below the floor.

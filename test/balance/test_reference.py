@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lessons import KINEMATICS, ROBOT, reference, reference_of, teacher
+from tasks import KINEMATICS, ROBOT, reference, reference_of, teacher
 
-from imitation_ros.balance.dynamics import Sweep
+from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.reference import MOST_LOCAL_SLOWDOWN, MOST_SLOWDOWN, slowed
-from imitation_ros.balance.script import KNOT_S
-from imitation_ros.balance.scripting import write_script
+from imitation_ros.balance.schedule import make_targets
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.robot.motion import require_playable
 
 
@@ -18,15 +18,15 @@ from imitation_ros.robot.motion import require_playable
 )
 def test_a_reference_keeps_its_constraints(name, prior):
     trajectory = reference(name, prior)
-    motion, contacts = trajectory.motion(ROBOT), trajectory.script.contacts > 0
+    motion, contacts = trajectory.motion(ROBOT), trajectory.targets.contacts > 0
     require_playable(ROBOT, motion)
     assert motion.angles[[0, -1]] == pytest.approx(np.array([ROBOT.stance] * 2))
     imitated = motion.teacher_times[np.isfinite(motion.teacher_times)]
     assert imitated[[0, -1]] == pytest.approx([0, teacher(name).motion.duration])
-    sweep = Sweep(KINEMATICS, trajectory.configurations, KNOT_S)
-    assert np.abs(sweep.soles[contacts][:, 2]).max() < 3e-4
-    assert np.abs(sweep.sole_rotations[contacts][:, 2, :2]).max() < 3e-3
-    assert np.abs(np.diff(sweep.soles, axis=0)[contacts[1:] & contacts[:-1]]).max() < 3e-4
+    body = TrajectoryKinematics(KINEMATICS, trajectory.configurations, KNOT_S)
+    assert np.abs(body.soles[contacts][:, 2]).max() < 3e-4
+    assert np.abs(body.sole_rotations[contacts][:, 2, :2]).max() < 3e-3
+    assert np.abs(np.diff(body.soles, axis=0)[contacts[1:] & contacts[:-1]]).max() < 3e-4
     for configuration in trajectory.configurations:
         KINEMATICS.update(configuration)
         assert (KINEMATICS.clearances(0.01, floor=True)[0] > 0).all()
@@ -35,8 +35,11 @@ def test_a_reference_keeps_its_constraints(name, prior):
 @pytest.mark.parametrize(("prior", "inside"), [("balanced", True), ("copy", False)])
 def test_only_the_balanced_prior_keeps_the_zmp_on_the_sole(prior, inside):
     trajectory = reference("one_leg", prior)
-    sweep, shares = Sweep(KINEMATICS, trajectory.configurations, KNOT_S), trajectory.script.shares
-    offsets = sweep.from_support(sweep.zmp, shares)[shares.max(axis=1) == 1]
+    body, shares = (
+        TrajectoryKinematics(KINEMATICS, trajectory.configurations, KNOT_S),
+        trajectory.targets.shares,
+    )
+    offsets = body.from_support(body.zmp, shares)[shares.max(axis=1) == 1]
     assert (np.abs(offsets) < ROBOT.feet[0].size / 4).all() == inside
 
 
@@ -46,18 +49,18 @@ def test_any_contacts_become_steps_that_a_robot_can_take(seed):
     contacts = np.repeat(rng.random((len(human.points), 2)) < 0.6, rng.integers(1, 20), axis=0)[
         : len(human.points)
     ]
-    script = write_script(
+    targets = make_targets(
         KINEMATICS, replace(human, contacts=contacts), np.tile(ROBOT.stance, (len(contacts), 1))
     )
-    assert script.contacts.any(axis=1).all()
-    assert (script.contacts[1:] * script.contacts[:-1]).any(axis=1).all()
-    assert script.contacts[[0, -1]].all()
-    assert script.shares.sum(axis=1) == pytest.approx(1)
-    assert not (script.shares * (1 - script.contacts)).any()
+    assert targets.contacts.any(axis=1).all()
+    assert (targets.contacts[1:] * targets.contacts[:-1]).any(axis=1).all()
+    assert targets.contacts[[0, -1]].all()
+    assert targets.shares.sum(axis=1) == pytest.approx(1)
+    assert not (targets.shares * (1 - targets.contacts)).any()
 
 
 def tempo(trajectory):
-    times = trajectory.script.teacher_times
+    times = trajectory.targets.teacher_times
     return KNOT_S / np.diff(times[np.isfinite(times)])
 
 

@@ -1,10 +1,17 @@
 import numpy as np
 import pytest
-from lessons import KINEMATICS, first_trial, reference
+from tasks import KINEMATICS, first_trial, reference
 
-from imitation_ros.balance.dynamics import Sweep
-from imitation_ros.balance.script import KNOT_S
-from imitation_ros.balance.terms import Terms
+from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.balance.terms.centre_of_mass import centre_of_mass
+from imitation_ros.balance.terms.ends import ends
+from imitation_ros.balance.terms.feet import feet
+from imitation_ros.balance.terms.linearisation import Linearisation
+from imitation_ros.balance.terms.servos import servos
+from imitation_ros.balance.terms.traction import traction
+from imitation_ros.balance.terms.travel import travel
+from imitation_ros.balance.terms.zero_moment_point import zero_moment_point
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.learning.babbling import smooth_noise
 
@@ -12,20 +19,22 @@ COLUMNS = np.arange(31)
 
 
 def at(configurations):
-    return Terms(Sweep(KINEMATICS, configurations, KNOT_S), reference().script, COLUMNS)
+    return Linearisation(
+        TrajectoryKinematics(KINEMATICS, configurations, KNOT_S), reference().targets, COLUMNS
+    )
 
 
 @pytest.mark.parametrize(
     ("terms", "tolerance"),
     [
-        (Terms.ends, 1e-4),
-        (Terms.servos, 1e-4),
-        (Terms.feet, 1e-3),
-        (lambda terms: terms.centre_of_mass(np.zeros((len(reference().configurations), 2))), 1e-3),
-        (lambda terms: list(terms.travel())[1:], 1e-3),
+        (ends, 1e-4),
+        (servos, 1e-4),
+        (feet, 1e-3),
+        (lambda about: centre_of_mass(about, np.zeros((len(reference().configurations), 2))), 1e-3),
+        (lambda about: list(travel(about))[1:], 1e-3),
         # These leave out how the momentum map changes with the pose, which is small.
-        (Terms.traction, 0.05),
-        (lambda terms: list(terms.zero_moment_point())[:1], 0.05),
+        (traction, 0.05),
+        (lambda about: list(zero_moment_point(about))[:1], 0.05),
     ],
 )
 def test_linearisations_agree_with_finite_differences(terms, tolerance):
@@ -41,28 +50,28 @@ def test_the_zmp_of_a_swaying_body_is_that_of_a_cart_on_a_table():
     times = np.arange(100) * 0.01
     path = np.tile(KINEMATICS.stance, (100, 1))
     path[:, 0] += 0.01 * np.sin(5 * times)
-    sweep = Sweep(KINEMATICS, path, 0.01)
-    expected = sweep.centres[:, 0] + sweep.centres[:, 2] / 9.81 * 0.25 * np.sin(5 * times)
-    assert sweep.zmp[1:-1, 0] == pytest.approx(expected[1:-1], abs=1e-5)
+    body = TrajectoryKinematics(KINEMATICS, path, 0.01)
+    expected = body.centres[:, 0] + body.centres[:, 2] / 9.81 * 0.25 * np.sin(5 * times)
+    assert body.zmp[1:-1, 0] == pytest.approx(expected[1:-1], abs=1e-5)
 
 
 def test_the_zmp_is_where_pybullet_presses():
     measured = Measurement(KINEMATICS, first_trial())
     assert measured.trusted.mean() > 0.8
-    misses = np.linalg.norm(measured.sweep.zmp - measured.centre_of_pressure, axis=1)[measured.trusted]
+    misses = np.linalg.norm(measured.body.zmp - measured.centre_of_pressure, axis=1)[measured.trusted]
     assert np.median(misses) < 0.002
 
 
 def test_the_floor_leaves_no_wrench_for_the_root():
     trajectory = reference()
-    sweep = Sweep(KINEMATICS, trajectory.configurations, KNOT_S)
-    knot = np.flatnonzero(trajectory.script.shares.max(axis=1) == 1)[40]
+    body = TrajectoryKinematics(KINEMATICS, trajectory.configurations, KNOT_S)
+    knot = np.flatnonzero(trajectory.targets.shares.max(axis=1) == 1)[40]
     speed, change = (
-        sweep.velocities[knot : knot + 2].mean(axis=0),
-        np.diff(sweep.velocities, axis=0)[knot] / KNOT_S,
+        body.velocities[knot : knot + 2].mean(axis=0),
+        np.diff(body.velocities, axis=0)[knot] / KNOT_S,
     )
     needed = KINEMATICS.generalised_forces(trajectory.configurations[knot], speed, change)
     supplied = np.einsum(
-        "fw,fwv->v", sweep.sole_wrenches(trajectory.script.shares)[knot], sweep.sole_jacobians[knot]
+        "fw,fwv->v", body.sole_wrenches(trajectory.targets.shares)[knot], body.sole_jacobians[knot]
     )
     assert supplied[:6] == pytest.approx(needed[:6], abs=0.05)

@@ -7,13 +7,13 @@ import yaml
 from robot_rig import wave
 
 from imitation_ros.cli import main
-from imitation_ros.hardware.encoders import Encoders
-from imitation_ros.hardware.vendor_file import read_vendor_file
+from imitation_ros.hardware.hoap2.encoders import Encoders
+from imitation_ros.hardware.hoap2.vendor_file import read_vendor_file
+from imitation_ros.playback.source import load_playable
 from imitation_ros.robot.description import load_robot
 from imitation_ros.runs.destination import MANIFEST
 from imitation_ros.runs.folder import FORMAT, MOTION, ROBOT, SUMMARY
 from imitation_ros.runs.motion_csv import write_motion
-from imitation_ros.runs.playback import load_playable
 
 HOAP = load_robot()
 

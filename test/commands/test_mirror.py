@@ -13,12 +13,12 @@ from std_msgs.msg import ColorRGBA
 from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray, UVCoordinate
 
+from imitation_ros.body import POINTS
+from imitation_ros.bringup.mirror_graph import CLIP, MIRROR_OPTIONS
 from imitation_ros.cli import main
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.example import write_example
-from imitation_ros.mocap.human import POINTS
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, SAMPLES, from_stamp, to_stamp
-from imitation_ros.nodes.mirror_graph import CLIP, MIRROR_OPTIONS
 from imitation_ros.nodes.mirror_messages import MOCAP4R2, MarkerWriter, from_marker_array, reader_of
 from imitation_ros.resources import share_path
 from imitation_ros.retarget.model_file import save_model

@@ -1,6 +1,6 @@
 import pytest
 
-from imitation_ros.hardware.calibration import load_calibration
+from imitation_ros.hardware.hoap2.calibration import load_calibration
 from imitation_ros.robot.description import load_robot
 
 

@@ -3,7 +3,7 @@ import pytest
 import yaml
 
 from imitation_ros.errors import InputError
-from imitation_ros.hardware.calibration import load_calibration
+from imitation_ros.hardware.hoap2.calibration import load_calibration
 from imitation_ros.resources import share_path
 
 

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from imitation_ros.errors import InputError
-from imitation_ros.hardware.faults import parse_faults
+from imitation_ros.hardware.hoap2.faults import parse_faults
 from imitation_ros.hardware.lines import ListeningLine, SerialLine, TerminalLine
 
 EVERY_BYTE = bytes(range(256))

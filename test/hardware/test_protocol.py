@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imitation_ros.hardware import protocol
-from imitation_ros.hardware.protocol import Cause, Command, Decoder, Report, Want, encode
+from imitation_ros.hardware.hoap2 import protocol
+from imitation_ros.hardware.hoap2.protocol import Cause, Command, Decoder, Report, Want, encode
 
 ROWS = st.lists(st.lists(st.integers(-(2**15), 2**15 - 1), min_size=21, max_size=21), max_size=3)
 

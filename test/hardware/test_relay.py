@@ -9,8 +9,8 @@ import pytest
 import serial
 
 from imitation_ros.hardware.boards import Reading
-from imitation_ros.hardware.protocol import Cause, Command, Decoder, Report, Want, encode
-from imitation_ros.hardware.relay import IDLE_WATCHDOG_MS, Relay
+from imitation_ros.hardware.hoap2.protocol import Cause, Command, Decoder, Report, Want, encode
+from imitation_ros.hardware.hoap2.relay import IDLE_WATCHDOG_MS, Relay
 
 OWNERS_BOARDS = """
 import time

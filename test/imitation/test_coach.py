@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from lessons import first_trial, judged, reference
+from tasks import first_trial, judged, reference
 
 from imitation_ros.imitation.coach import CoachSettings, next_request, reason_to_stop
 
@@ -14,15 +14,15 @@ def fall(kind, at_s):
     )
 
 
-def wish(history, experienced=False, careful=False):
+def mode(history, experienced=False, careful=False):
     request = next_request(history, reference(), SETTINGS, experienced, careful)
-    return request and request.wish
+    return request and request.mode
 
 
 def test_the_first_trial():
-    assert wish([]) is None
-    assert wish([], experienced=True) == "plan"
-    assert wish([], careful=True) == wish([], experienced=True, careful=True) == "gentle"
+    assert mode([]) is None
+    assert mode([], experienced=True) == "plan"
+    assert mode([], careful=True) == mode([], experienced=True, careful=True) == "gentle"
 
 
 def test_it_babbles_once_and_again_only_when_plans_stall():
@@ -35,7 +35,7 @@ def test_it_babbles_once_and_again_only_when_plans_stall():
         ("shortened", 2),
         ("slower", 3),
     ):
-        assert wish(history) == expected
+        assert mode(history) == expected
         history.append(fall("planned" if expected in ("plan", "slower") else "babbling", at_s))
 
 
@@ -50,5 +50,5 @@ def test_reasons_to_stop():
 def test_a_steady_but_poor_likeness_is_slowed_and_soon_given_up():
     trial, verdict = judged(first_trial())
     poor = trial, replace(verdict, faults=("arms moved only 60% as far",))
-    assert wish([poor]) == "slower"
+    assert mode([poor]) == "slower"
     assert "cannot get closer" in reason_to_stop([poor] * 3, SETTINGS)

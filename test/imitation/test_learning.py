@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from lessons import KINEMATICS, ROBOT, first_trial, judged, play, reference, space
+from tasks import KINEMATICS, ROBOT, first_trial, judged, play, reference, space
 
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
 from imitation_ros.imitation.measurement import Measurement
@@ -85,7 +85,7 @@ def test_shortened_babbling_turns_back_before_the_trouble():
     attempt = planner().propose(Request("shortened", base, trouble_s=3.2), knowledge_of([first_trial()]), 2)
     require_playable(ROBOT, attempt.motion)
     assert attempt.kind == "babbling" and np.isnan(attempt.motion.teacher_times).all()
-    assert 0 < (1 - attempt.base.script.contacts).sum() < (1 - base.script.contacts).sum()
+    assert 0 < (1 - attempt.base.targets.contacts).sum() < (1 - base.targets.contacts).sum()
     assert not play(attempt).fell
 
 

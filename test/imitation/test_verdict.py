@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from lessons import KINEMATICS, first_trial, judged, play, reference, teacher
 from scipy.spatial.transform import Rotation
+from tasks import KINEMATICS, first_trial, judged, play, reference, teacher
 
 from imitation_ros.balance.reference import solve
 from imitation_ros.imitation.actions import unchanged
@@ -18,16 +18,16 @@ def test_the_balanced_reference_is_accepted():
 
 def test_a_fall_has_its_moment_and_direction():
     trial, verdict = judged(first_trial("one_leg", "copy"))
-    script = trial.attempt.base.script
-    lift, foot = np.argwhere(script.contacts == 0)[0]
+    targets = trial.attempt.base.targets
+    lift, foot = np.argwhere(targets.contacts == 0)[0]
     assert verdict.direction == ("to the left", "to the right")[foot]
-    assert verdict.balanced_s == pytest.approx(script.times[lift] + 0.3, abs=0.4)
+    assert verdict.balanced_s == pytest.approx(targets.times[lift] + 0.3, abs=0.4)
     assert not verdict.accepted
 
 
 def test_keeping_the_foot_down_is_not_imitation():
-    script = reference().script
-    cheat = solve(KINEMATICS, replace(script, contacts=np.ones_like(script.contacts)), "balanced")
+    targets = reference().targets
+    cheat = solve(KINEMATICS, replace(targets, contacts=np.ones_like(targets.contacts)), "balanced")
     trial, verdict = judged(play(unchanged(KINEMATICS, cheat)))
     assert not trial.fell
     assert verdict.figures["foot_lift"] == 0 and any("lifted its foot" in fault for fault in verdict.faults)

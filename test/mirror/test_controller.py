@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from mirror_rig import ARMS, general_model, mirrored, person, posed, stream_of
 
+from imitation_ros.body import POINTS
 from imitation_ros.mirror.controller import HOLD_S, STALE_S, Mirror
 from imitation_ros.mirror.stream import Stream, open_stream
 from imitation_ros.mirror.watcher import Watcher
 from imitation_ros.mocap.clip import load_motion
-from imitation_ros.mocap.human import POINTS
 from imitation_ros.retarget.directions import angles_between, chest_directions
 from imitation_ros.retarget.easing import SURE
 from imitation_ros.retarget.pairs import exercise_poses, key_frame_pairs

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from imitation_ros.arrays import spans
+from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.contacts import belt_velocity, find_contacts
 from imitation_ros.mocap.feasibility import feasible_windows, require_feasible
-from imitation_ros.mocap.human import POINTS, pair
+from imitation_ros.mocap.human import pair
 
 RATE = 100
 TIMES = np.arange(400) / RATE

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from mocap.captures import degrees_apart
 
+from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.human import POINTS
 from imitation_ros.mocap.live import SPEED_KEPT, LivePose
 
 

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from mocap.captures import degrees_apart, write_trc
 from scipy.spatial.transform import Rotation
 
+from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
 from imitation_ros.mocap import marker_ik
 from imitation_ros.mocap.clip import ClipOptions, load_motion, open_clip
-from imitation_ros.mocap.human import POINTS, limb_directions
+from imitation_ros.mocap.human import limb_directions
 from imitation_ros.mocap.rotations import about_axis, from_vectors, to_vectors
 from imitation_ros.mocap.skeleton import LIMITS, SEGMENTS, place
 

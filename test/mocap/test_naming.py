@@ -1,7 +1,7 @@
 import pytest
 
+from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.human import POINTS
 from imitation_ros.mocap.naming import find_body, missing_joints, read_map
 
 # Title: the left hip, knee, ankle, toe, shoulder, elbow and wrist, then other joints of that skeleton.

@@ -31,8 +31,8 @@ from robot_rig import there_and_back, wave
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.errors import ImitationError, InputError
-from imitation_ros.hardware.encoders import Encoders
-from imitation_ros.hardware.vendor_file import VendorFile
+from imitation_ros.hardware.hoap2.encoders import Encoders
+from imitation_ros.hardware.hoap2.vendor_file import VendorFile
 from imitation_ros.mocap.example import write_example
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.messages import LATCHED, to_trajectory

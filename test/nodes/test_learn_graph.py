@@ -9,8 +9,8 @@ from rcl_interfaces.srv import ListParameters
 from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 from robot_processes import IMITATE, Person, new_namespace, read_until, started
 
+from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
 from imitation_ros.mocap.example import write_example
-from imitation_ros.nodes.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
 
 ROOT = Path(__file__).resolve().parents[2]
 STOCK_PARAMETERS = {"use_sim_time", "start_type_description_service"}

@@ -1,14 +1,14 @@
 import shutil
 import subprocess
 
-import lessons
 import made_runs
 import numpy as np
 import pytest
+import tasks
 from PIL import Image
 
 from imitation_ros.arrays import unit
-from imitation_ros.balance.script import KNOT_S
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.cli import main
 from imitation_ros.imitation.actions import unchanged
 from imitation_ros.report.raster import camera_rays, paint
@@ -53,13 +53,13 @@ def test_the_nearer_solid_hides_the_other(order):
 
 
 def test_a_slower_trial_is_shown_at_the_same_moment_of_the_teacher(tmp_path):
-    run, base = made_runs.make_run(tmp_path / "run"), lessons.reference()
+    run, base = made_runs.make_run(tmp_path / "run"), tasks.reference()
     slow = base.retimed(np.arange(0, len(base.configurations) - 1, 0.8))
-    write_arrays(run.trial_path(2), lessons.play(unchanged(lessons.KINEMATICS, slow)).to_arrays())
+    write_arrays(run.trial_path(2), tasks.play(unchanged(tasks.KINEMATICS, slow)).to_arrays())
     stage = Stage(run)
-    inside = np.flatnonzero(np.isfinite(base.script.teacher_times))[2:-2]
-    wanted = base.script.teacher_times[inside]
-    assert np.allclose(slow.script.teacher_times[stage.take(2).shown[inside]], wanted, atol=KNOT_S)
+    inside = np.flatnonzero(np.isfinite(base.targets.teacher_times))[2:-2]
+    wanted = base.targets.teacher_times[inside]
+    assert np.allclose(slow.targets.teacher_times[stage.take(2).shown[inside]], wanted, atol=KNOT_S)
     assert np.allclose(stage.teacher.shown[inside] * KNOT_S, wanted, atol=KNOT_S)
 
 

@@ -4,16 +4,16 @@ import shlex
 import shutil
 from contextlib import contextmanager
 
-import lessons
 import numpy as np
 import pytest
+import tasks
 from hypothesis import given
 from hypothesis import strategies as st
 from made_runs import make_run
 
+from imitation_ros.bringup.graph import option_values
+from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS
 from imitation_ros.cli import build_parser, main
-from imitation_ros.nodes.graph import option_values
-from imitation_ros.nodes.learn_graph import CLIP, LEARN_OPTIONS
 from imitation_ros.report.charts import Chart, Line, ticks
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.report.page import command_line, write_report
@@ -60,8 +60,8 @@ def texts(page, selector):
 
 @pytest.fixture(scope="module")
 def learned(tmp_path_factory):
-    human = lessons.teacher().motion
-    spaces = retarget(lessons.ROBOT, human.points, human.rate).latent_spaces
+    human = tasks.teacher().motion
+    spaces = retarget(tasks.ROBOT, human.points, human.rate).latent_spaces
     path = tmp_path_factory.mktemp("report") / "run"
     run = make_run(path, latent_spaces=spaces, clip=f"/data/{HOSTILE}", subject="</script><b>x</b>")
     assert main(["report", str(path)]) == 0

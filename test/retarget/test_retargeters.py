@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from scipy.spatial.transform import Rotation
 
+from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.clip import load_motion
-from imitation_ros.mocap.human import POINTS
 from imitation_ros.retarget.directions import angles_between, chest_directions, robot_points
 from imitation_ros.retarget.easing import EASE_S, clip_trust, trust_in
 from imitation_ros.retarget.filling import fill_in

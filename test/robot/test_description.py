@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import yaml
-from lessons import KINEMATICS, ROBOT
+from tasks import KINEMATICS, ROBOT
 
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import load_robot

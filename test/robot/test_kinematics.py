@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lessons import KINEMATICS, ROBOT
+from tasks import KINEMATICS, ROBOT
 
 from imitation_ros.robot.kinematics import ROOT, Kinematics, rotation_vector
 from imitation_ros.robot.odometry import leg_odometry

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lessons import ROBOT
+from tasks import ROBOT
 
 from imitation_ros.errors import InputError
 from imitation_ros.robot.motion import Motion, limit_speed, ramp, require_playable

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from lessons import ROBOT, first_trial, judged, reference, teacher
+from tasks import ROBOT, first_trial, judged, reference, teacher
 
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from lessons import ROBOT, teacher
+from tasks import ROBOT, teacher
 
 from imitation_ros.cli import main
 from imitation_ros.imitation.measurement import Measurement

@@ -2,10 +2,10 @@ import shutil
 import subprocess
 from dataclasses import replace
 
-import lessons
 import numpy as np
 import pybullet
 import pytest
+import tasks
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
@@ -24,7 +24,7 @@ from imitation_ros.scene.teacher import at_robot_size, mannequin
 from imitation_ros.sim.simulator import Simulator
 
 ROBOTS = sorted(path.stem for path in share_path("config", "robots").glob("*.yaml"))
-ROBOT, KINEMATICS = lessons.ROBOT, lessons.KINEMATICS
+ROBOT, KINEMATICS = tasks.ROBOT, tasks.KINEMATICS
 WEIGHT = KINEMATICS.mass * GRAVITY
 
 
@@ -92,7 +92,7 @@ def test_a_rod_joins_its_ends_without_mirroring(numbers):
 
 
 def test_the_teacher_starts_as_the_robot_does_wherever_it_was_captured():
-    human = lessons.teacher().motion
+    human = tasks.teacher().motion
     moved = human.points @ Rotation.from_euler("z", 2).as_matrix() + [3, -1, 0]
     shrunk = at_robot_size(replace(human, points=moved, markers=moved), KINEMATICS)
     assert np.allclose(shrunk.points, shrunk.markers)
@@ -128,7 +128,7 @@ def test_footing_on_one_pad_on_an_edge_and_in_the_air():
 @pytest.mark.parametrize("prior", ["copy", "balanced"])
 def test_a_replay_agrees_with_the_true_pose_that_the_robot_cannot_sense(prior):
     simulator, samples, truth = Simulator(ROBOT), [], []
-    for sample in simulator.play(lessons.reference(prior=prior).motion(ROBOT)):
+    for sample in simulator.play(tasks.reference(prior=prior).motion(ROBOT)):
         samples.append(sample)
         truth.append(simulator.world.root_pose())
     simulator.world.close()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from lessons import KINEMATICS, ROBOT
 from scipy.spatial.transform import Rotation
+from tasks import KINEMATICS, ROBOT
 
 from imitation_ros.errors import InputError
 from imitation_ros.robot.motion import Motion

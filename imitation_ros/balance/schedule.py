@@ -1,0 +1,154 @@
+"""The targets for a teacher: poses and contacts that a robot can take, from the stance and back to it."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.arrays import Array, ease, resample, spans, unit
+from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, knots_in
+from imitation_ros.mocap.human import HumanMotion, heading, pair
+from imitation_ros.retarget.directions import robot_points, root_rotations, turned
+from imitation_ros.robot.kinematics import ROOT, Kinematics
+
+_SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
+_SHORTEST_DOUBLE_S = 0.08
+_STEP_S = 0.6  # for a step of the lead-in or lead-out
+_SETTLE_S = 0.2
+_LEAD_SPEED = 0.3  # of a joint's top speed, on average
+_LONGEST_LEAD_S = 3.0
+_RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
+_STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths by which the robot's then is, in mid-swing and raised
+_LIFT_S = 0.12
+_ROLL_S = 0.3  # within this of a landing, each foot lies flat
+_LEAST_STRIDE = 0.25  # leg lengths
+_SAME_PLACE, _SAME_HEADING = 0.12, np.radians(20)  # leg lengths and rad within which no step is needed
+
+
+def foot_heights(teacher: HumanMotion) -> Array:
+    """(frames, 2) how far each of the teacher's feet is above where it rests, in leg lengths."""
+    heights = [pair(teacher.points, part)[..., 2] for part in ("ankle", "toe")]
+    return np.minimum(*(z - np.median(z.min(axis=1)) for z in heights)) / teacher.leg_length
+
+
+def _steppable(contacts: Array, heights: Array) -> Array:
+    """The teacher's contacts without shuffles or flight, and with both feet down between any two swings."""
+    contacts = contacts.copy()
+    flying = np.flatnonzero(~contacts.any(axis=1))
+    contacts[flying, heights[flying].argmin(axis=1)] = True
+    for foot in range(2):
+        for first, end in spans(~contacts[:, foot]):
+            if end - first < knots_in(_SHORTEST_SWING_S) and heights[first:end, foot].max() < _RAISED:
+                contacts[first:end, foot] = True
+    swings = sorted((first, end, foot) for foot in range(2) for first, end in spans(~contacts[:, foot]))
+    for (_, end, foot), (first, _, other) in pairwise(swings):
+        missing = max(knots_in(_SHORTEST_DOUBLE_S) - (first - end), 0)
+        contacts[max(end - missing // 2, 0) : end, foot] = True
+        contacts[first : first + missing - missing // 2, other] = True
+    return contacts
+
+
+def _stands_elsewhere(kinematics: Kinematics, postures: Array, attitudes: Array) -> bool:
+    """Whether the feet of these postures lie so differently from the stance's that a step is due."""
+    layouts = []
+    for configuration in (
+        kinematics.stance,
+        *np.c_[attitudes * 0, Rotation.from_rotvec(attitudes).as_quat(), postures],
+    ):
+        kinematics.update(configuration)
+        facing = kinematics.sole_rotations[:, :2, 0] @ [1, 1j]
+        gap = complex(*(kinematics.soles[0] - kinematics.soles[1])[:2]) * np.exp(-1j * np.angle(facing.sum()))
+        layouts.append((gap, np.angle(facing[0] / facing[1])))
+    gap, splay = np.abs(np.mean(layouts[1:], axis=0) - layouts[0])
+    return bool(gap > _SAME_PLACE * kinematics.leg_length or splay > _SAME_HEADING)
+
+
+def _lead(kinematics: Kinematics, posture: Array, contacts: Array, step: bool) -> tuple[Array, Array]:
+    """Blend from the stance (0) to `posture` (1), and contacts, for the knots before `contacts` begin."""
+    robot = kinematics.robot
+    moving_s = (np.abs(posture - robot.stance) / robot.speed).max() / _LEAD_SPEED
+    both, lifted = [[True, True]], np.flatnonzero(~contacts.all(axis=1))
+    rows = both * knots_in(_SETTLE_S + SHIFT_S)
+    if not contacts[0].all():
+        rows += [contacts[0].tolist()] * knots_in(max(_STEP_S, moving_s - SHIFT_S))
+    elif step:
+        # The foot that the teacher lifts first stays, so that steps alternate.
+        bearing = ~contacts[lifted[0]] if len(lifted) else np.array([True, False])
+        already_s = lifted[0] * KNOT_S if len(lifted) else 0.0
+        rows += [bearing.tolist()] * knots_in(_STEP_S) + both * knots_in(max(SHIFT_S - already_s, _SETTLE_S))
+    rows += both * (knots_in(_SETTLE_S + moving_s) - len(rows)) if contacts[0].all() else []
+    rows = rows[: knots_in(_LONGEST_LEAD_S)]
+    return ease((np.arange(len(rows)) - knots_in(_SETTLE_S)) / (len(rows) - knots_in(_SETTLE_S))), np.array(
+        rows
+    )
+
+
+def _lifts(contacts: Array, raised: Array) -> Array:
+    lifts = np.zeros(contacts.shape)
+    for foot in range(2):
+        wanted = np.where(maximum_filter1d(raised[:, foot], 3), _RAISED_HEIGHT, _STEP_HEIGHT)
+        for first, end in spans(~contacts[:, foot]):
+            from_floor = np.minimum(np.arange(end - first) + 1, np.arange(end - first, 0, -1))
+            lifts[first:end, foot] = wanted[first:end] * ease(from_floor * KNOT_S / _LIFT_S)
+    return lifts
+
+
+def _strides(contacts: Array, ankles: Array) -> Array:
+    """`Targets.strides` from where each foot lies flat, given the `ankles` (knots, 2, 3) in leg lengths."""
+    strides, roll = np.zeros((len(contacts), 2)), knots_in(_ROLL_S)
+    for foot in range(2):
+        for lifting, landing in spans(~contacts[:, foot]):
+            if landing == len(contacts):
+                continue
+            own, other = (
+                ankles[landing : landing + roll, foot],
+                ankles[max(landing - roll, 0) : landing, 1 - foot],
+            )
+            place, beside = own[own[:, 2].argmin(), :2], other[other[:, 2].argmin(), :2]
+            way = place - ankles[lifting, foot, :2]
+            gained = (place - beside) @ unit(way)
+            if min(gained, np.linalg.norm(way)) > _LEAST_STRIDE:
+                strides[landing] = (1 - 2 * foot) * gained * unit(way)
+    return strides
+
+
+def make_targets(kinematics: Kinematics, teacher: HumanMotion, angles: Array) -> Targets:
+    """The targets for retargeted `angles` (frames, joints), at the teacher's tempo."""
+    times = np.linspace(0, teacher.duration, max(knots_in(teacher.duration), 1) + 1)
+    rotations = root_rotations(robot_points(kinematics, angles), teacher.points)
+    left = rotations[:, :, 1]  # stays level in a bow, unlike the forward axis
+    level = Rotation.from_rotvec(np.outer(np.arctan2(left[:, 0], left[:, 1]), [0, 0, 1]))
+    attitudes = (level * Rotation.from_matrix(rotations)).as_rotvec()
+    postures, attitudes, heights, down = (
+        resample(times, teacher.times, values)
+        for values in (angles, attitudes, foot_heights(teacher), teacher.contacts)
+    )
+    contacts = _steppable(down >= 0.5, heights)
+
+    points = resample(times, teacher.times, teacher.points)
+    headings = np.unwrap(heading(points))
+    strides = _strides(contacts, turned(pair(points, "ankle"), -headings[:1]) / teacher.leg_length)
+
+    standing = slice(0, max(np.argmin(np.r_[contacts.all(axis=1), False]), 1))
+    step_in = _stands_elsewhere(kinematics, postures[standing], attitudes[standing])
+    blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in)
+    blend_out, contacts_out = _lead(kinematics, postures[-1], contacts[::-1], step_in or not contacts.all())
+    leads = len(blend_in), len(blend_out)
+
+    def led(values: Array, at_rest: Array) -> Array:
+        before, after = (
+            at_rest + b[:, None] * (v - at_rest) for b, v in ((blend_in, values[0]), (blend_out, values[-1]))
+        )
+        return np.concatenate([before, values, after[::-1]])
+
+    contacts = np.concatenate([contacts_in, contacts, contacts_out[::-1]])
+    return Targets(
+        teacher_times=np.pad(times, leads, constant_values=np.nan),
+        postures=led(postures, kinematics.robot.stance),
+        attitudes=led(attitudes, Rotation.from_quat(kinematics.stance[3:ROOT]).as_rotvec()),
+        contacts=contacts.astype(float),
+        lifts=_lifts(contacts, np.pad(heights > _RAISED, (leads, (0, 0)))) * kinematics.leg_length,
+        headings=np.pad(headings - headings[0], leads, mode="edge"),
+        strides=np.pad(strides, (leads, (0, 0))) * kinematics.leg_length,
+    )

@@ -1,0 +1,62 @@
+"""What a trajectory is asked to do at each knot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.arrays import Array, spans
+from imitation_ros.retarget.directions import directions, robot_points
+from imitation_ros.robot.kinematics import Kinematics
+
+KNOT_S = 0.04
+SHIFT_S = 0.6  # to move the weight between one foot and both, where there is time
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Targets at knots `KNOT_S` apart.
+
+    Attributes:
+        teacher_times: (knots,) the second of the window that a knot imitates, NaN in the leads.
+        postures: (knots, joints) retargeted angles.
+        attitudes: (knots, 3) the root's rotation vector, with the heading taken out.
+        contacts: (knots, 2) 1 where the left and the right foot is planted, else 0. One always is.
+        lifts: (knots, 2) metres by which each sole is to clear the floor.
+        headings: (knots,) radians by which the teacher's hips have turned since the window began.
+        strides: (knots, 2) where a step lands, how far and which way the left foot is to lead the right.
+    """
+
+    teacher_times: Array
+    postures: Array
+    attitudes: Array
+    contacts: Array
+    lifts: Array
+    headings: Array
+    strides: Array
+
+    @property
+    def times(self) -> Array:
+        """(knots,) seconds."""
+        return np.arange(len(self.postures)) * KNOT_S
+
+    @property
+    def shares(self) -> Array:
+        """(knots, 2) the share of the weight that each foot is to bear."""
+        left = self.contacts[:, 0] / self.contacts.sum(axis=1)
+        for first, end in spans(left == 0.5):
+            before, after = left[max(first - 1, 0)], left[min(end, len(left) - 1)]
+            shift = min(SHIFT_S / KNOT_S, (end - first - 1) / 2)
+            corners = [first - 1e-6, first + shift, end - 1 - shift, end - 1 + 1e-6]
+            left[first:end] = np.interp(np.arange(first, end), corners, [before, 0.5, 0.5, after])
+        return np.c_[left, 1 - left]
+
+    def directions(self, kinematics: Kinematics) -> Array:
+        """(knots, 11, 3) the limb directions of the postures."""
+        local = directions(robot_points(kinematics, self.postures))
+        return local @ np.swapaxes(Rotation.from_rotvec(self.attitudes).as_matrix(), 1, 2)
+
+
+def knots_in(seconds: float) -> int:
+    """The nearest whole number of knots."""
+    return round(seconds / KNOT_S)

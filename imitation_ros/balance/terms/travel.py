@@ -1,0 +1,42 @@
+"""Travel: the robot turns and steps as the teacher does."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from imitation_ros.arrays import unit
+from imitation_ros.balance.banded import Term
+from imitation_ros.balance.terms.linearisation import Linearisation, weighted
+from imitation_ros.body import POINTS
+from imitation_ros.mocap.human import heading, pair
+
+HEADING = 0.3  # per radian. Weak, since the hips turn only as far as planted feet allow.
+STRIDE = 5.0  # per leg length that a step falls short. It must outweigh imitation over a whole swing.
+ORIGIN = (
+    10.0  # per radian and per leg length, at one knot. It only fixes the world frame, so nothing opposes it.
+)
+
+
+def travel(at: Linearisation) -> Iterator[Term]:
+    """Turn as the teacher does, and step at least as far, who gains ground by rolling over heel and toe.
+
+    The world's origin and axes are those of the hips at the first knot that imitates.
+    """
+    body, targets = at.body, at.targets
+    hips = pair(body.points, "hip")[..., :2]
+    rates = body.point_jacobians[:, [POINTS.index("lhip"), POINTS.index("rhip")], :2][..., at.columns]
+    across = hips[:, 0] - hips[:, 1]
+    ahead = np.c_[across[:, 1], -across[:, 0]] / np.square(across).sum(axis=1, keepdims=True)
+    turning = -ahead[:, None] @ (rates[:, 0] - rates[:, 1])
+    imitating = np.isfinite(targets.teacher_times)[:, None]
+    origin = (np.arange(len(hips)) == imitating.argmax())[:, None]
+    off_course = np.angle(np.exp(1j * (heading(body.points) - targets.headings)))[:, None]
+    yield weighted(off_course, turning, HEADING * imitating * np.cos(off_course / 2) ** 2 + ORIGIN * origin)
+    yield weighted(hips.mean(axis=1), rates.mean(axis=1), ORIGIN / at.leg * origin)
+
+    along = unit(targets.strides)[:, None]
+    lacking = along @ (targets.strides - (body.soles[:, 0] - body.soles[:, 1])[:, :2])[..., None]
+    weights = STRIDE / at.leg * np.cos(off_course / 2) ** 4
+    yield weighted(
+        lacking[..., 0], along @ (at.sole_jacobians[:, 1, :2] - at.sole_jacobians[:, 0, :2]), weights, True
+    )

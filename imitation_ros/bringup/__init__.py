@@ -1,0 +1,1 @@
+"""Options, graphs of nodes, and the processes that run them. Only `launching` imports ROS."""

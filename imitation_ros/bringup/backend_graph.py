@@ -1,0 +1,133 @@
+"""The options that choose a backend, and the graph that joins it to the nodes that command it."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from imitation_ros.bringup.claim import Claim
+from imitation_ros.bringup.confinement import confined
+from imitation_ros.bringup.graph import Graph, NodeSpec, Option, environment, node_spec, private_namespace
+from imitation_ros.bringup.parameter_file import require_parameter_file
+from imitation_ros.bringup.viewers import VIEWER_OPTIONS, viewer_count, viewer_nodes
+from imitation_ros.errors import InputError
+from imitation_ros.resources import share_path
+
+if TYPE_CHECKING:
+    from imitation_ros.robot.description import Robot
+
+ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
+_SPLIT_SIM_NAMESPACE = "/hoap2_sim"
+_BRIDGE = ("hoap2_bridge",)
+_PEER = Option("peer", "", "the other machine's address; without one, ROS looks on this machine only",
+               metavar="HOST", repeats=True)  # fmt: skip
+BAUD_OPTION = Option("baud", 115_200, "real only: the serial line's rate", _BRIDGE, metavar="RATE")
+ROBOT_OPTIONS = (
+    Option("robot", "hoap2", "a robot that ships, or a robot's YAML description", metavar="FILE"),
+    Option("calibration", "", "real only: your robot's calibration (default: the emulator's)", _BRIDGE,
+           metavar="YAML"),
+)  # fmt: skip
+BACKEND_OPTIONS = (
+    Option("backend", "sim", "what executes the motion", choices=("sim", "real")),
+    Option("port", "", "real only: the relay's device, or any pyserial URL", _BRIDGE, metavar="URL"),
+    BAUD_OPTION,
+    *ROBOT_OPTIONS,
+    Option("payload", "", "simulator only: mass added to the link that a joint moves", ("sim",),
+           metavar="JOINT=KG", repeats=True),
+    Option("seed", 0, "seed of the sensor noise and of the learner's choices",
+           ("sim", "forward_model", "planner"), metavar="N"),
+    Option("realtime", False, "simulate at a speed that can be watched", ("sim",)),
+    *VIEWER_OPTIONS,
+    Option("machine", "both", "what runs here: the backend (robot), the rest (workstation), or both",
+           choices=("both", "robot", "workstation")),
+    _PEER,
+    Option("namespace", "", f"the ROS namespace (default: {ROBOT_NAMESPACE} if real, else a private one)"),
+    Option("params", "", "a ROS parameter file, read after config/imitate.yaml", metavar="FILE"),
+)  # fmt: skip
+OPERATOR_OPTIONS = (Option("namespace", ROBOT_NAMESPACE, "the robot's ROS namespace"), _PEER)
+
+
+def _environment(peers: str, real: bool = False) -> dict[str, str]:
+    """ROS looks on this machine and on `peers` alone. If `real`, it listens nowhere else either."""
+    hosts = [host.strip() for host in peers.split(",") if host.strip()]
+    for host in hosts:
+        if not re.fullmatch(r"[\w.-]+", host):
+            raise InputError(f"a peer is a host name or an IPv4 address, not {host!r}")
+    return environment() | {"ROS_STATIC_PEERS": ";".join(hosts)} | (confined(hosts) if real else {})
+
+
+def _namespace(values: Mapping[str, Any]) -> str:
+    if values["backend"] == "real":
+        return private_namespace(values["namespace"] or ROBOT_NAMESPACE)
+    return private_namespace(
+        values["namespace"] or ("" if values["machine"] == "both" else _SPLIT_SIM_NAMESPACE)
+    )
+
+
+def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
+    """The backend's node, unless it runs on another machine."""
+    from imitation_ros.hardware.hoap2.calibration import load_calibration
+    from imitation_ros.sim.payloads import parse_payloads
+
+    real, elsewhere = values["backend"] == "real", values["machine"] == "workstation"
+    if real and values["payload"]:
+        raise InputError("a payload is for the simulator; the real backend carries what it carries")
+    for name in ("port", "calibration"):
+        if values[name] and not real:
+            raise InputError(f"a {name} is for the real backend, and the backend is sim")
+    for name in ("port", "calibration", "payload"):
+        if values[name] and elsewhere:
+            raise InputError(f"the backend runs on the robot's machine, so give the {name} there")
+    if elsewhere:
+        return []
+    if not real:
+        parse_payloads(robot, values["payload"])
+        return [
+            node_spec("sim", BACKEND_OPTIONS, {**values, "realtime": values["realtime"] or values["rviz"]})
+        ]
+    if not values["port"]:
+        raise InputError(
+            "the real backend needs a port: the relay's, or the one that `imitate emulate` prints"
+        )
+    if values["baud"] < int(BAUD_OPTION.default):
+        raise InputError(f"the link needs {BAUD_OPTION.default} baud or more")
+    load_calibration(robot, values["calibration"])
+    return [node_spec("hoap2_bridge", BACKEND_OPTIONS, values)]
+
+
+def backend_graph(values: Mapping[str, Any], commanders: Sequence[NodeSpec], leader: str = "") -> Graph:
+    """The chosen backend and `commanders`, or this machine's part of them, each told the robot.
+
+    Raises:
+        InputError: An option is wrong. No node has started by then.
+    """
+    from imitation_ros.robot.description import load_robot
+
+    robot, namespace = load_robot(values["robot"]), _namespace(values)
+    if values["params"]:
+        require_parameter_file(values["params"])
+    nodes = _backend(values, robot)
+    if nodes:
+        Claim(namespace).close()
+    if values["machine"] == "robot":
+        leader = ""
+    else:
+        nodes += commanders
+    told = {"robot": str(robot.path), "backend": values["backend"], "onlookers": viewer_count(values)}
+    nodes = [
+        node if node.executable else replace(node, parameters={**node.parameters, **told}) for node in nodes
+    ]
+    nodes += viewer_nodes(values, robot, nodes)
+    if values["backend"] == "real" and os.isatty(0):
+        nodes.append(NodeSpec("console", {"outlives_runs": values["machine"] != "both"}, essential=False))
+    files = (str(share_path("config", "imitate.yaml")), *([values["params"]] if values["params"] else []))
+    return Graph(nodes, namespace, leader, files, _environment(values["peer"], values["backend"] == "real"))
+
+
+def operator_graph(service: str, values: Mapping[str, Any]) -> Graph:
+    """The node that calls one of a running backend's services. `values` are those of `OPERATOR_OPTIONS`."""
+    namespace = private_namespace(values["namespace"] or ROBOT_NAMESPACE)
+    return Graph(
+        [NodeSpec("operator", {"service": service})], namespace, "operator", (), _environment(values["peer"])
+    )

@@ -1,0 +1,118 @@
+"""Runs a graph's nodes as processes, for `imitate`, and leaves none behind. Imports no ROS."""
+
+import ctypes
+import importlib.util
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import yaml
+
+from imitation_ros.bringup.graph import Graph, NodeSpec
+from imitation_ros.errors import ImitationError, InputError
+
+_GRACE_S = 5.0
+_POLL_S = 0.02
+_PR_SET_PDEATHSIG = 1
+
+
+def end_with_parent() -> None:
+    """Have Linux end this process even if its parent is killed outright."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def _program(node: NodeSpec) -> list[str]:
+    if not node.executable:
+        return [sys.executable, "-P", "-m", f"imitation_ros.nodes.{node.name}_node"]
+    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    folders = os.pathsep.join(str(Path(prefix, "lib", node.package)) for prefix in prefixes)
+    if not (program := shutil.which(node.executable, path=folders)):
+        raise InputError(
+            f"{node.executable} is not installed; source a ROS 2 workspace that has {node.package}"
+        )
+    return [program]
+
+
+def _command(node: NodeSpec, graph: Graph, folder: Path) -> list[str]:
+    own = folder / f"{node.name}.yaml"
+    document = {"/**": {"ros__parameters": dict(node.parameters)}}
+    # Quotes keep text as text: ROS would read a clip called 1e3 as a number.
+    lines = yaml.dump(document, Dumper=_QuotingDumper, allow_unicode=True, width=sys.maxsize)
+    own.write_text(lines, encoding="utf-8")
+    command = [*_program(node), *node.arguments, "--ros-args", "--disable-external-lib-logs"]
+    for source, target in (("__ns", graph.namespace), *node.remappings):
+        command += ["-r", f"{source}:={target}"]
+    for file in (*graph.parameter_files, *([str(own)] if node.parameters else [])):
+        command += ["--params-file", file]
+    return command
+
+
+class _QuotingDumper(yaml.SafeDumper):
+    pass
+
+
+_QuotingDumper.add_representer(
+    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"')
+)
+
+
+def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.terminate()
+    deadline = time.monotonic() + _GRACE_S
+    for process in processes:
+        try:
+            process.wait(max(deadline - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+def _first_to_end(graph: Graph, processes: list[subprocess.Popen[bytes]]) -> tuple[str, int]:
+    while True:
+        for node, process in zip(graph.nodes, processes, strict=True):
+            if node.essential and process.poll() is not None:
+                return node.name, process.returncode
+        time.sleep(_POLL_S)
+
+
+def run_graph(graph: Graph) -> int:
+    """Run until an essential node ends, then end the others, and return the run's exit status.
+
+    Raises:
+        ImitationError: A node died without having said why.
+        KeyboardInterrupt: On Ctrl-C or SIGTERM, once every node has ended.
+    """
+    if not importlib.util.find_spec("rclpy"):
+        raise InputError(
+            "ROS 2 is missing: source a Jazzy workspace, or install this package with its `ros` extra"
+        )
+    processes: list[subprocess.Popen[bytes]] = []
+    ending = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    handlers = {number: signal.signal(number, signal.default_int_handler) for number in ending}
+    with tempfile.TemporaryDirectory(prefix="imitate-") as folder:
+        try:
+            for command in [_command(node, graph, Path(folder)) for node in graph.nodes]:
+                # A session of its own: Ctrl-C comes to us alone, and we end the nodes in order.
+                process = subprocess.Popen(
+                    command, env=os.environ | dict(graph.environment), start_new_session=True,
+                    preexec_fn=end_with_parent,
+                )  # fmt: skip
+                processes.append(process)
+            name, status = _first_to_end(graph, processes)
+        finally:
+            for number in ending:
+                signal.signal(number, signal.SIG_IGN)
+            _stop(processes)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+    if status in (ImitationError.exit_code, InputError.exit_code) or (name, status) == (graph.leader, 0):
+        return status
+    how = f"signal {-status}" if status < 0 else f"exit status {status}"
+    raise ImitationError(f"the {name} node died ({how}), which ends the run")

@@ -1,0 +1,37 @@
+"""The options and the graph of `view_robot.launch.py`: the displays, with no backend of their own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from imitation_ros.bringup.backend_graph import (
+    OPERATOR_OPTIONS,
+    ROBOT_NAMESPACE,
+    ROBOT_OPTIONS,
+    operator_graph,
+)
+from imitation_ros.bringup.graph import Graph, NodeSpec, Option, private_namespace
+from imitation_ros.bringup.viewers import displays
+
+VIEW_OPTIONS = (
+    *(option for option in ROBOT_OPTIONS if option.name == "robot"),
+    Option("namespace", "", f"what to watch: {ROBOT_NAMESPACE} for the real robot, / for `ros2 bag play` "
+           "(default: nothing; pose the robot with sliders)"),
+    *(option for option in OPERATOR_OPTIONS if option.name == "peer"),
+)  # fmt: skip
+
+
+def view_graph(values: Mapping[str, Any]) -> Graph:
+    """The nodes for these values of `VIEW_OPTIONS`. Closing rviz2 ends them. Raises InputError."""
+    from imitation_ros.robot.description import load_robot
+
+    robot = load_robot(values["robot"])
+    nodes = [replace(node, essential=True) for node in displays(robot)]
+    if not values["namespace"]:  # sliders publish `joint_states`, which must never mix with a backend's
+        stance = {
+            f"zeros.{name}": angle for name, angle in zip(robot.joints, robot.stance.tolist(), strict=True)
+        }
+        sliders = "joint_state_publisher_gui"
+        nodes.append(NodeSpec(sliders, stance, sliders, sliders, essential=False))
+    reach = operator_graph("", values).environment  # whatever an operator can find, a display can
+    return Graph(nodes, private_namespace(values["namespace"]), "rviz2", (), reach)

@@ -1,0 +1,1 @@
+"""The servo-rate loop that every robot runs under. Imports no ROS."""

@@ -1,0 +1,113 @@
+"""One robot's conversion between converter counts and SI units."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.hardware.hoap2.encoders import Encoders
+from imitation_ros.resources import share_path
+from imitation_ros.robot.description import GRAVITY, Robot, checked_numbers, checked_section
+
+FORMAT = 1
+FULL_SCALE = 1023  # counts of the sensor boards' converters
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Three channels of the inertial board. Each attribute is (3,), for x, y and z; `per_count` is in SI."""
+
+    channels: Array
+    per_count: Array
+    zero: Array
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What a calibration file says.
+
+    Attributes:
+        measured: Whether its owner has measured the figures on a physical robot.
+        pad_channels: (8,) the channel of each of `Robot.pad_names`.
+        pad_curves: (3, 8) the constant, linear and quadratic coefficient of each pad, for newtons.
+    """
+
+    measured: bool
+    encoders: Encoders
+    accelerometer: Axes
+    gyro: Axes
+    frozen_ms: float
+    pad_channels: Array
+    pad_curves: Array
+    volts_per_count: float
+    lowest_volts: float
+
+    def acceleration(self, imu: Array) -> Array:
+        """(3,) m/s^2 from the inertial board's six counts."""
+        axes = self.accelerometer
+        return (imu[axes.channels] - axes.zero) * axes.per_count
+
+    def spin(self, imu: Array, zero: Array) -> Array:
+        """(3,) rad/s from the inertial board's six counts, given the gyro's `zero` (3,) in counts."""
+        return (imu[self.gyro.channels] - zero) * self.gyro.per_count
+
+    def pressures(self, pads: Array) -> Array:
+        """(8,) newtons in the order of `Robot.pad_names`, from the eight channels of the foot boards."""
+        counts, (constant, linear, quadratic) = pads[self.pad_channels], self.pad_curves
+        return np.maximum(constant + counts * (linear + counts * quadratic), 0)
+
+
+def _axes(name: str, entry: Any, to_si: float) -> Axes:
+    keys = ("channels", "per_count", "zero")
+    entry = checked_section(name, entry, keys)
+    channels, per_count, zero = (checked_numbers(f"{name}.{key}", entry[key], (3,)) for key in keys)
+    if not per_count.all():
+        raise InputError(f"{name}.per_count must not be 0")
+    return Axes(channels.astype(int), per_count * to_si, zero)
+
+
+def _calibration(document: Any, robot: Robot) -> Calibration:
+    if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
+        raise InputError(f"format {document['format']!r} is not known; this release reads format {FORMAT}")
+    keys = ("format", "measured", "accelerometer", "gyro", "frozen_ms", "pads", "battery")
+    document = checked_section("the calibration", document, keys, optional=["pulse_factors"])
+    accelerometer = _axes("accelerometer", document["accelerometer"], GRAVITY)
+    gyro = _axes("gyro", document["gyro"], np.pi / 180)
+    named = checked_section("pads", document["pads"], robot.pad_names)
+    pads = {name: checked_section(name, named[name], ("channel", "curve")) for name in robot.pad_names}
+    channels = checked_numbers("the pads' channels", [pad["channel"] for pad in pads.values()], (8,))
+    curves = np.array([checked_numbers(f"{name}.curve", pad["curve"], (3,)) for name, pad in pads.items()]).T
+    for what, used in (
+        ("pads", channels),
+        ("accelerometer and gyro", [*accelerometer.channels, *gyro.channels]),
+    ):
+        if sorted(used) != list(range(len(used))):
+            raise InputError(f"the {what} must use each channel from 0 to {len(used) - 1} once")
+    flat = ~curves[1:].any(axis=0)
+    if flat.any():
+        raise InputError(f"the curve of {robot.pad_names[flat.argmax()]} does not depend on its counts")
+    battery = checked_section("battery", document["battery"], ("volts_per_count", "lowest_volts"))
+    volts = {key: float(checked_numbers(f"battery.{key}", n, positive=True)) for key, n in battery.items()}
+    return Calibration(
+        measured=document["measured"] is True,
+        encoders=Encoders(robot, document.get("pulse_factors")),
+        accelerometer=accelerometer,
+        gyro=gyro,
+        frozen_ms=float(checked_numbers("frozen_ms", document["frozen_ms"])),
+        pad_channels=channels.astype(int),
+        pad_curves=curves,
+        **volts,
+    )
+
+
+def load_calibration(robot: Robot, file: str | Path = "") -> Calibration:
+    """The calibration in `file`, by default the emulator's. Raises InputError, naming the wrong entry."""
+    path = Path(file) if file else share_path("config", "calibration", "hoap2.yaml")
+    try:
+        return _calibration(yaml.safe_load(path.read_bytes()), robot)
+    except (InputError, OSError, yaml.YAMLError, ValueError, TypeError) as error:
+        raise InputError(f"{path}: {' '.join(str(error).split())}") from error

@@ -1,0 +1,181 @@
+"""The frames between the bridge and the relay, as docs/protocol.md specifies them."""
+
+import struct
+import zlib
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.hardware.hoap2.encoders import MOTORS
+
+VERSION = 1
+BAUD = 115_200
+TICK_MS = 20  # of the robot's clock: one report is sent, and one row is played
+ROWS_A_COMMAND = 3
+QUEUE_ROWS = 12  # that the relay holds at most, the one being played included
+_FRACTION = 16  # analogue channels travel in sixteenths of a count, since they are averages
+_LONGEST = 254  # bytes of a frame between its delimiters
+_CHECK = struct.Struct("<I")
+
+
+class Want(IntEnum):
+    """What a command asks for. Every command repeats it, so that losing one loses nothing."""
+
+    HOLD = 0
+    RUN = 1
+    STOOD_UP = 2
+
+
+class Cause(IntEnum):
+    """Why the relay last stopped, or refused to be armed."""
+
+    NONE = 0
+    REQUEST = 1
+    LINK = 2
+    SENSORS = 3
+    BATTERY = 4
+    BAD_ROW = 5
+    POSE = 6
+
+
+@dataclass(frozen=True)
+class Report:
+    """Relay to bridge, once a tick.
+
+    Attributes:
+        boot: Drawn at random when the relay starts.
+        tick: The robot's clock, and the sequence number of the report.
+        epoch: Changes with every stop, so that no earlier command can arm the robot again.
+        received: The number of the last row that the relay has taken since it was armed.
+        reached: The number of the last row that it has played to the end.
+        targets: (MOTORS,) counts that the servos chase.
+        encoders: (MOTORS,) counts.
+        analogue: (15,) counts: six inertial channels, eight pads, and the battery.
+    """
+
+    boot: int
+    tick: int
+    epoch: int
+    armed: bool
+    emulated: bool
+    cause: Cause
+    received: int
+    reached: int
+    targets: Array
+    encoders: Array
+    analogue: Array
+
+    KIND = ord("R")
+    _LAYOUT = struct.Struct(f"<HIHBBII{2 * MOTORS}h15H")
+
+    def pack(self) -> bytes:
+        """The payload."""
+        return self._LAYOUT.pack(
+            self.boot, self.tick, self.epoch, self.armed | self.emulated << 1, self.cause,
+            self.received, self.reached, *self.targets.tolist(), *self.encoders.tolist(),
+            *np.rint(self.analogue * _FRACTION).astype(int).tolist(),
+        )  # fmt: skip
+
+    @classmethod
+    def unpack(cls, payload: bytes) -> "Report":
+        """The inverse of `pack`. Raises ValueError or struct.error."""
+        boot, tick, epoch, flags, cause, received, reached, *rest = cls._LAYOUT.unpack(payload)
+        counts = np.array(rest)
+        return cls(
+            boot, tick, epoch, bool(flags & 1), bool(flags & 2), Cause(cause), received, reached,
+            counts[:MOTORS], counts[MOTORS : 2 * MOTORS], counts[2 * MOTORS :] / _FRACTION,
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Command:
+    """Bridge to relay, in answer to reports.
+
+    Attributes:
+        echo: The tick of the newest report that the bridge has.
+        sequence: Counts the bridge's commands.
+        epoch: The relay's epoch for which `want` is meant.
+        first: The number of the first of `rows`.
+        rows: (0 to ROWS_A_COMMAND, MOTORS) counts, as in fields 3 to 23 of the vendor's rows.
+    """
+
+    echo: int
+    sequence: int
+    epoch: int
+    want: Want
+    first: int
+    rows: Array
+
+    KIND = ord("C")
+    _LAYOUT = struct.Struct("<IIHBI")
+
+    def pack(self) -> bytes:
+        """The payload."""
+        head = self._LAYOUT.pack(self.echo, self.sequence, self.epoch, self.want, self.first)
+        return head + struct.pack(f"<{self.rows.size}h", *self.rows.ravel().tolist())
+
+    @classmethod
+    def unpack(cls, payload: bytes) -> "Command":
+        """The inverse of `pack`. Raises ValueError or struct.error."""
+        echo, sequence, epoch, want, first = cls._LAYOUT.unpack_from(payload)
+        rows = np.frombuffer(payload[cls._LAYOUT.size :], "<i2").astype(int).reshape(-1, MOTORS)
+        return cls(echo, sequence, epoch, Want(want), first, rows)
+
+
+Message = TypeVar("Message", Report, Command)
+
+
+def encode(message: Report | Command) -> bytes:
+    """A frame: version, kind, payload and CRC-32, stuffed by COBS, between two zero bytes."""
+    body = bytes([VERSION, message.KIND]) + message.pack()
+    runs = (body + _CHECK.pack(zlib.crc32(body))).split(b"\0")
+    return b"\0" + b"".join(bytes([len(run) + 1]) + run for run in runs) + b"\0"
+
+
+def _unstuff(frame: bytes) -> bytes:
+    runs, start = [], 0
+    while start < len(frame):
+        runs.append(frame[start + 1 : start + frame[start]])
+        start += frame[start]
+    if start != len(frame):
+        raise ValueError("a run passes the end of the frame")
+    return b"\0".join(runs)
+
+
+class Decoder(Generic[Message]):
+    """Finds the whole, intact messages of one kind in a stream of bytes, however it is cut up.
+
+    Attributes:
+        rejected: The number of frames that were thrown away.
+        other_version: The version of the last intact frame if it was not ours, else None.
+    """
+
+    def __init__(self, kind: type[Message]) -> None:
+        self._kind: type[Message] = kind
+        self._unfinished, self.rejected = b"", 0
+        self.other_version: int | None = None
+
+    def feed(self, data: bytes) -> list[Message]:
+        """The messages that `data` completes."""
+        *frames, rest = (self._unfinished + data).split(b"\0")
+        self._unfinished = rest[: _LONGEST + 1]
+        messages = []
+        for frame in filter(None, frames):
+            try:
+                messages.append(self._decode(frame))
+            except (ValueError, struct.error):
+                self.rejected += 1
+        return messages
+
+    def _decode(self, frame: bytes) -> Message:
+        data = _unstuff(frame)
+        body, check = data[: -_CHECK.size], data[-_CHECK.size :]
+        if len(body) < 2 or _CHECK.unpack(check) != (zlib.crc32(body),):
+            raise ValueError("wrong checksum")
+        self.other_version = None if body[0] == VERSION else body[0]
+        if body[:2] != bytes([VERSION, self._kind.KIND]):
+            raise ValueError("another version or kind")
+        return self._kind.unpack(body[2:])

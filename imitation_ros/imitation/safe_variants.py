@@ -1,0 +1,50 @@
+"""Safer versions of a motion, to babble about. They are never accepted as the result."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.arrays import ease
+from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
+from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.robot.kinematics import ROOT, Kinematics
+
+_GENTLE_SHARE = 0.35  # of the way from the stance to each posture
+_GENTLE_S, _RETURN_S = 6.0, 1.0
+_TURN_BACK_S = 0.3  # before the trouble
+_SHORTEST_S = 1.0
+
+
+def gentle(kinematics: Kinematics, targets: Targets) -> Targets:
+    """The first seconds of `targets` at a fraction of its size, with both feet planted throughout."""
+    knots, stance = knots_in(_GENTLE_S), kinematics.stance
+    taken = np.minimum(np.arange(knots), len(targets.postures) - 1)
+    size = _GENTLE_SHARE * ease((knots - 2 - np.arange(knots)) * KNOT_S / _RETURN_S)[:, None]
+    upright = Rotation.from_quat(stance[3:ROOT]).as_rotvec()
+    return Targets(
+        teacher_times=np.full(knots, np.nan),
+        postures=stance[ROOT:] + size * (targets.postures[taken] - stance[ROOT:]),
+        attitudes=upright + size * (targets.attitudes[taken] - upright),
+        contacts=np.ones((knots, 2)),
+        lifts=np.zeros((knots, 2)),
+        headings=np.zeros(knots),
+        strides=np.zeros((knots, 2)),
+    )
+
+
+def shortened(trajectory: Trajectory, trouble_s: float) -> Trajectory:
+    """`trajectory` up to shortly before `trouble_s`, coming to rest there and going back the way it came."""
+    last = min(knots_in(max(trouble_s - _TURN_BACK_S, _SHORTEST_S)), len(trajectory.configurations) - 1)
+    braking = min(knots_in(_SHORTEST_S), last)
+    speeds = np.r_[np.ones(last - braking // 2), np.linspace(1, 0, braking)]
+    outward = np.r_[0, np.cumsum(speeds)] * last / speeds.sum()
+    there_and_back = trajectory.retimed(np.r_[outward, outward[::-1]])
+    targets = there_and_back.targets
+    aimless = replace(
+        targets,
+        teacher_times=targets.teacher_times * np.nan,
+        headings=targets.headings * 0,
+        strides=targets.strides * 0,
+    )
+    return replace(there_and_back, targets=aimless)

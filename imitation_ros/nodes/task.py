@@ -1,0 +1,20 @@
+"""What the three learning nodes all wait for before they start."""
+
+from imitation_ros.imitation.actions import ActionSpace
+from imitation_ros.imitation.reference import Reference
+from imitation_ros.imitation.teacher import Teacher
+from imitation_ros.nodes.messages import Inbox
+from imitation_ros.nodes.process import StackNode
+
+
+class Task:
+    """The teacher, its reference, and the action space that the two span."""
+
+    def __init__(self, node: StackNode) -> None:
+        """Runs `node` until they have come."""
+        teacher, reference = Inbox(node, "teacher/motion"), Inbox(node, "reference/motion")
+        self.teacher = Teacher.from_arrays(node.receive(teacher))
+        self.reference = Reference.from_arrays(node.receive(reference))
+        self.space = ActionSpace.through(
+            self.reference.trajectory, self.teacher.motion.times, self.teacher.latent
+        )

@@ -1,0 +1,1 @@
+"""What `imitate play` may play, and on which robot."""

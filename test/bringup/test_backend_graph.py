@@ -1,0 +1,76 @@
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from imitation_ros.bringup.backend_graph import BACKEND_OPTIONS, backend_graph
+from imitation_ros.bringup.claim import Claim
+from imitation_ros.bringup.graph import NodeSpec
+from imitation_ros.errors import InputError
+
+REAL = {"backend": "real", "port": "loop://", "namespace": "graph_only"}
+
+
+def graph(**given):
+    values = {option.name: option.default for option in BACKEND_OPTIONS} | given
+    return backend_graph(values, [NodeSpec("coach")], "coach")
+
+
+def names(graph):
+    return [node.name for node in graph.nodes if node.essential]
+
+
+def test_one_argument_and_the_port_change_the_backend():
+    assert names(graph()) == ["sim", "coach"]
+    assert names(graph(**REAL)) == ["hoap2_bridge", "coach"]
+    assert [graph(**given).nodes[1].parameters["backend"] for given in ({}, REAL)] == ["sim", "real"]
+
+
+def test_two_machines_share_a_namespace_and_look_only_for_each_other():
+    robot = graph(**REAL, machine="robot", peer="127.0.0.2,localhost")
+    assert (names(robot), robot.leader) == (["hoap2_bridge"], "")
+    assert "<address>127.0.0.2<" in Path(robot.environment["FASTRTPS_DEFAULT_PROFILES_FILE"]).read_text()
+    assert robot.environment["ROS_STATIC_PEERS"] == "127.0.0.2;localhost"
+    workstation = graph(backend="real", machine="workstation")
+    assert (names(workstation), workstation.namespace) == (["coach"], "/hoap2")
+    assert graph(machine="workstation").namespace != "/hoap2"
+
+
+def test_a_namespace_takes_one_backend():
+    with closing(Claim("/graph_only")), pytest.raises(InputError, match="already runs"):
+        graph(namespace="graph_only")
+    assert graph(namespace="graph_only").namespace == "/graph_only"
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({**REAL, "payload": "rarm_joint_4=1"}, "payload is for the simulator"),
+        ({**REAL, "port": ""}, "needs a port"),
+        ({**REAL, "baud": 9600}, "115200 baud or more"),
+        ({**REAL, "calibration": "nowhere.yaml"}, "nowhere.yaml"),
+        ({**REAL, "machine": "workstation"}, "give the port there"),
+        ({"port": "loop://"}, "for the real backend"),
+        ({"peer": "a;b"}, "a peer is"),
+        ({"params": "nowhere.yaml"}, "nowhere.yaml"),
+    ],
+)
+def test_bad_options(given, message):
+    with pytest.raises(InputError, match=message):
+        graph(**given)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "a: [", "sim: {seed: 1}", "ros__parameters: {seed: 1}", "sim: {ros__parameters: {seed: }}",
+     "sim: {ros__parameters: {a: [1, b]}}", "sim: {ros__parameters: {a: &x 1, b: *x}}"],
+)  # fmt: skip
+def test_a_parameter_file_that_ros_cannot_read(tmp_path, text):
+    (tmp_path / "p.yaml").write_text(text)
+    with pytest.raises(InputError, match="the parameter file"):
+        graph(params=str(tmp_path / "p.yaml"))
+
+
+def test_a_good_parameter_file_is_read_last(tmp_path):
+    (tmp_path / "p.yaml").write_text("/**:\n  sim:\n    ros__parameters: {seed: 1, group: {names: [a, b]}}")
+    assert graph(params=str(tmp_path / "p.yaml")).parameter_files[-1] == str(tmp_path / "p.yaml")
