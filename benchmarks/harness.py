@@ -18,7 +18,7 @@ from imitation_ros.mocap.clip import load_motion
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.sim.payloads import parse_payloads
+from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.simulator import Simulator
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -12,3 +12,8 @@ def share_path(*parts: str) -> Path:
         if (root / "package.xml").is_file() and (root / "urdf").is_dir():
             return root.joinpath(*parts)
     raise ImitationError(f"share/{package.name} is missing from this installation; reinstall the package")
+
+
+def shipped_robots() -> dict[str, Path]:
+    """The description of each robot that comes with the package, by name."""
+    return {path.stem: path for path in sorted(share_path("config", "robots").glob("*.yaml"))}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from imitation_ros.bringup.learn_graph import LEARN_OPTIONS
+from imitation_ros.bringup.learn_options import LEARN_OPTIONS
 from imitation_ros.cli import build_parser
 from imitation_ros.imitation.coach import CoachSettings
 from imitation_ros.imitation.experience import LearnerSettings

@@ -8,21 +8,23 @@ import pytest
 import imitation_ros
 
 PACKAGE = Path(imitation_ros.__file__).parent
-BASICS = {"arrays", "errors", "resources"}
+BASICS = {"arrays", "errors", "resources", "body", "outputs", "text", "tables"}
 USES = {
     "mixture": set(),
     "gpcca": set(),
     "mocap": set(),
     "learning": {"mixture"},
     "reach": {"learning", "mixture"},
-    "robot": {"mocap"},
-    "sim": {"robot"},
+    "robot": set(),
+    "control": {"robot"},
+    "sim": {"control", "robot"},
     "retarget": {"gpcca", "mocap", "robot"},
     "balance": {"mocap", "retarget", "robot"},
     "mirror": {"mocap", "retarget", "robot"},
-    "hardware": {"mocap", "robot", "sim"},
+    "hardware": {"control", "robot", "sim"},
     "imitation": {"balance", "learning", "mocap", "retarget", "robot"},
-    "runs": {"hardware", "imitation", "mocap", "robot"},
+    "runs": {"balance", "imitation", "mocap", "retarget", "robot"},
+    "playback": {"hardware", "robot", "runs"},
     "scene": {"balance", "mocap", "robot"},
     "report": {"balance", "imitation", "mocap", "robot", "runs", "scene"},
 }
@@ -39,7 +41,12 @@ def imports(folder):
 
 
 def test_every_sub_package_has_a_place():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {*USES, "nodes", "commands"}
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {
+        *USES,
+        "bringup",
+        "nodes",
+        "commands",
+    }
 
 
 @pytest.mark.parametrize("name", USES)
@@ -48,6 +55,11 @@ def test_a_library_uses_only_those_before_it(name):
     used = {parts[1] for parts in modules if parts[0] == "imitation_ros" and len(parts) > 1}
     assert used - BASICS - {name} <= USES[name] <= set(list(USES)[: list(USES).index(name)])
     assert not [parts for parts in modules if parts[0] in ROS or parts[0].endswith("_msgs")]
+
+
+def test_nodes_are_started_by_bringup_and_never_imported():
+    assert not [parts for parts in imports(PACKAGE / "bringup") if parts[1:2] in (["nodes"], ["commands"])]
+    assert not [parts for parts in imports(PACKAGE / "commands") if parts[1:2] == ["nodes"]]
 
 
 def test_no_joint_name_is_in_the_code():

@@ -1,18 +1,17 @@
 """The options that choose a backend, and the graph that joins it to the nodes that command it."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from imitation_ros.bringup.claim import Claim
 from imitation_ros.bringup.confinement import confined
-from imitation_ros.bringup.graph import Graph, NodeSpec, Option, environment, node_spec, private_namespace
-from imitation_ros.bringup.parameter_file import require_parameter_file
+from imitation_ros.bringup.graph import Graph, NodeSpec, node_spec, private_namespace
+from imitation_ros.bringup.options import Option, with_defaults
+from imitation_ros.bringup.parameter_file import default_file, read_tuning
 from imitation_ros.bringup.viewers import VIEWER_OPTIONS, viewer_count, viewer_nodes
 from imitation_ros.errors import InputError
-from imitation_ros.resources import share_path
 
 if TYPE_CHECKING:
     from imitation_ros.robot.description import Robot
@@ -25,7 +24,7 @@ _PEER = Option("peer", "", "the other machine's address; without one, ROS looks 
 BAUD_OPTION = Option("baud", 115_200, "real only: the serial line's rate", _BRIDGE, metavar="RATE")
 ROBOT_OPTIONS = (
     Option("robot", "hoap2", "a robot that ships, or a robot's YAML description", metavar="FILE"),
-    Option("calibration", "", "real only: your robot's calibration (default: the emulator's)", _BRIDGE,
+    Option("calibration", "", "your HOAP-2's calibration (default: the emulator's)", _BRIDGE,
            metavar="YAML"),
 )  # fmt: skip
 BACKEND_OPTIONS = (
@@ -48,13 +47,10 @@ BACKEND_OPTIONS = (
 OPERATOR_OPTIONS = (Option("namespace", ROBOT_NAMESPACE, "the robot's ROS namespace"), _PEER)
 
 
-def _environment(peers: str, real: bool = False) -> dict[str, str]:
-    """ROS looks on this machine and on `peers` alone. If `real`, it listens nowhere else either."""
+def node_environment(peers: str) -> dict[str, str]:
+    """Variables for every node. ROS then listens and looks on this machine and toward `peers` alone."""
     hosts = [host.strip() for host in peers.split(",") if host.strip()]
-    for host in hosts:
-        if not re.fullmatch(r"[\w.-]+", host):
-            raise InputError(f"a peer is a host name or an IPv4 address, not {host!r}")
-    return environment() | {"ROS_STATIC_PEERS": ";".join(hosts)} | (confined(hosts) if real else {})
+    return {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1"} | confined(hosts)
 
 
 def _namespace(values: Mapping[str, Any]) -> str:
@@ -68,7 +64,7 @@ def _namespace(values: Mapping[str, Any]) -> str:
 def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
     """The backend's node, unless it runs on another machine."""
     from imitation_ros.hardware.hoap2.calibration import load_calibration
-    from imitation_ros.sim.payloads import parse_payloads
+    from imitation_ros.robot.payloads import parse_payloads
 
     real, elsewhere = values["backend"] == "real", values["machine"] == "workstation"
     if real and values["payload"]:
@@ -96,17 +92,19 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
     return [node_spec("hoap2_bridge", BACKEND_OPTIONS, values)]
 
 
-def backend_graph(values: Mapping[str, Any], commanders: Sequence[NodeSpec], leader: str = "") -> Graph:
+def backend_graph(given: Mapping[str, Any], commanders: Sequence[NodeSpec], leader: str = "") -> Graph:
     """The chosen backend and `commanders`, or this machine's part of them, each told the robot.
+
+    Options of `BACKEND_OPTIONS` that are not `given` take their defaults.
 
     Raises:
         InputError: An option is wrong. No node has started by then.
     """
     from imitation_ros.robot.description import load_robot
 
+    values = with_defaults(BACKEND_OPTIONS, given)
     robot, namespace = load_robot(values["robot"]), _namespace(values)
-    if values["params"]:
-        require_parameter_file(values["params"])
+    read_tuning(values["params"], namespace)
     nodes = _backend(values, robot)
     if nodes:
         Claim(namespace).close()
@@ -121,13 +119,19 @@ def backend_graph(values: Mapping[str, Any], commanders: Sequence[NodeSpec], lea
     nodes += viewer_nodes(values, robot, nodes)
     if values["backend"] == "real" and os.isatty(0):
         nodes.append(NodeSpec("console", {"outlives_runs": values["machine"] != "both"}, essential=False))
-    files = (str(share_path("config", "imitate.yaml")), *([values["params"]] if values["params"] else []))
-    return Graph(nodes, namespace, leader, files, _environment(values["peer"], values["backend"] == "real"))
+    files = (default_file(), *([values["params"]] if values["params"] else []))
+    return Graph(
+        nodes, namespace, leader, files, node_environment(values["peer"]), values["backend"] != "sim"
+    )
 
 
 def operator_graph(service: str, values: Mapping[str, Any]) -> Graph:
     """The node that calls one of a running backend's services. `values` are those of `OPERATOR_OPTIONS`."""
     namespace = private_namespace(values["namespace"] or ROBOT_NAMESPACE)
     return Graph(
-        [NodeSpec("operator", {"service": service})], namespace, "operator", (), _environment(values["peer"])
+        [NodeSpec("operator", {"service": service})],
+        namespace,
+        "operator",
+        (),
+        node_environment(values["peer"]),
     )

@@ -8,13 +8,17 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from imitation_ros.bringup.learn_graph import CLIP, FILE_OPTIONS, LEARN_OPTIONS, resolved
+from imitation_ros.bringup.learn_options import ALL_OPTIONS, FILE_OPTIONS, LEARN_OPTIONS, resolved
 from imitation_ros.bringup.supervisor import end_with_parent
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.runs.tables import as_text, read_table
+from imitation_ros.outputs import is_among, replacing, writing_to
+from imitation_ros.resources import shipped_robots
+from imitation_ros.tables import as_text, read_table
+from imitation_ros.text import about
 
 _NAMES = ("start", "end", "payload", "seed", "prior", "retargeter", "model", "trials", "experience", "robot",
           "subject", "static", "asf", "rate", "names", "params")  # fmt: skip
@@ -31,40 +35,55 @@ Result = dict[str, str]
 
 @dataclass(frozen=True)
 class Job:
-    """One row: its folder's name, and the text of each option that is not at its default."""
+    """One row: its folder's name, and the text of each option that is given."""
 
     name: str
     options: dict[str, str]
 
 
+def _path(option: str, cell: str, clips: Path) -> str:
+    """A cell's text, beginning at `clips` if it names a file."""
+    names_file = option in FILE_OPTIONS or (option == "robot" and cell not in shipped_robots())
+    return str(clips / cell) if names_file else cell
+
+
 def read_jobs(path: Path, clips: Path, common: Mapping[str, Any]) -> list[Job]:
     """The rows of a list, whose cells take the place of the `common` options. Raises InputError."""
-    rows = read_table(path, ["clip"])
     jobs: dict[str, Job] = {}
-    if len(rows) > MOST_ROWS:
-        raise InputError(f"{path} has more than {MOST_ROWS} rows")
-    given = {o.name: str(common[o.name]) for o in ROW_OPTIONS if common[o.name] != o.default}
-    for line, row in rows:
-        cells = {column: cell for column, cell in row.items() if column.removesuffix("s") not in _REMARKS}
-        if unknown := [column for column in cells if column not in ("clip", "name", *_NAMES)]:
-            raise unknown_name(f"column in {path}", unknown[0], ("clip", "name", *_NAMES, *_REMARKS))
-        stem = Path(cells["clip"]).stem
-        name = cells.pop("name", "") or next(
-            n for n in (stem, *(f"{stem}-{k}" for k in range(2, len(jobs) + 2))) if n not in jobs
-        )
-        if Path(name).name != name or not name.isprintable() or name in ("", "..", _TABLE) or name in jobs:
-            raise InputError(f"{path}, line {line}: {name!r} cannot name a folder of its own")
-        own = {key: str(clips / cell) if key in FILE_OPTIONS else cell for key, cell in cells.items() if cell}
-        own |= {key: own[key].replace(",", ".") for key in _NUMBERS if key in own}
-        jobs[name] = Job(name, given | own)
+    given = {name: str(value) for name, value in common.items()}
+    with about(path):
+        rows = list(islice(read_table(path, ["clip"]), MOST_ROWS + 1))
+        if len(rows) > MOST_ROWS:
+            raise InputError(f"it has more than {MOST_ROWS} rows")
+        for line, row in rows:
+            cells = {key: cell for key, cell in row.items() if key.removesuffix("s") not in _REMARKS}
+            if unknown := [column for column in cells if column not in ("clip", "name", *_NAMES)]:
+                raise unknown_name("column", unknown[0], ("clip", "name", *_NAMES, *_REMARKS))
+            if not (stem := Path(cells["clip"]).stem):
+                raise InputError(f"line {line} names no clip")
+            name = cells.pop("name", "") or next(
+                n for n in (stem, *(f"{stem}-{k}" for k in range(2, len(jobs) + 2))) if n not in jobs
+            )
+            if Path(name).name != name or not name.isprintable() or name in ("..", _TABLE) or name in jobs:
+                raise InputError(f"line {line}: {name!r} cannot name a folder of its own")
+            own = {key: _path(key, cell, clips) for key, cell in cells.items() if cell}
+            own |= {key: own[key].replace(",", ".") for key in _NUMBERS if key in own}
+            jobs[name] = Job(name, given | own)
     return list(jobs.values())
 
 
 class Batch:
     """A folder of runs, one a job."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, jobs_file: Path) -> None:
+        """Raises InputError if the table of results would replace the list, or anything but such a table."""
+        self._folder, results = folder, folder / _TABLE
+        if is_among(results, [jobs_file]):
+            raise InputError(f"the results would replace the list, {results}; choose another --out")
+        if results.exists() and not results.read_bytes().startswith(",".join(COLUMNS).encode()):
+            raise InputError(f"{results} exists, and is not a table of results; choose another --out")
+        with writing_to(folder):
+            folder.mkdir(parents=True, exist_ok=True)
 
     def _result(self, job: Job, said: str = "") -> Result | None:
         """The job's row of the table, or None while it has trials to make and nothing was `said`."""
@@ -73,10 +92,7 @@ class Batch:
 
         out, row = self._folder / job.name, dict.fromkeys(COLUMNS, "") | {"name": job.name, "learned": "no"}
         try:
-            values = {
-                o.name: o.parse(job.options[o.name]) if o.name in job.options else o.default
-                for o in (CLIP, *LEARN_OPTIONS)
-            }
+            values = {o.name: o.parse(job.options[o.name]) for o in ALL_OPTIONS if o.name in job.options}
             values = resolved(values | {"out": str(out), "resume": True})
             summary = RunFolder(out).summary if values["resume"] else None
         except InputError as error:
@@ -132,8 +148,10 @@ class Batch:
 
     def write(self, results: Sequence[Result]) -> Path:
         """Store the table, and return its path."""
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with (self._folder / _TABLE).open("w", newline="", encoding="utf-8") as file:
+        with (
+            replacing(self._folder / _TABLE) as partial,
+            partial.open("w", newline="", encoding="utf-8") as file,
+        ):
             csv.writer(file).writerows(
                 [COLUMNS, *([as_text(row[key]) for key in COLUMNS] for row in results)]
             )

@@ -1,4 +1,4 @@
-"""One backend to a namespace on each host, and a stop that need not wait for discovery. Imports no ROS.
+"""One backend to a namespace on each host, and a stop that need not wait for discovery.
 
 Both rest on a datagram socket with an abstract address, which only Linux has. It leaves no file behind.
 """

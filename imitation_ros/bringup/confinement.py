@@ -1,16 +1,15 @@
-"""Where the nodes of a real robot can be reached. Imports no ROS.
+"""Where our nodes can be reached.
 
 The discovery range LOCALHOST is not enough: Fast DDS then still listens on every interface, and answers any
-host that names this one. So these nodes are given a profile that names the interfaces.
+host that names this one. So every node is given a profile that names the interfaces.
 """
 
-import atexit
 import os
+import re
 import socket
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
+from imitation_ros.bringup.scratch import scratch_file
 from imitation_ros.errors import InputError
 
 _FAST_DDS = "rmw_fastrtps_cpp"
@@ -50,10 +49,20 @@ def _route(host: str) -> tuple[str, str]:
 def confined(peers: Sequence[str], shared_memory: bool = True) -> dict[str, str]:
     """Variables that keep nodes to loopback and the interfaces that lead to `peers`. Raises InputError.
 
-    There are none for another middleware than Fast DDS, the default of ROS 2.
+    Another middleware than Fast DDS, the default of ROS 2, gets only the discovery range and the peers.
     """
+    for peer in peers:
+        if not re.fullmatch(r"[\w.-]+", peer):
+            raise InputError(f"a peer is a host name or an IPv4 address, not {peer!r}")
+    discovery = {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        "ROS_STATIC_PEERS": ";".join(peers),
+        # Either of these, inherited from the shell, would overrule both the peers and the profile.
+        "ROS_LOCALHOST_ONLY": "",
+        "ROS_DISCOVERY_SERVER": "",
+    }
     if (os.environ.get("RMW_IMPLEMENTATION") or _FAST_DDS) != _FAST_DDS:
-        return {}
+        return discovery
     ours, theirs = (
         sorted(set(ends)) for ends in zip((_LOOPBACK, _LOOPBACK), *map(_route, peers), strict=True)
     )
@@ -64,11 +73,15 @@ def confined(peers: Sequence[str], shared_memory: bool = True) -> dict[str, str]
             f"<locator><udpv4><address>{address}</address></udpv4></locator>" for address in theirs
         ),
     )
-    with tempfile.NamedTemporaryFile("w", prefix="imitate-", suffix=".xml", delete=False) as file:
-        atexit.register(Path(file.name).unlink, missing_ok=True)
-        file.write(profile)
-    return {
+    file = scratch_file("profile.xml", profile)
+    return discovery | {
         "RMW_IMPLEMENTATION": _FAST_DDS,
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # which leaves it to the profile
-        "FASTRTPS_DEFAULT_PROFILES_FILE": file.name,
+        "FASTRTPS_DEFAULT_PROFILES_FILE": file,
     }
+
+
+def confine_this_process(shared_memory: bool = True) -> None:
+    """Confine a node however it was started. Its peers are those of ROS_STATIC_PEERS."""
+    peers = [peer for peer in os.environ.get("ROS_STATIC_PEERS", "").split(";") if peer]
+    os.environ.update(confined(peers, shared_memory))

@@ -5,9 +5,10 @@ from typing import Any
 
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
 
-from imitation_ros.bringup.graph import Graph, NodeSpec, Option
+from imitation_ros.bringup.graph import Graph, NodeSpec
+from imitation_ros.bringup.options import Option
+from imitation_ros.bringup.parameter_file import parameter_files
 from launch import LaunchDescription
 
 
@@ -22,14 +23,11 @@ def _action(node: NodeSpec, graph: Graph) -> Node:
             )
         return [Shutdown(reason=f"the {node.name} node has finished")]
 
-    parameters = {
-        name: ParameterValue(value, value_type=type(value)) for name, value in node.parameters.items()
-    }
     return Node(
         package=node.package,
         executable=node.executable or f"{node.name}_node",
         namespace=graph.namespace,
-        parameters=[*graph.parameter_files, *([parameters] if parameters else [])],
+        parameters=parameter_files(node, graph),
         arguments=list(node.arguments),
         remappings=list(node.remappings),
         additional_env=dict(graph.environment),
@@ -41,10 +39,16 @@ def _action(node: NodeSpec, graph: Graph) -> Node:
 def launch_description(
     options: Sequence[Option], build: Callable[[Mapping[str, Any]], Graph]
 ) -> LaunchDescription:
-    """An argument for each option, and the nodes of the graph that `build` makes from their values."""
+    """An argument for each option, and the nodes of the graph that `build` makes of those given."""
+
+    given: list[Option] = []
+
+    def note_given(context: Any) -> None:
+        """Runs before the arguments are declared, which fills in the defaults."""
+        given[:] = [option for option in options if option.name in context.launch_configurations]
 
     def start(context: Any) -> list[Any]:
-        graph = build({o.name: o.parse(context.launch_configurations[o.name]) for o in options})
+        graph = build({o.name: o.parse(context.launch_configurations[o.name]) for o in given})
         return [LogInfo(msg=f"namespace: {graph.namespace}"), *(_action(node, graph) for node in graph.nodes)]
 
     arguments = [
@@ -58,4 +62,6 @@ def launch_description(
         )
         for option in options
     ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=start)])
+    return LaunchDescription(
+        [OpaqueFunction(function=note_given), *arguments, OpaqueFunction(function=start)]
+    )

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from imitation_ros.bringup.backend_graph import BACKEND_OPTIONS, backend_graph
-from imitation_ros.bringup.graph import Graph, NodeSpec, Option
-from imitation_ros.bringup.learn_graph import CLIP_OPTIONS, WINDOW_OPTIONS
+from imitation_ros.bringup.graph import Graph, NodeSpec
+from imitation_ros.bringup.learn_options import CLIP_OPTIONS, WINDOW_OPTIONS, window_of
+from imitation_ros.bringup.options import Option, with_defaults
 from imitation_ros.errors import InputError
 
 CLIP = Option("clip", "", "a capture to stream at its own rate (default: listen to a capture system)")
@@ -19,19 +20,20 @@ MIRROR_OPTIONS = (
 )
 
 
-def mirror_graph(values: Mapping[str, Any]) -> Graph:
+def mirror_graph(given: Mapping[str, Any]) -> Graph:
     """The nodes for these values of `CLIP` and `MIRROR_OPTIONS`. Raises InputError."""
+    values = with_defaults((CLIP, *MIRROR_OPTIONS), given)
     person = {name: values[name] for name in ("subject", "names")}
     parameters = {**person, "model": values["model"], "once": bool(values["clip"])}
     if values["clip"]:
         if values["topic"]:
             raise InputError("give a clip or a topic, not both")
-        window = {n: Option(n, 0.0, "").parse(values[n]) if values[n] else -1.0 for n in ("start", "end")}
+        window = window_of(values)
         clip = {name: values[name] for name in ("clip", "asf", "rate")}
         nodes = [NodeSpec("mirror", parameters), NodeSpec("clip", clip | window | person)]
     else:
-        if given := [name for name in ("start", "end", "asf", "rate") if values[name]]:
-            raise InputError(f"{given[0]} is for a clip, and none was named")
+        if misplaced := [name for name in ("start", "end", "asf", "rate") if values[name]]:
+            raise InputError(f"{misplaced[0]} is for a clip, and none was named")
         topic = values["topic"] or "/markers"
         if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):
             raise InputError(f"the topic {topic!r} must be letters, digits and underscores, split by /")

@@ -1,4 +1,4 @@
-"""Runs a graph's nodes as processes, for `imitate`, and leaves none behind. Imports no ROS."""
+"""Runs a graph's nodes as processes, for `imitate`, and leaves none behind."""
 
 import ctypes
 import importlib.util
@@ -7,18 +7,21 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-import yaml
-
 from imitation_ros.bringup.graph import Graph, NodeSpec
+from imitation_ros.bringup.parameter_file import parameter_files
 from imitation_ros.errors import ImitationError, InputError
 
 _GRACE_S = 5.0
 _POLL_S = 0.02
 _PR_SET_PDEATHSIG = 1
+_PLAIN_LOGS = {  # what the nodes log is the command's own output
+    "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}",
+    "RCUTILS_LOGGING_USE_STDOUT": "1",
+    "RCUTILS_LOGGING_BUFFERED_STREAM": "0",
+}
 
 
 def end_with_parent() -> None:
@@ -39,32 +42,19 @@ def _program(node: NodeSpec) -> list[str]:
     return [program]
 
 
-def _command(node: NodeSpec, graph: Graph, folder: Path) -> list[str]:
-    own = folder / f"{node.name}.yaml"
-    document = {"/**": {"ros__parameters": dict(node.parameters)}}
-    # Quotes keep text as text: ROS would read a clip called 1e3 as a number.
-    lines = yaml.dump(document, Dumper=_QuotingDumper, allow_unicode=True, width=sys.maxsize)
-    own.write_text(lines, encoding="utf-8")
+def _command(node: NodeSpec, graph: Graph) -> list[str]:
     command = [*_program(node), *node.arguments, "--ros-args", "--disable-external-lib-logs"]
     for source, target in (("__ns", graph.namespace), *node.remappings):
         command += ["-r", f"{source}:={target}"]
-    for file in (*graph.parameter_files, *([str(own)] if node.parameters else [])):
+    for file in parameter_files(node, graph):
         command += ["--params-file", file]
     return command
-
-
-class _QuotingDumper(yaml.SafeDumper):
-    pass
-
-
-_QuotingDumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"')
-)
 
 
 def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
     for process in processes:
         process.terminate()
+        process.send_signal(signal.SIGCONT)  # a suspended node must see that too
     deadline = time.monotonic() + _GRACE_S
     for process in processes:
         try:
@@ -87,31 +77,32 @@ def run_graph(graph: Graph) -> int:
 
     Raises:
         ImitationError: A node died without having said why.
-        KeyboardInterrupt: On Ctrl-C or SIGTERM, once every node has ended.
+        KeyboardInterrupt: On Ctrl-C, a hang-up or SIGTERM, and with hardware on Ctrl-Z, once the nodes end.
     """
     if not importlib.util.find_spec("rclpy"):
         raise InputError(
             "ROS 2 is missing: source a Jazzy workspace, or install this package with its `ros` extra"
         )
     processes: list[subprocess.Popen[bytes]] = []
-    ending = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    ending = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]
+    if graph.moves_hardware:
+        ending.append(signal.SIGTSTP)  # suspended, we could no longer pass on the operator's Ctrl-C
     handlers = {number: signal.signal(number, signal.default_int_handler) for number in ending}
-    with tempfile.TemporaryDirectory(prefix="imitate-") as folder:
-        try:
-            for command in [_command(node, graph, Path(folder)) for node in graph.nodes]:
-                # A session of its own: Ctrl-C comes to us alone, and we end the nodes in order.
-                process = subprocess.Popen(
-                    command, env=os.environ | dict(graph.environment), start_new_session=True,
-                    preexec_fn=end_with_parent,
-                )  # fmt: skip
-                processes.append(process)
-            name, status = _first_to_end(graph, processes)
-        finally:
-            for number in ending:
-                signal.signal(number, signal.SIG_IGN)
-            _stop(processes)
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
+    try:
+        for command in [_command(node, graph) for node in graph.nodes]:
+            # A process session of its own: Ctrl-C comes to us alone, and we end the nodes in order.
+            process = subprocess.Popen(
+                command, env=os.environ | _PLAIN_LOGS | dict(graph.environment), start_new_session=True,
+                preexec_fn=end_with_parent,
+            )  # fmt: skip
+            processes.append(process)
+        name, status = _first_to_end(graph, processes)
+    finally:
+        for number in ending:
+            signal.signal(number, signal.SIG_IGN)
+        _stop(processes)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
     if status in (ImitationError.exit_code, InputError.exit_code) or (name, status) == (graph.leader, 0):
         return status
     how = f"signal {-status}" if status < 0 else f"exit status {status}"

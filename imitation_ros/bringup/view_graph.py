@@ -8,9 +8,10 @@ from imitation_ros.bringup.backend_graph import (
     OPERATOR_OPTIONS,
     ROBOT_NAMESPACE,
     ROBOT_OPTIONS,
-    operator_graph,
+    node_environment,
 )
-from imitation_ros.bringup.graph import Graph, NodeSpec, Option, private_namespace
+from imitation_ros.bringup.graph import Graph, NodeSpec, private_namespace
+from imitation_ros.bringup.options import Option, with_defaults
 from imitation_ros.bringup.viewers import displays
 
 VIEW_OPTIONS = (
@@ -21,10 +22,11 @@ VIEW_OPTIONS = (
 )  # fmt: skip
 
 
-def view_graph(values: Mapping[str, Any]) -> Graph:
+def view_graph(given: Mapping[str, Any]) -> Graph:
     """The nodes for these values of `VIEW_OPTIONS`. Closing rviz2 ends them. Raises InputError."""
     from imitation_ros.robot.description import load_robot
 
+    values = with_defaults(VIEW_OPTIONS, given)
     robot = load_robot(values["robot"])
     nodes = [replace(node, essential=True) for node in displays(robot)]
     if not values["namespace"]:  # sliders publish `joint_states`, which must never mix with a backend's
@@ -33,5 +35,4 @@ def view_graph(values: Mapping[str, Any]) -> Graph:
         }
         sliders = "joint_state_publisher_gui"
         nodes.append(NodeSpec(sliders, stance, sliders, sliders, essential=False))
-    reach = operator_graph("", values).environment  # whatever an operator can find, a display can
-    return Graph(nodes, private_namespace(values["namespace"]), "rviz2", (), reach)
+    return Graph(nodes, private_namespace(values["namespace"]), "rviz2", (), node_environment(values["peer"]))

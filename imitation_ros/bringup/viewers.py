@@ -1,9 +1,10 @@
-"""The nodes that only watch a run: the displays and the recorder. Imports no ROS."""
+"""The nodes that only watch a run: the displays and the recorder."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from imitation_ros.bringup.graph import NodeSpec, Option, Value
+from imitation_ros.bringup.graph import NodeSpec
+from imitation_ros.bringup.options import Option, Value
 from imitation_ros.resources import share_path
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from imitation_ros.bringup.backend_graph import OPERATOR_OPTIONS, operator_graph
-from imitation_ros.bringup.graph import add_options, option_values
+from imitation_ros.bringup.options import add_options, option_values
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from imitation_ros.bringup.batch import ROW_OPTIONS, Batch, read_jobs, table
-from imitation_ros.bringup.graph import Option, add_options, option_values
+from imitation_ros.bringup.options import Option, add_options, given_options, option_values
 
 _OPTIONS = (
     Option("out", "", "the folder of the runs (default: in runs/, named after the list)", metavar="FOLDER"),
@@ -36,8 +36,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Learn each row, then print the table and write it as batch.csv."""
     values = option_values(args, _OPTIONS)
-    jobs = read_jobs(args.list, Path(values["clips"] or args.list.parent), option_values(args, ROW_OPTIONS))
-    batch = Batch(Path(values["out"] or Path("runs", args.list.stem)))
+    jobs = read_jobs(args.list, Path(values["clips"] or args.list.parent), given_options(args, ROW_OPTIONS))
+    batch = Batch(Path(values["out"] or Path("runs", args.list.stem)), args.list)
     results = batch.learn(jobs, values["jobs"] or os.cpu_count() or 1)
     print(f"\n{table(results)}\nOpen {batch.write(results)}")
     return 0 if all(result["learned"] == "yes" for result in results) else 1

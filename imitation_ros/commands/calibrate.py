@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 
 from imitation_ros.commands._clip import add_clip_options, clip_options
 from imitation_ros.errors import InputError
+from imitation_ros.outputs import require_output
+from imitation_ros.runs.layout import stored_files
 
 if TYPE_CHECKING:
     from imitation_ros.arrays import Array
@@ -39,10 +41,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def _motion(source: Path, robot: "Robot") -> "Motion":
-    from imitation_ros.mocap.clip import about
     from imitation_ros.robot.motion import require_playable
     from imitation_ros.runs.folder import RunFolder
     from imitation_ros.runs.motion_csv import read_motion
+    from imitation_ros.text import about
 
     if source.is_dir() and (own := RunFolder(source).robot()).fingerprint != robot.fingerprint:
         raise InputError(f"{source} was learned for another robot; add --robot {own.path}")
@@ -55,9 +57,10 @@ def _motion(source: Path, robot: "Robot") -> "Motion":
 def _pairs(args: Namespace, robot: "Robot") -> tuple["Array", "Array"]:
     import numpy as np
 
-    from imitation_ros.mocap.clip import about, load_motion
+    from imitation_ros.mocap.clip import load_motion
     from imitation_ros.retarget.alignment import align
     from imitation_ros.retarget.pairs import exercise_pairs, key_frame_pairs
+    from imitation_ros.text import about
 
     if not args.sources:
         return exercise_pairs(robot)
@@ -80,6 +83,7 @@ def _pairs(args: Namespace, robot: "Robot") -> tuple["Array", "Array"]:
 def run(args: Namespace) -> int:
     """Write the model, or the exercise."""
     from imitation_ros.mirror.exercise import exercise_motion
+    from imitation_ros.mocap.clip import clip_files
     from imitation_ros.retarget.model_file import save_model
     from imitation_ros.retarget.pose_model import COMPREHENSIVE, DECOMPOSED, PoseModel
     from imitation_ros.robot.description import load_robot
@@ -92,13 +96,10 @@ def run(args: Namespace) -> int:
         )
     if not args.sources and (args.start, args.end) != (None, None):
         raise InputError("--start and --end are for a clip, and none was named")
-    if target.is_dir() or not target.resolve().parent.is_dir():
-        raise InputError(f"{target} must name a file in a folder that exists")
-    if target.resolve() in [source.resolve() for source in args.sources]:
-        raise InputError(f"{target} is an input; choose another name")
-    if target.exists() and not args.overwrite:
-        raise InputError(f"{target} exists; choose another name, or add --overwrite")
-    robot = load_robot(args.robot)
+    robot, inputs = load_robot(args.robot), []
+    for source in args.sources:
+        inputs += stored_files(source) if source.is_dir() else clip_files(source, clip_options(args))
+    require_output(target, args.overwrite, [*inputs, *robot.files])
     if args.exercise:
         write_motion(target, robot, motion := exercise_motion(robot))
         print(f"wrote {target}, {motion.duration:.0f} s for `imitate play` to show")

@@ -10,7 +10,7 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
-from imitation_ros.bringup.graph import Option, add_options, option_values
+from imitation_ros.bringup.options import Option, add_options, option_values
 from imitation_ros.errors import InputError
 
 MOST_REPLAYS = 10_000
@@ -32,8 +32,8 @@ def run(args: Namespace) -> int:
     """Replay, and print the share that stayed up and each fall."""
     from tqdm import tqdm
 
+    from imitation_ros.robot.payloads import parse_payloads
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.sim.payloads import parse_payloads
     from imitation_ros.sim.replays import fall_times, variations
 
     values = option_values(args, _OPTIONS)
@@ -41,13 +41,8 @@ def run(args: Namespace) -> int:
     if not (1 <= count <= MOST_REPLAYS and spread < 1):
         raise InputError(f"replays must be from 1 to {MOST_REPLAYS}, and spread below 1")
     folder = RunFolder(args.run)
-    robot, motion, settings = folder.robot(), folder.motion(), folder.manifest["settings"]
-    payloads = parse_payloads(robot, values["payload"] or settings.get("payload", ""))
-    if settings.get("backend") == "real" and not payloads:
-        weighed = folder.summary["extra_mass_kg"]
-        payloads = {
-            joint.name: weighed[joint.link] for joint in robot.urdf.joints if weighed.get(joint.link, 0) > 0
-        }
+    robot, motion = folder.robot(), folder.motion()
+    payloads = parse_payloads(robot, values["payload"]) if values["payload"] else folder.payloads()
 
     robots = variations(count, spread, values["seed"])
     times = list(tqdm(fall_times(robot, motion, payloads, robots), total=count, leave=False, disable=None))

@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from imitation_ros.bringup.backend_graph import ROBOT_OPTIONS
-from imitation_ros.bringup.graph import Option, add_options, option_values
+from imitation_ros.bringup.options import Option, add_options, option_values
 from imitation_ros.errors import InputError
 
 OPTIONS = (
@@ -46,7 +46,7 @@ def run(args: Namespace) -> int:
     from imitation_ros.hardware.hoap2.realtime import run_in_time
     from imitation_ros.hardware.lines import ListeningLine, TerminalLine
     from imitation_ros.robot.description import load_robot
-    from imitation_ros.sim.payloads import parse_payloads
+    from imitation_ros.robot.payloads import parse_payloads
 
     values, say = option_values(args, OPTIONS), partial(print, flush=True)
     robot = load_robot(values["robot"])

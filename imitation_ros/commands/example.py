@@ -9,7 +9,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.errors import InputError
+from imitation_ros.outputs import replacing, require_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,8 +26,8 @@ def run(args: Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         write_example(fresh := Path(folder, args.file.name), args.motion)
         clip = fresh.read_bytes()
-    if args.file.exists() and not args.overwrite and args.file.read_bytes() != clip:
-        raise InputError(f"{args.file} exists; choose another name, or add --overwrite")
-    args.file.write_bytes(clip)
+    require_output(args.file, args.overwrite or (args.file.is_file() and args.file.read_bytes() == clip))
+    with replacing(args.file) as partial:
+        partial.write_bytes(clip)
     print(f"wrote {args.file}, a generated {args.motion} clip")
     return 0

@@ -7,7 +7,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.errors import InputError
+from imitation_ros.outputs import replacing, require_output
+from imitation_ros.runs.layout import stored_files
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,14 +22,20 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Write the file."""
-    from imitation_ros.hardware.hoap2.calibration import load_calibration
+    from imitation_ros.hardware.hoap2.calibration import calibration_file, load_calibration
     from imitation_ros.hardware.hoap2.vendor_file import VendorFile
+    from imitation_ros.robot.payloads import describe_payloads
     from imitation_ros.runs.folder import RunFolder
 
     folder = RunFolder(args.folder)
     rows = VendorFile.of(load_calibration(folder.robot(), args.calibration).encoders, folder.motion())
-    if args.out.exists() and not args.overwrite:
-        raise InputError(f"{args.out} exists; choose another name, or add --overwrite")
-    args.out.write_text(rows.text(), encoding="ascii", newline="\n")
+    inputs = [*stored_files(args.folder), calibration_file(args.calibration)]
+    require_output(args.out, args.overwrite, inputs)
+    with replacing(args.out) as partial:
+        partial.write_text(rows.text(), encoding="ascii", newline="\n")
     print(f"wrote {args.out}: {len(rows.counts)} rows of 1 ms, beginning at the stance")
+    if payloads := folder.payloads():
+        print(
+            f"It was learned with a load of {describe_payloads(payloads)}. Without that the robot may fall."
+        )
     return 0

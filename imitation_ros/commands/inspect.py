@@ -12,7 +12,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from imitation_ros.commands._clip import add_clip_options, clip_options
-from imitation_ros.errors import InputError
+from imitation_ros.outputs import require_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,15 +29,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Print the summary, and write the points if asked."""
-    from imitation_ros.mocap.clip import about, open_clip
+    from imitation_ros.mocap.clip import clip_files, open_clip
     from imitation_ros.mocap.summary import describe, write_points
+    from imitation_ros.text import about
 
-    if args.points and args.points.exists():
-        inputs = [Path(name) for name in (args.clip, args.static, args.asf, args.names) if name]
-        if any(path.exists() and path.samefile(args.points) for path in inputs):
-            raise InputError(f"{args.points} is an input of this command; choose another name for --points")
-        if not args.overwrite:
-            raise InputError(f"{args.points} exists; choose another name, or add --overwrite")
+    if args.points:
+        require_output(args.points, args.overwrite, clip_files(args.clip, clip_options(args)))
     clip = open_clip(args.clip, clip_options(args))
     with about(args.clip):
         motion, misses = clip.window(args.start, args.end)

@@ -11,17 +11,18 @@ Exit status: 0 learned, 1 not learned, 2 bad input.
 
 from argparse import ArgumentParser, Namespace
 
-from imitation_ros.bringup.graph import add_options, option_values
-from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
+from imitation_ros.bringup.learn_graph import learn_graph
+from imitation_ros.bringup.learn_options import CLIP, LEARN_OPTIONS
+from imitation_ros.bringup.options import add_options, given_options
 from imitation_ros.bringup.supervisor import run_graph
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add the command's arguments."""
-    parser.add_argument("clip", nargs="?", default="", metavar="CLIP", help=CLIP.help)
+    parser.add_argument("clip", nargs="?", metavar="CLIP", help=CLIP.help)
     add_options(parser, LEARN_OPTIONS)
 
 
 def run(args: Namespace) -> int:
     """Start the nodes, and wait for the coach."""
-    return run_graph(learn_graph(option_values(args, (CLIP, *LEARN_OPTIONS))))
+    return run_graph(learn_graph(given_options(args, (CLIP, *LEARN_OPTIONS))))

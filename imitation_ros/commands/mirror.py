@@ -8,8 +8,8 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
-from imitation_ros.bringup.graph import add_options, option_values
 from imitation_ros.bringup.mirror_graph import CLIP, MIRROR_OPTIONS, mirror_graph
+from imitation_ros.bringup.options import add_options, option_values
 
 
 def configure(parser: ArgumentParser) -> None:

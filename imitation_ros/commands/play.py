@@ -1,5 +1,8 @@
 """Play an accepted run, a motion.csv or a vendor motion file. Exit status 0 if the robot stayed up.
 
+A run is played with the robot and the load that it was learned with. A physical robot is weighed first,
+and refuses a motion that was made for a load that it lacks.
+
 examples:
   imitate play runs/stand
   imitate play stand.csv --backend real --port /dev/ttyUSB0
@@ -9,7 +12,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from imitation_ros.bringup.backend_graph import BACKEND_OPTIONS, backend_graph
-from imitation_ros.bringup.graph import NodeSpec, add_options, option_values
+from imitation_ros.bringup.graph import NodeSpec
+from imitation_ros.bringup.options import add_options, given_options, with_defaults
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,13 +25,26 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Check the motion, then start a backend and the node that plays it."""
     from imitation_ros.bringup.supervisor import run_graph
-    from imitation_ros.playback.source import load_playable
+    from imitation_ros.hardware.hoap2.calibration import load_pulse_factors
+    from imitation_ros.playback.source import read_source, run_of, to_playable
     from imitation_ros.robot.description import load_robot
-    from imitation_ros.runs.folder import RunFolder
+    from imitation_ros.robot.payloads import format_payloads
+    from imitation_ros.text import about
 
-    values = option_values(args, BACKEND_OPTIONS)
-    if args.source.is_dir() and not args.robot:
-        values["robot"] = str(RunFolder(args.source).robot().path)
-    load_playable(args.source, load_robot(values["robot"]))
-    player = NodeSpec("player", {"source": str(args.source.resolve())})
+    given, learned = given_options(args, BACKEND_OPTIONS), run_of(args.source)
+    values = with_defaults(BACKEND_OPTIONS, given)
+    backend_is_here = values["machine"] != "workstation"
+    if learned and "robot" not in given:
+        values["robot"] = str(learned.robot().path)
+    if learned and "payload" not in given and values["backend"] == "sim" and backend_is_here:
+        values["payload"] = format_payloads(learned.payloads())
+    robot = load_robot(values["robot"])
+    content = read_source(args.source, robot)
+    if backend_is_here:  # else only the bridge knows the pulse factors, and the player asks it
+        pulse_factors = load_pulse_factors(robot, values["calibration"])
+        with about(args.source):
+            to_playable(content, robot, pulse_factors)
+    player = NodeSpec("player", {"source": str(args.source.resolve()), "calibration": values["calibration"]})
+    if values["backend"] != "real":  # there it only says how a vendor file is to be read
+        values["calibration"] = ""
     return run_graph(backend_graph(values, [player], leader="player"))

@@ -9,7 +9,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.errors import InputError
+from imitation_ros.outputs import require_output
+from imitation_ros.runs.layout import ANIMATION, stored_files
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,9 +29,8 @@ def run(args: Namespace) -> int:
     from imitation_ros.report.animation import write_animation
     from imitation_ros.runs.folder import RunFolder
 
-    folder, out = RunFolder(args.folder), args.out or args.folder / "animation.gif"
-    if out.is_file() and not args.overwrite:
-        raise InputError(f"{out} exists; choose another --out, or add --overwrite")
+    folder, out = RunFolder(args.folder), args.out or args.folder / ANIMATION
+    require_output(out, args.overwrite, stored_files(args.folder))
     seconds = write_animation(folder, out, args.height, args.trial)
     print(f"wrote {out}: {seconds:.1f} s, {out.stat().st_size / 1e3:.0f} kB")
     return 0

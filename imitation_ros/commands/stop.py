@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from imitation_ros.bringup.backend_graph import OPERATOR_OPTIONS, operator_graph
 from imitation_ros.bringup.claim import stop_directly
-from imitation_ros.bringup.graph import option_values
+from imitation_ros.bringup.options import option_values
 from imitation_ros.commands import _operator
 from imitation_ros.control.states import CONFIRMATIONS
 

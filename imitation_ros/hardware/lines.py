@@ -2,6 +2,7 @@
 
 import os
 import socket
+import threading
 import time
 from contextlib import suppress
 from typing import Protocol
@@ -9,7 +10,6 @@ from typing import Protocol
 import serial
 
 from imitation_ros.errors import InputError
-from imitation_ros.hardware.hoap2.protocol import BAUD
 
 _CHUNK = 65536
 _REOPEN_S = 0.5
@@ -39,9 +39,9 @@ class SerialLine:
         error: What went wrong, while it is closed.
     """
 
-    def __init__(self, url: str, baud: int = BAUD) -> None:
+    def __init__(self, url: str, baud: int) -> None:
         """Raises InputError if `url` cannot be opened now."""
-        self.url, self.error, self._retry_at = url, "", 0.0
+        self.url, self.error, self._closed = url, "", threading.Event()
         try:
             self._port = serial.serial_for_url(url, baud, timeout=0, exclusive=True, do_not_open=True)
             if not url.lower().startswith("rfc2217:"):  # which has no write timeout
@@ -52,16 +52,14 @@ class SerialLine:
 
     def read(self) -> bytes:
         """The bytes that have arrived."""
-        if self.error and time.monotonic() < self._retry_at:
-            return b""
+        data = bytearray()
         try:
-            if self.error:
-                self._port.open()
-                self.error = ""
-            return bytes(self._port.read(_CHUNK))
+            # With no timeout, pyserial's ports that run on a queue give one byte a call.
+            while not self.error and len(data) < _CHUNK and (more := self._port.read(_CHUNK)):
+                data += more
         except OSError as error:
             self._fail(error)
-            return b""
+        return bytes(data)
 
     def write(self, data: bytes) -> None:
         """Send bytes."""
@@ -74,13 +72,28 @@ class SerialLine:
             self._fail(error)
 
     def _fail(self, error: OSError) -> None:
-        self.close()
-        self.error, self._retry_at = f"the port failed: {error}", time.monotonic() + _REOPEN_S
+        self.error = f"the port failed: {error}"
+        threading.Thread(target=self._reopen, daemon=True).start()
+
+    def _reopen(self) -> None:
+        """Owns the port while there is an `error`. Closing or opening a network port can take seconds."""
+        while True:
+            with suppress(OSError):
+                self._port.close()
+            if self._closed.wait(_REOPEN_S):
+                return
+            with suppress(OSError):
+                self._port.open()
+                if not self._closed.is_set():
+                    self.error = ""
+                    return
 
     def close(self) -> None:
         """Give the port up."""
+        self._closed.set()
         with suppress(OSError):
-            self._port.close()
+            if not self.error:
+                self._port.close()
 
 
 class TerminalLine:

@@ -11,11 +11,12 @@ from imitation_ros.arrays import Array
 from imitation_ros.body import POINTS
 from imitation_ros.mirror.watcher import Frame
 from imitation_ros.mocap.centres import joint_centres
-from imitation_ros.mocap.clip import NO_OPTIONS, ClipOptions, about, open_clip
+from imitation_ros.mocap.clip import NO_OPTIONS, ClipOptions, open_clip
 from imitation_ros.mocap.floor import find_unit, find_up
 from imitation_ros.mocap.formats import read_capture
 from imitation_ros.mocap.human import leg_length
 from imitation_ros.mocap.live import LivePose
+from imitation_ros.text import about
 
 
 @dataclass(frozen=True)

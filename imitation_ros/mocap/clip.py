@@ -1,8 +1,6 @@
 """From a capture file to a `HumanMotion`."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +12,12 @@ from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.contacts import find_contacts
 from imitation_ros.mocap.floor import Floor, find_floor
 from imitation_ros.mocap.formats import read_capture
+from imitation_ros.mocap.formats.acclaim import skeletons_beside
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.mocap.marked import from_markers
 from imitation_ros.mocap.naming import Body, find_body, missing_joints
 from imitation_ros.mocap.subject import Subject, from_skeleton
+from imitation_ros.text import about
 
 MIN_WINDOW_S = 0.2
 MARGIN_S = 1.0  # fitted beyond each end of a window, so that its ends are judged as in the whole clip
@@ -44,6 +44,12 @@ class ClipOptions:
 
 
 NO_OPTIONS = ClipOptions()
+
+
+def clip_files(path: str | Path, options: ClipOptions) -> list[Path]:
+    """Every file of the user's that opening this clip may read."""
+    named = [Path(name) for name in (path, options.static, options.asf, options.names) if name]
+    return named + (skeletons_beside(Path(path)) if Path(path).is_file() else [])
 
 
 @dataclass(frozen=True)
@@ -106,15 +112,6 @@ class Clip:
         if min(end, last) - start < MIN_WINDOW_S - 1e-9:
             raise InputError(f"{window} is too short; it needs at least {MIN_WINDOW_S} s")
         return start, min(end, last)
-
-
-@contextmanager
-def about(source: str | Path) -> Iterator[None]:
-    """Begin the message of any InputError with its `source`."""
-    try:
-        yield
-    except (InputError, OSError) as error:
-        raise InputError(f"{source}: {error}") from None
 
 
 def open_clip(path: str | Path, options: ClipOptions = NO_OPTIONS) -> Clip:

@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array, unit
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.mocap.rotations import about_axis, frame_from, rotate
+from imitation_ros.outputs import replacing
 
 RATE = 60  # Hz
 THIGH, SHANK, ANKLE_HEIGHT, HIP_OUT, HIP_DOWN = 0.43, 0.42, 0.08, 0.09, 0.05  # m
@@ -101,7 +102,8 @@ def write_example(path: str | Path, motion: str = "one_leg") -> None:
         )
     rows = [" ".join(f"{value:.4f}" for value in row) for row in np.hstack(columns).round(4) + 0.0]
     header = ["HIERARCHY", *hierarchy, "MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / RATE:.7f}"]
-    Path(path).write_text("\n".join([*header, *rows, ""]))
+    with replacing(Path(path)) as partial:
+        partial.write_text("\n".join([*header, *rows, ""]))
 
 
 def _hierarchy(name: str) -> list[str]:

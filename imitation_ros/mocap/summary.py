@@ -11,6 +11,7 @@ from imitation_ros.mocap.contacts import belt_velocity
 from imitation_ros.mocap.feasibility import FLIGHT, feasible_windows, name_spans, obstacles
 from imitation_ros.mocap.human import HumanMotion, heading, pair
 from imitation_ros.mocap.markers import visible
+from imitation_ros.outputs import replacing
 
 SHORT_GAP_S = 0.1
 STATURE_PER_LEG = 2.05
@@ -101,4 +102,5 @@ def write_points(path: Path, times: Array, points: Array) -> None:
     """Write `times` (frames,) and joint centres (frames, 14, 3) as CSV: time, lhip_x, lhip_y and so on."""
     header = ",".join(["time", *(f"{name}_{axis}" for name in POINTS for axis in "xyz")])
     table = np.column_stack([times, points.reshape(len(times), -1)]).round(4) + 0.0  # no negative zeros
-    np.savetxt(path, table, fmt="%.4f", delimiter=",", header=header, comments="")
+    with replacing(path) as partial:
+        np.savetxt(partial, table, fmt="%.4f", delimiter=",", header=header, comments="")

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from rclpy.subscription import Subscription
@@ -62,7 +63,8 @@ class BackendClient(BackendLink):
         Raises:
             ImitationError: The backend refused the motion, or samples never came.
         """
-        self._start(motion, trial)
+        if not self._start(motion, trial):
+            return None, self.state
         while not (self.values["ending"] or self._gone()):
             self._collect()
         ending = self.values["ending"]
@@ -79,6 +81,14 @@ class BackendClient(BackendLink):
             # What did arrive still counts as a trial.
             self.state, self.values["reason"], ending = "fault", "the bridge has gone silent", "fault"
         return self.take_readings(), ending
+
+    def weigh(self, samples: int) -> Array:
+        """(8,) newtons on the pads, the mean of the next `samples`."""
+        heard: list[Any] = []
+        pads = self._node.create_subscription(JointState, "foot_pressure", heard.append, SAMPLES)
+        self._node.wait_for(lambda: len(heard) >= samples, "the foot pads", PATIENCE_S)
+        self._node.destroy_subscription(pads)
+        return np.mean([message.effort for message in heard], axis=0)
 
     def take_readings(self) -> Readings | None:
         """What has come of the trial under way, once only. None if there is no such trial, or no sample."""
@@ -104,12 +114,13 @@ class BackendClient(BackendLink):
         self._node.spin_once(0.0)
 
     def _gone(self) -> bool:
-        return not self._simulated and time.monotonic() > self._heard_at + SILENCE_S
+        return not self.simulated and time.monotonic() > self._heard_at + SILENCE_S
 
-    def _start(self, motion: Motion, trial: str) -> None:
+    def _start(self, motion: Motion, trial: str) -> bool:
+        """Whether the motion began. It does not if the robot was stopped since `prepare`."""
         # A bridge outlives runs, and must not be taken to speak of an earlier run's trial of the same name.
-        name = trial if self._simulated else f"{trial}#{secrets.token_hex(3)}"
-        if self._simulated and self._node.count_publishers("status") > 1:
+        name = trial if self.simulated else f"{trial}#{secrets.token_hex(3)}"
+        if self.simulated and self._node.count_publishers("status") > 1:
             raise InputError(f"two backends share the namespace {self._node.get_namespace()}")
         self._streams, self._trial = ({}, {}, {}), name
         self.commands.publish(to_trajectory(self._robot, motion, name))
@@ -117,8 +128,7 @@ class BackendClient(BackendLink):
             lambda: name in (self.values["trial"], self.values["refused"]), "the backend", PATIENCE_S
         )
         if self.values["trial"] == name:
-            return
-        if self._simulated or self.state in ARMED:
+            return True
+        if self.simulated or self.state in ARMED:
             raise ImitationError(f"the backend refused the motion: {self.values['refusal']}")
-        self.prepare()  # it was stopped since the last call
-        self._start(motion, trial)
+        return False

@@ -50,15 +50,15 @@ class BackendLink:
         self._node, self._say = node, say
         settings = node.settings(CommanderSettings)
         self._expected, self._viewers = settings.backend, settings.onlookers
-        self.state, self._simulated, self._heard_at = "", False, 0.0
+        self.state, self.simulated, self._heard_at = "", False, 0.0
         self.values: dict[str, str] = {}
         self.commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
         self._reset = node.create_client(Trigger, "reset")
         node.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
 
     def _on_status(self, message: DiagnosticStatus) -> None:
-        self._simulated, self._heard_at = message.name == "sim", time.monotonic()
-        if self._expected and self._simulated != (self._expected == "sim"):
+        self.simulated, self._heard_at = message.name == "sim", time.monotonic()
+        if self._expected and self.simulated != (self._expected == "sim"):
             raise InputError(
                 f"the namespace {self._node.get_namespace()} belongs to {message.name}, "
                 f"but this run's backend is {self._expected}"
@@ -66,8 +66,8 @@ class BackendLink:
         self.state = message.message
         self.values = {pair.key: pair.value for pair in message.values}
 
-    def prepare(self) -> None:
-        """Return once the robot stands and may move: reset if simulated, else armed by its operator."""
+    def connect(self) -> None:
+        """Return once the backend has been heard, and the viewers are ready."""
         node = self._node
 
         def connected() -> bool:
@@ -84,15 +84,20 @@ class BackendLink:
         if not connected():
             self._say(f"Waiting for the backend in the namespace {node.get_namespace()}.")
             node.wait_for(connected)
-        if self._simulated and self.state == "disarmed":
+
+    def prepare(self) -> None:
+        """Return once the robot stands and may move: reset if simulated, else armed by its operator."""
+        node = self._node
+        self.connect()
+        if self.simulated and self.state == "disarmed":
             raise ImitationError("the run was stopped")
-        if self._simulated:
+        if self.simulated:
             node.call(self._reset, PATIENCE_S)
         while self.state not in AT_REST:
             before = self.state, self.values["reason"]
-            if self.state == "running" and not self._simulated:
+            if self.state == "running" and not self.simulated:
                 self._say(f"Waiting for the robot: {before[1] or 'it is moving'}.")
-            elif not self._simulated:
+            elif not self.simulated:
                 self._say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
             node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
 

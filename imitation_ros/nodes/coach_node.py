@@ -19,8 +19,9 @@ from imitation_ros.report.closing import report_or_folder
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.destination import claim_beside
-from imitation_ros.runs.files import read_json, write_arrays
-from imitation_ros.runs.folder import KNOWLEDGE, RunFolder
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import KNOWLEDGE
+from imitation_ros.runs.storage import read_json, write_arrays
 from imitation_ros.runs.summary_text import closing_lines, notable_masses, trial_line
 from imitation_ros.runs.writer import UNFINISHED, RunWriter
 
@@ -108,7 +109,8 @@ class CoachNode(StackNode):
         for source, trials in enumerate(earlier, 1):
             for trial in trials:
                 self._learner.tell(replace(trial, source=source))
-        for trial in folder.trials():
+        for number, trial in enumerate(folder.trials(), 1):
+            folder.complete(number, trial)
             self._take(trial, task)
 
         while not (outcome := reason_to_stop(history, self._settings)):

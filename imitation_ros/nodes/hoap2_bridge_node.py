@@ -1,6 +1,6 @@
 """The hardware backend: the sim node's topics and services, over a serial link to the robot's relay."""
 
-import os
+import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.bringup.confinement import confined
+from imitation_ros.bringup.confinement import confine_this_process
 from imitation_ros.control.states import ARMED, AT_REST, COMMANDER_GONE
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.hardware.hoap2.bridge import Bridge
@@ -86,6 +86,7 @@ class BridgeNode(BackendNode):
         """The health of the link, and the raw counts that a calibration is made from."""
         bridge = self._bridge
         details: dict[str, object] = {"lost_reports": bridge.lost, "bad_frames": bridge.decoder.rejected}
+        details["pulse_factors"] = json.dumps(self._calibration.encoders.pulse_factors)
         if bridge.report:
             counts = bridge.report.analogue
             details["battery_volts"] = round(counts[BATTERY] * self._calibration.volts_per_count, 1)
@@ -155,8 +156,7 @@ class BridgeNode(BackendNode):
 def main() -> None:
     """Run the node, confined however it was started."""
     # Without shared memory: publishing through it can block for 0.3 s when another process ends.
-    peers = [peer for peer in os.environ.get("ROS_STATIC_PEERS", "").split(";") if peer]
-    os.environ.update(confined(peers, shared_memory=False))
+    confine_this_process(shared_memory=False)
     run_node(BridgeNode)
 
 

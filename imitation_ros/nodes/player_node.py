@@ -1,5 +1,6 @@
 """Plays one stored motion on either backend, and says how it went."""
 
+import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,19 +8,24 @@ from pathlib import Path
 from nav_msgs.msg import Odometry
 
 from imitation_ros.errors import ImitationError
+from imitation_ros.hardware.hoap2.calibration import load_pulse_factors
 from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.messages import SAMPLES, from_stamp
 from imitation_ros.nodes.process import StackNode, run_node
-from imitation_ros.playback.source import load_playable
+from imitation_ros.playback.load_check import WEIGHING_SAMPLES, LoadCheck
+from imitation_ros.playback.source import read_source, run_of, to_playable
 from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.motion import Motion
+from imitation_ros.text import about
 
 
 @dataclass(frozen=True)
 class PlayerSettings:
-    """Parameters of the player node."""
+    """Parameters of the player node. `calibration` reads a vendor file, unless the backend has its own."""
 
     source: str = ""
+    calibration: str = ""
 
 
 class PlayerNode(StackNode):
@@ -29,24 +35,47 @@ class PlayerNode(StackNode):
 
     def __init__(self) -> None:
         super().__init__("player")
-        robot = load_robot(self.settings(RobotSettings).robot)
-        self._motion, too_fast = load_playable(Path(self.settings(PlayerSettings).source), robot)
-        if too_fast:
-            print(f"{too_fast} rows are too fast for the servos; their speed is limited")
+        self._settings, self._robot = (
+            self.settings(PlayerSettings),
+            load_robot(self.settings(RobotSettings).robot),
+        )
+        self._source = Path(self._settings.source)
+        self._content = read_source(self._source, self._robot)
         self._places: dict[int, tuple[float, float]] = {}
         self.create_subscription(Odometry, "odom", self._on_odometry, SAMPLES)
-        self._backend = BackendClient(self, robot)
+        self._backend = BackendClient(self, self._robot)
 
     def _on_odometry(self, message: Odometry) -> None:
         position = message.pose.pose.position
         self._places[from_stamp(message.header.stamp)] = position.x, position.y
 
+    def _motion(self) -> Motion:
+        """A vendor file's counts must reach the servos as they are, so the bridge's factors read them."""
+        if "pulse_factors" in self._backend.values:
+            pulse_factors = json.loads(self._backend.values["pulse_factors"])
+        else:
+            pulse_factors = load_pulse_factors(self._robot, self._settings.calibration)
+        with about(self._source):
+            motion, too_fast = to_playable(self._content, self._robot, pulse_factors)
+        if too_fast:
+            self.say(f"{too_fast} rows are too fast for the servos; their speed is limited")
+        return motion
+
     def work(self) -> int:
         """Play the motion once."""
-        self._backend.prepare()
+        backend, run = self._backend, run_of(self._source)
+        backend.connect()
+        motion = self._motion()
+        load = LoadCheck(run) if run and run.payloads() and not backend.simulated else None
+        if load and backend.state == "disarmed":
+            load.before_arming(backend.weigh(WEIGHING_SAMPLES))
+
+        backend.prepare()
+        if load:
+            load.in_stance(backend.weigh(WEIGHING_SAMPLES))
         self.wait_for(lambda: self._places, "the robot's position", 60.0)
-        print(f"playing {self._motion.duration:.1f} s")
-        readings, ending = self._backend.play(self._motion, "play")
+        self.say(f"playing {motion.duration:.1f} s")
+        readings, ending = backend.play(motion, "play")
         if ending != "done":
             reason = self._backend.values["reason"]
             what = "fell" if ending == "fallen" else "was stopped"
@@ -55,7 +84,9 @@ class PlayerNode(StackNode):
         first, last = (int(self._backend.values[key]) for key in ("first_stamp", "last_stamp"))
         self.wait_for(lambda: max(self._places) >= last, "the robot's position", 60.0)
         start = self._places[min(stamp for stamp in self._places if stamp >= first)]
-        print(f"the robot stayed up, and covered {math.dist(start, self._places[max(self._places)]):.2f} m")
+        self.say(
+            f"the robot stayed up, and covered {math.dist(start, self._places[max(self._places)]):.2f} m"
+        )
         return 0
 
 

@@ -48,6 +48,14 @@ class StackNode(Node):
             values[field.name] = self.get_parameter(field.name).value
         return kind(**values)
 
+    def say(self, text: str) -> None:
+        """Tell the user, through the node's logger for as long as ROS runs."""
+        if self.context.ok():
+            self.get_logger().info(text)
+        else:
+            with suppress(OSError):  # the terminal may have hung up
+                print(text)
+
     def spin_once(self, timeout_s: float = _POLL_S) -> None:
         """Run at most one callback. Raises ExternalShutdownException once the process is told to end."""
         if not self.context.ok():
@@ -118,6 +126,9 @@ def run_node(create: Callable[[], StackNode]) -> NoReturn:
     except ImitationError as error:
         print(f"imitate: {error}", file=sys.stderr)
         status = error.exit_code
+    except OSError as error:  # of the file system, as `imitate` itself reports it
+        print(f"imitate: {error}", file=sys.stderr)
+        status = InputError.exit_code
     except KeyboardInterrupt:
         status = INTERRUPTED
     except Exception:

@@ -16,8 +16,8 @@ from imitation_ros.errors import ImitationError
 from imitation_ros.nodes.bag import SAMPLE_TOPICS, Bag
 from imitation_ros.nodes.messages import LATCHED, SAMPLES
 from imitation_ros.nodes.process import StackNode, run_node
+from imitation_ros.runs.layout import RECORDING
 
-_FOLDER = "recording"
 _COMMANDS = "/joint_trajectory"
 _RENAMED = {name: f"/recorded{name}" for name in (_COMMANDS, "/markers")}  # so that playback moves no robot
 _SEARCH_S = 0.2  # between looks for new topics
@@ -46,7 +46,7 @@ class RecorderNode(StackNode):
         if self.settings(RecorderSettings).into_run:
             self.create_subscription(DiagnosticStatus, "coach/progress", self._on_progress, LATCHED)
         else:
-            self._bag.open(Path("runs", _FOLDER))
+            self._bag.open(Path("runs", RECORDING))
             print(f"Recording into {self._bag.path}")
         self.create_timer(_SEARCH_S, self._search)
 
@@ -55,7 +55,7 @@ class RecorderNode(StackNode):
 
     def _on_progress(self, progress: DiagnosticStatus) -> None:
         if not self._bag.path:
-            self._bag.open(Path(next(p.value for p in progress.values if p.key == "folder"), _FOLDER))
+            self._bag.open(Path(next(p.value for p in progress.values if p.key == "folder"), RECORDING))
 
     def _search(self) -> None:
         namespace, capture = self.get_namespace().rstrip("/"), self.resolve_topic_name("markers")

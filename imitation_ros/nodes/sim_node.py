@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.bringup.confinement import confine_this_process
 from imitation_ros.errors import ImitationError
 from imitation_ros.nodes.backend import BackendNode
 from imitation_ros.nodes.messages import NANOSECONDS
 from imitation_ros.nodes.process import run_node
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample, ramp
-from imitation_ros.sim.payloads import parse_payloads
+from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.simulator import STEPS_A_SAMPLE, Simulator
 
 _IDLE_S = 0.1  # between samples of a robot that waits; its physics stands still, so that runs repeat
@@ -116,7 +117,8 @@ class SimNode(BackendNode):
 
 
 def main() -> None:
-    """Run the node."""
+    """Run the node, confined however it was started."""
+    confine_this_process()
     run_node(SimNode)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from imitation_ros.errors import InputError
+from imitation_ros.outputs import replacing
 from imitation_ros.reach import figures
 from imitation_ros.reach.experiment import Settings, Trial, fit_model, transitions
 
@@ -26,14 +27,15 @@ def write(
     folder: Path, teacher: Trial, trials: Sequence[Trial], settings: Settings, rng: np.random.Generator
 ) -> None:
     """Write a row for each trial, and both figures. The model shown is fitted to all `trials`."""
-    with (folder / TABLE).open("w", newline="") as file:
+    with replacing(folder / TABLE) as partial, partial.open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["trial", "kind", "components", "miss_m", "final_speed_rad_s", "reached"])
         for number, trial in enumerate(trials, 1):
             errors = (f"{trial.miss:.5f}", f"{trial.final_speed:.4f}")
             table.writerow([number, trial.kind, trial.model_size, *errors, int(trial.reached)])
-    figures.imitation(teacher, trials).savefig(folder / IMITATION_FIGURE, dpi=DOTS_PER_INCH)
     search = fit_model(trials, settings, rng).search
     assert search is not None
     selection = figures.model_selection(search, np.hstack(transitions(trials)))
-    selection.savefig(folder / SELECTION_FIGURE, dpi=DOTS_PER_INCH)
+    for name, figure in (IMITATION_FIGURE, figures.imitation(teacher, trials)), (SELECTION_FIGURE, selection):
+        with replacing(folder / name) as partial:
+            figure.savefig(partial, format="png", dpi=DOTS_PER_INCH)

@@ -11,9 +11,9 @@ from PIL import Image
 from tqdm import tqdm
 
 from imitation_ros.errors import ImitationError, InputError, unknown_name
+from imitation_ros.outputs import replacing
 from imitation_ros.report.frames import Frames
 from imitation_ros.report.stage import Stage
-from imitation_ros.runs.files import replacing
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.scene.replay import FRAME_S
 
@@ -58,8 +58,6 @@ def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | 
         raise InputError(f"a {suffix} file needs ffmpeg, which is not installed; a .gif needs nothing")
     if not LOWEST <= height <= HIGHEST:
         raise InputError(f"the height must be from {LOWEST} to {HIGHEST} pixels")
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} is a folder, or lies in one that does not exist")
     stage = Stage(run)
     if trial is not None and not 1 <= trial <= len(stage.rows):
         raise InputError(f"{run.path} has no trial {trial}; it has {len(stage.rows)}")
@@ -72,12 +70,8 @@ def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | 
         replacing(path) as partial,
         tqdm(ticks, "drawing", unit="frame", leave=False, disable=None) as progress,
     ):
-        try:
-            if suffix == ".gif":
-                _write_gif(partial, map(frames.at, progress), map(frames.at, (0, last // 2, last)))
-            else:
-                _write_video(partial, suffix[1:], map(frames.at, progress), size)
-        except BaseException:
-            partial.unlink(missing_ok=True)
-            raise
+        if suffix == ".gif":
+            _write_gif(partial, map(frames.at, progress), map(frames.at, (0, last // 2, last)))
+        else:
+            _write_video(partial, suffix[1:], map(frames.at, progress), size)
     return float(stage.clock[-1])

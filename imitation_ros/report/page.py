@@ -7,14 +7,14 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from imitation_ros.outputs import replacing
 from imitation_ros.report import plots
 from imitation_ros.report.player import player_data
 from imitation_ros.report.stage import Stage, sentence
-from imitation_ros.runs.files import replacing
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import REPORT
 from imitation_ros.runs.summary_text import closing_lines
 
-REPORT = "report.html"
 PLAYER_S = 90.0  # seconds of trials in the player, unless the first and the best alone are longer
 _INCIDENTAL = ("clip", "out", "overwrite", "resume", "realtime", "rviz", "record", "namespace")
 _UNSAID = {"machine": "both", "baud": 115_200, "backend": "sim"}  # defaults that would only be noise

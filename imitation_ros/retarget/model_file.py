@@ -10,6 +10,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.gpcca.model import FEWEST_PAIRS, Gpcca
+from imitation_ros.outputs import replacing
 from imitation_ros.retarget.pose_model import (
     BODY,
     DECOMPOSED,
@@ -33,10 +34,8 @@ def save_model(path: str | Path, model: PoseModel) -> None:
         fields = (gpcca.latent, *(view.data for view in gpcca.views), gpcca.kernels)
         arrays |= {f"{part}.{name}": values for name, values in zip(_FIELDS, fields, strict=True)}
         arrays[f"{part}.joints"] = part_joints(robot, part)
-    partial = Path(f"{path}.partial")
-    with partial.open("wb") as file:
+    with replacing(Path(path)) as partial, partial.open("wb") as file:
         np.savez(file, **arrays)
-    partial.replace(path)
 
 
 def _part(arrays: Mapping[str, Array], part: str, robot: Robot) -> Gpcca:

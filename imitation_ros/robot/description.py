@@ -13,7 +13,7 @@ import yaml
 from imitation_ros.arrays import Array
 from imitation_ros.body import PARTS
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.resources import share_path
+from imitation_ros.resources import shipped_robots
 from imitation_ros.robot.urdf import Urdf, read_urdf
 
 FORMAT = 1
@@ -102,6 +102,11 @@ class Robot:
         """Equal for two descriptions whose trials mean the same: same joints, ranges and pads."""
         facts = (self.name, self.joints, self.lower.tolist(), self.upper.tolist(), self.pad_names)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    @property
+    def files(self) -> tuple[Path, Path]:
+        """The description and its URDF."""
+        return self.path, self.urdf.path
 
     def joint_index(self, name: str) -> int:
         """The place of joint `name` in every joint vector. Raises InputError, listing the joints."""
@@ -210,7 +215,7 @@ def load_robot(name: str | Path = DEFAULT_ROBOT) -> Robot:
     Raises:
         InputError: The description is missing or wrong. A wrong name is answered with the valid ones.
     """
-    shipped = {path.stem: path for path in sorted(share_path("config", "robots").glob("*.yaml"))}
+    shipped = shipped_robots()
     path = shipped.get(str(name), Path(name)).resolve()
     if not path.is_file():
         raise unknown_name("robot or file", str(name), shipped)

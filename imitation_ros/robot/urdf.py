@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from imitation_ros.errors import InputError
+from imitation_ros.text import open_text
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def _joint(element: ElementTree.Element) -> Joint:
 def read_urdf(path: Path) -> Urdf:
     """Read the URDF at `path`, or raise InputError."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        with open_text(path) as file:
+            text = file.read()
         robot = ElementTree.fromstring(text)
         joints = tuple(_joint(e) for e in robot.findall("joint") if e.get("type") != "fixed")
     except (OSError, ValueError, ElementTree.ParseError) as error:

@@ -1,6 +1,5 @@
 """Reading a run folder. docs/formats.md describes its files."""
 
-import csv
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,15 +10,23 @@ from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.description import Robot, load_robot
 from imitation_ros.robot.motion import Motion
-from imitation_ros.runs.destination import MANIFEST
-from imitation_ros.runs.files import read_arrays, read_json
+from imitation_ros.robot.payloads import parse_payloads
+from imitation_ros.runs.layout import (
+    FORMAT,
+    MANIFEST,
+    MOTION,
+    REFERENCE,
+    ROBOT,
+    SUMMARY,
+    TABLE,
+    TEACHER,
+    TRIALS,
+    trial_files,
+)
 from imitation_ros.runs.motion_csv import read_motion
-
-FORMAT = 1
-SUMMARY, TABLE = "summary.json", "trials.csv"
-MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
-TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
-ROBOT, TRIALS = "robot.yaml", "trials"
+from imitation_ros.runs.storage import read_arrays, read_json
+from imitation_ros.tables import read_table
+from imitation_ros.text import about
 
 
 class RunFolder:
@@ -35,6 +42,11 @@ class RunFolder:
         if not (self.path / MANIFEST).is_file():
             raise InputError(f"{path} is not a run folder: it has no {MANIFEST}")
         self.manifest = read_json(self.path / MANIFEST)
+        if not isinstance(self.manifest.get("settings"), dict) and self.manifest.get("format") in (
+            None,
+            FORMAT,
+        ):
+            raise InputError(f"{path} is not a run folder: its {MANIFEST} is not ours")
         if (found := self.manifest.get("format")) != FORMAT:
             raise InputError(f"{path} has format {found}, and this release reads format {FORMAT}")
 
@@ -43,10 +55,17 @@ class RunFolder:
         """`success`, `trials`, `falls`, `outcome` and more."""
         return read_json(self.path / SUMMARY)
 
+    @property
+    def simulated(self) -> bool:
+        """Whether its trials were made in our simulator."""
+        return bool(self.manifest["settings"].get("backend", "sim") == "sim")
+
     def table(self) -> list[dict[str, str]]:
         """The rows of `trials.csv`."""
-        with (self.path / TABLE).open(encoding="utf-8", newline="") as file:
-            return list(csv.DictReader(file))
+        if not self.summary["trials"]:
+            return []
+        with about(self.path / TABLE):
+            return [row for _, row in read_table(self.path / TABLE, ["trial"])]
 
     def robot(self) -> Robot:
         """The robot as it was described when the run was made."""
@@ -70,7 +89,7 @@ class RunFolder:
 
     def trials(self) -> list[Trial]:
         """Every finished trial, in order."""
-        count = len(list((self.path / TRIALS).glob("[0-9]*.npz")))
+        count = sum(path.suffix == ".npz" for path in trial_files(self.path))
         return [self.trial(number) for number in range(1, count + 1)]
 
     def motion(self) -> Motion:
@@ -78,3 +97,11 @@ class RunFolder:
         if not self.summary["success"]:
             raise InputError(f"{self.path} has no motion that is safe to play: {self.summary['outcome']}")
         return read_motion(self.path / MOTION, self.robot())
+
+    def payloads(self) -> dict[str, float]:
+        """The load that it was learned with, in kilograms by joint: as simulated, or else as weighed."""
+        robot, settings = self.robot(), self.manifest["settings"]
+        if self.simulated and settings.get("machine") != "workstation":  # where the simulator was told it
+            return {name: kg for name, kg in parse_payloads(robot, settings.get("payload", "")).items() if kg}
+        weighed = {link: kg for link, kg in self.summary["extra_mass_kg"].items() if kg > 0}
+        return {joint.name: weighed[joint.link] for joint in robot.urdf.joints if joint.link in weighed}

@@ -1,19 +1,24 @@
 """`motion.csv`: a header, then `time`, `teacher_time` and each joint's angle in radians."""
 
 import csv
+from array import array
 from pathlib import Path
 
 import numpy as np
 
 from imitation_ros.errors import InputError
+from imitation_ros.outputs import replacing
 from imitation_ros.robot.description import Robot
-from imitation_ros.robot.motion import Motion
-from imitation_ros.runs.tables import read_table
+from imitation_ros.robot.motion import LONGEST_S, Motion
+from imitation_ros.tables import read_table
+from imitation_ros.text import about
+
+MOST_ROWS = round(LONGEST_S * 1000) + 1  # one a millisecond
 
 
 def write_motion(path: Path, robot: Robot, motion: Motion) -> None:
-    """Write `motion`, leaving `teacher_time` empty where it imitates nothing."""
-    with path.open("w", newline="", encoding="utf-8") as file:
+    """Write `motion`, leaving `teacher_time` empty where it imitates nothing. Raises InputError."""
+    with replacing(path) as partial, partial.open("w", newline="", encoding="utf-8") as file:
         rows = csv.writer(file, lineterminator="\n")
         rows.writerow(["time", "teacher_time", *robot.joints])
         for time, teacher_time, angles in zip(motion.times, motion.teacher_times, motion.angles, strict=True):
@@ -23,13 +28,18 @@ def write_motion(path: Path, robot: Robot, motion: Motion) -> None:
 
 def read_motion(path: Path, robot: Robot) -> Motion:
     """Read a motion, with its columns in any order and commas, semicolons or tabs. Raises InputError."""
-    names = [name.lower() for name in ("time", "teacher_time", *robot.joints)]
-    rows = []
-    for line, cells in read_table(path, names):
-        try:
-            texts = [cells[name].replace(",", ".") for name in names]
-            rows.append([float(texts[0]), float(texts[1] or "nan"), *map(float, texts[2:])])
-        except ValueError as error:
-            raise InputError(f"{path}, line {line}: a cell is missing or is not a number") from error
-    values = np.array(rows)
-    return Motion(values[:, 0], values[:, 2:], values[:, 1])
+    names, values = [name.lower() for name in ("time", "teacher_time", *robot.joints)], array("d")
+    with about(path):
+        for count, (line, cells) in enumerate(read_table(path, names), start=1):
+            cells["teacher_time"] = cells["teacher_time"] or "nan"
+            try:
+                row = [float(cells[name].replace(",", ".")) for name in names]
+            except ValueError as error:
+                raise InputError(f"line {line}: a cell is missing or is not a number") from error
+            if row[0] > LONGEST_S or count > MOST_ROWS:
+                raise InputError(f"line {line} is past the limit of {LONGEST_S:g} s and {MOST_ROWS:,} rows")
+            if values and row[0] <= values[-len(names)]:
+                raise InputError(f"line {line}: the times must rise from row to row")
+            values.extend(row)
+    table = np.reshape(values, (-1, len(names)))
+    return Motion(table[:, 0], table[:, 2:], table[:, 1])

@@ -5,9 +5,8 @@ import fcntl
 import math
 import os
 import platform
-import secrets
-import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -21,12 +20,14 @@ from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import FIGURES
+from imitation_ros.outputs import replacing, writing_to
 from imitation_ros.robot.description import Robot
-from imitation_ros.runs import folder as names
-from imitation_ros.runs.destination import MANIFEST, require_free
-from imitation_ros.runs.files import replacing, write_arrays, write_json
+from imitation_ros.runs import layout
+from imitation_ros.runs.destination import require_free, staging
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.inputs import input_files
 from imitation_ros.runs.motion_csv import write_motion
+from imitation_ros.runs.storage import write_arrays, write_json
 
 UNFINISHED = "it is not finished"
 _PACKAGES = ("imitation_ros", "numpy", "scipy", "pybullet", "pin", "rclpy")
@@ -50,9 +51,9 @@ def _versions() -> dict[str, str]:
 
 def _copy_robot(robot: Robot, path: Path) -> None:
     """Keep the description with the run. Meshes stay where they are, so their paths become absolute."""
-    (path / "robot.urdf").write_text(robot.urdf.with_absolute_meshes(), encoding="utf-8")
-    description = yaml.safe_load(robot.path.read_bytes()) | {"urdf": "robot.urdf"}
-    (path / names.ROBOT).write_text(yaml.safe_dump(description, sort_keys=False), encoding="utf-8")
+    (path / layout.URDF).write_text(robot.urdf.with_absolute_meshes(), encoding="utf-8")
+    description = yaml.safe_load(robot.path.read_bytes()) | {"urdf": layout.URDF}
+    (path / layout.ROBOT).write_text(yaml.safe_dump(description, sort_keys=False), encoding="utf-8")
 
 
 class RunWriter(RunFolder):
@@ -77,35 +78,49 @@ class RunWriter(RunFolder):
         overwrite: bool = False,
     ) -> "RunWriter":
         """A new run, which appears whole or not at all. Raises InputError if `path` is taken."""
-        require_free(path, overwrite)
-        target = path.resolve()
-        staging = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
-        (staging / names.TRIALS).mkdir(parents=True)
+        require_free(path, overwrite, input_files(settings))
+        with writing_to(path):
+            path.mkdir(parents=True, exist_ok=True)
+        handle = _lock(path)
         try:
-            write_json(
-                staging / MANIFEST, {"format": names.FORMAT, "settings": settings, "versions": _versions()}
-            )
-            _copy_robot(robot, staging)
-            write_arrays(staging / names.TEACHER, teacher.to_arrays())
-            write_arrays(staging / names.REFERENCE, reference.to_arrays())
-            draft = cls(staging)
-            draft.conclude([], UNFINISHED)
-            draft.close()
-            if overwrite and (target / MANIFEST).is_file():
-                os.close(_lock(target))
-                shutil.rmtree(target)
-            staging.rename(target)
+            with staging(path) as draft:
+                manifest = {"format": layout.FORMAT, "settings": settings, "versions": _versions()}
+                write_json(draft / layout.MANIFEST, manifest)
+                _copy_robot(robot, draft)
+                write_arrays(draft / layout.TEACHER, teacher.to_arrays())
+                write_arrays(draft / layout.REFERENCE, reference.to_arrays())
+                with closing(cls(draft)) as empty:
+                    empty.conclude([], UNFINISHED)
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
+            os.close(handle)
         return cls(path)
 
     def add(self, number: int, trial: Trial) -> None:
-        """Store a trial. The `.npz` is what is read back; the CSV files are for people."""
-        robot, readings = self._robot, trial.readings
+        """Store a trial. The CSV files are for people. The `.npz` is what is read back, so it comes last."""
+        self._write_commands(number, trial)
+        self._write_sensors(number, trial)
         write_arrays(self.trial_path(number), trial.to_arrays())
-        write_motion(self.trial_path(number, "_commands.csv"), robot, trial.attempt.motion)
+
+    def complete(self, number: int, trial: Trial) -> None:
+        """Write those CSV files of a stored trial that are missing or cut short."""
+        for suffix, rows, write in (
+            ("_commands.csv", trial.attempt.motion.times, self._write_commands),
+            ("_sensors.csv", trial.readings.times, self._write_sensors),
+        ):
+            path = self.trial_path(number, suffix)
+            if not path.exists() or path.read_bytes().count(b"\n") <= len(rows):
+                write(number, trial)
+
+    def _write_commands(self, number: int, trial: Trial) -> None:
+        write_motion(self.trial_path(number, "_commands.csv"), self._robot, trial.attempt.motion)
+
+    def _write_sensors(self, number: int, trial: Trial) -> None:
+        robot, readings = self._robot, trial.readings
         inertial = [f"{sensor}_{axis}" for sensor in ("gyro", "acceleration") for axis in "xyz"]
-        with self.trial_path(number, "_sensors.csv").open("w", newline="", encoding="utf-8") as file:
+        with (
+            replacing(self.trial_path(number, "_sensors.csv")) as partial,
+            partial.open("w", newline="", encoding="utf-8") as file,
+        ):
             csv.writer(file, lineterminator="\n").writerow(
                 ["time", *robot.joints, *inertial, *robot.pad_names]
             )
@@ -120,12 +135,12 @@ class RunWriter(RunFolder):
         wholes = [judged for judged in history if judged[0].attempt.kind != "babbling"]
         best = history[-1] if success else max(wholes, key=merit, default=None)
         if best:
-            with replacing(self.path / (names.MOTION if success else names.UNSAFE_MOTION)) as partial:
-                write_motion(partial, self._robot, best[0].attempt.motion)
+            name = layout.MOTION if success else layout.UNSAFE_MOTION
+            write_motion(self.path / name, self._robot, best[0].attempt.motion)
         if success:
-            (self.path / names.UNSAFE_MOTION).unlink(missing_ok=True)
+            (self.path / layout.UNSAFE_MOTION).unlink(missing_ok=True)
         self.summary = {
-            "format": names.FORMAT,
+            "format": layout.FORMAT,
             "success": success,
             "safe_to_play": success,
             "outcome": outcome,
@@ -142,11 +157,11 @@ class RunWriter(RunFolder):
             ],
             "extra_mass_kg": dict(extra_masses or {}),
         }
-        write_json(self.path / names.SUMMARY, self.summary)
+        write_json(self.path / layout.SUMMARY, self.summary)
 
     def _write_table(self, history: Sequence[Judged]) -> None:
         with (
-            replacing(self.path / names.TABLE) as partial,
+            replacing(self.path / layout.TABLE) as partial,
             partial.open("w", newline="", encoding="utf-8") as file,
         ):
             rows = csv.writer(file, lineterminator="\n")

@@ -6,6 +6,7 @@ import pytest
 from imitation_ros.bringup.backend_graph import BACKEND_OPTIONS, backend_graph
 from imitation_ros.bringup.claim import Claim
 from imitation_ros.bringup.graph import NodeSpec
+from imitation_ros.bringup.parameter_file import parameter_files, read_tuning
 from imitation_ros.errors import InputError
 
 REAL = {"backend": "real", "port": "loop://", "namespace": "graph_only"}
@@ -72,5 +73,52 @@ def test_a_parameter_file_that_ros_cannot_read(tmp_path, text):
 
 
 def test_a_good_parameter_file_is_read_last(tmp_path):
-    (tmp_path / "p.yaml").write_text("/**:\n  sim:\n    ros__parameters: {seed: 1, group: {names: [a, b]}}")
+    (tmp_path / "p.yaml").write_text(
+        "/**:\n  coach:\n    ros__parameters: {patience: 1, use_sim_time: false}"
+    )
     assert graph(params=str(tmp_path / "p.yaml")).parameter_files[-1] == str(tmp_path / "p.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "/**/planner: {ros__parameters: {lean_deviaton: 0.1}}",
+            "no parameter 'lean_deviaton'.*lean_deviation",
+        ),
+        ("/**: {ros__parameters: {patiense: 2}}", "no parameter 'patiense'"),
+        ("/**/planer: {ros__parameters: {lean: false}}", "unknown node.*/planer"),
+        (
+            "planner: {ros__parameters: {lean: false}}",
+            r"unknown node.*/\*\*/planner",
+        ),  # of the root namespace
+        ("/**/coach: {ros__parameters: {lean: false}}", "no parameter 'lean'"),
+        ("/**/coach: {ros__parameters: {trials: 5}}", "no parameter 'trials'"),  # the option overrules it
+        ("/**/coach: {ros__parameters: {patience: many}}", "patience must be a whole number"),
+    ],
+)
+def test_an_entry_that_ros_would_ignore_is_refused(tmp_path, text, said):
+    (tmp_path / "p.yaml").write_text(text)
+    with pytest.raises(InputError, match=said):
+        graph(params=str(tmp_path / "p.yaml"))
+
+
+def test_tuning_is_read_as_ros_reads_it(tmp_path):
+    (tmp_path / "p.yaml").write_text(
+        "/**: {ros__parameters: {lean: false}}\n"
+        "lab: {planner: {ros__parameters: {lean_deviation: 1e-1}}}\n"
+        "/*/rviz2: {ros__parameters: {anything: 1}}\n"
+    )
+    planner = read_tuning(str(tmp_path / "p.yaml"), "/lab")["planner"]
+    assert (planner["lean"], planner["lean_deviation"], planner["message_components"]) == (False, 0.1, 10)
+
+
+def test_text_reaches_a_node_as_text():
+    rclpy = pytest.importorskip("rclpy")
+    texts = {f"text_{k}": text for k, text in enumerate(["08", "1e3", "Y", "N", "null", "", "it's: $x"])}
+    files = parameter_files(NodeSpec("any", texts), graph())
+    rclpy.init(args=["--ros-args", "--params-file", files[-1]], context=(context := rclpy.Context()))
+    node = rclpy.create_node("any", context=context, automatically_declare_parameters_from_overrides=True)
+    assert {name: node.get_parameter(name).value for name in texts} == texts
+    node.destroy_node()
+    rclpy.shutdown(context=context)

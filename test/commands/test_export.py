@@ -9,10 +9,9 @@ from robot_rig import wave
 from imitation_ros.cli import main
 from imitation_ros.hardware.hoap2.encoders import Encoders
 from imitation_ros.hardware.hoap2.vendor_file import read_vendor_file
-from imitation_ros.playback.source import load_playable
+from imitation_ros.playback.source import read_source, to_playable
 from imitation_ros.robot.description import load_robot
-from imitation_ros.runs.destination import MANIFEST
-from imitation_ros.runs.folder import FORMAT, MOTION, ROBOT, SUMMARY
+from imitation_ros.runs.layout import FORMAT, MANIFEST, MOTION, ROBOT, SUMMARY
 from imitation_ros.runs.motion_csv import write_motion
 
 HOAP = load_robot()
@@ -37,7 +36,7 @@ def test_the_file_plays_as_the_run_does_and_is_not_overwritten(tmp_path, capsys)
     assert (len(rows.counts), set(rows.intervals_ms)) == (1001, {1})
     assert rows.counts[0].tolist() == Encoders(HOAP).to_counts(HOAP.stance).tolist()
     for source in (folder, folder / MOTION, out):
-        assert np.abs(load_playable(source, HOAP)[0].angles - wave(HOAP).angles).max() < 1e-4
+        assert np.abs(to_playable(read_source(source, HOAP), HOAP)[0].angles - wave(HOAP).angles).max() < 1e-4
     out.write_text("mine")
     assert main(["export", str(folder), "--out", str(out)]) == 2
     assert (out.read_text(), "--overwrite" in capsys.readouterr().err) == ("mine", True)

@@ -2,17 +2,22 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from robot_processes import IMITATE, read_until, started
+from made_runs import make_run
+from robot_processes import IMITATE, Person, emulator, new_namespace, read_until, servo_writes, started
 
-from imitation_ros.cli import main
+from imitation_ros.bringup.learn_options import ALL_OPTIONS, resolved
+from imitation_ros.bringup.options import given_options
+from imitation_ros.cli import build_parser, main
 from imitation_ros.mocap.example import write_example
-from imitation_ros.runs.folder import UNSAFE_MOTION, RunFolder
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import UNSAFE_MOTION
 
 pytest.importorskip("rclpy", reason="needs ROS 2")
 LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2")
@@ -69,6 +74,58 @@ def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_motion(clip, loa
     assert imitate("learn", "--resume", tmp_path).returncode == 0
     for name in ("motion.csv", "trials.csv"):
         assert (tmp_path / name).read_bytes() == (loaded.path / name).read_bytes()
+
+
+def test_a_run_goes_on_from_its_stored_teacher_and_completes_its_tables(loaded, tmp_path):
+    run = RunFolder(shutil.copytree(loaded.path, tmp_path / "run"))
+    write_example(tmp_path / "changed.bvh", "squat")
+    run.manifest["settings"]["clip"] = str(tmp_path / "changed.bvh")
+    (run.path / "run.json").write_text(json.dumps(run.manifest))
+    run.trial_path(1, "_commands.csv").unlink()
+    run.trial_path(1, "_sensors.csv").write_text("")
+    assert imitate("learn", "--resume", run.path).returncode == 0
+    for name in ("motion.csv", "trials.csv", "trials/001_commands.csv", "trials/001_sensors.csv"):
+        assert (run.path / name).read_bytes() == (loaded.path / name).read_bytes()
+    (tmp_path / "changed.bvh").unlink()
+    assert imitate("learn", "--from", run.path, *LOADED, "--out", tmp_path / "next").returncode == 0
+    assert (RunFolder(tmp_path / "next").teacher().motion.points == loaded.teacher().motion.points).all()
+
+
+def test_a_budget_that_equals_the_default_still_extends_a_run(tmp_path):
+    run = str(make_run(tmp_path / "run", ["fall"], trials=1).path)
+    for words, trials in (([], 1), (["--trials", "30"], 30)):
+        args = build_parser().parse_args(["learn", "--resume", run, *words])
+        assert resolved(given_options(args, ALL_OPTIONS))["trials"] == trials
+
+
+def test_a_loaded_run_is_played_and_exported_with_its_load(loaded, tmp_path):
+    for source in (loaded.path, loaded.path / "motion.csv"):
+        assert imitate("play", source).returncode == 0
+    assert imitate("play", loaded.path, "--payload", "larm_joint_4=0").returncode == 1
+    assert (
+        "1.3 kg on the link of larm_joint_4" in imitate("export", loaded.path, "--out", tmp_path / "a").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("load", "status", "said"),
+    [
+        ("larm_joint_4=0", 2, "kg less"),
+        ("rarm_joint_4=1.3", 2, "mm from where"),
+        ("larm_joint_4=1.3", 0, "stayed up"),
+    ],
+)
+def test_a_physical_robot_plays_a_loaded_run_only_with_its_load(loaded, tmp_path, load, status, said):
+    namespace, log = new_namespace(), tmp_path / "servos.csv"
+    with emulator("--payload", load, "--log", log) as (_, port), Person(namespace) as person:
+        options = "--backend", "real", "--port", port, "--namespace", namespace
+        with started(*IMITATE, "play", loaded.path, *options) as play:
+            if said != "kg less":  # which needs no arming
+                read_until(play, "Waiting for the operator")
+                assert person.ask("arm").success
+            read_until(play, said)
+            assert play.wait(90) == status
+    assert (len(servo_writes(log)) > 1000) == (status == 0)
 
 
 def test_experience_spares_a_new_motion_its_fall(loaded, tmp_path):
@@ -131,6 +188,8 @@ def test_a_bad_clip_gets_one_line_and_costs_no_run(clip, loaded, tmp_path, windo
         (["CLIP", "--out", "RUN"], "already holds a run"),
         (["CLIP", "--experience", "CLIP"], "is not a run folder"),
         (["--resume", "RUN", "--seed", "5"], "was made with seed 2"),
+        (["--resume", "RUN", "--seed", "0"], "was made with seed 2, not 0"),
+        (["--from", "RUN", "--retargeter", "gpcca"], "was made with retargeter direct"),
         (["--from", "RUN", "--start", "1"], "was made with start"),
         ([], "no clip"),
     ],

@@ -6,7 +6,7 @@ from robot_rig import there_and_back, wave
 
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.vendor_file import VendorFile, read_vendor_file
-from imitation_ros.playback.source import load_playable
+from imitation_ros.playback.source import read_source, to_playable
 from imitation_ros.robot.motion import SAMPLE_S, Motion, require_playable
 
 # The stance, worked out from the vendor's order and pulse factors.
@@ -95,7 +95,7 @@ def test_a_broken_file_names_its_fault(tmp_path, text, message):
 def test_play_limits_a_jump_and_keeps_the_intervals(robot, tmp_path):
     jumped = "500" + STANCE[1:].replace("18810", "10000", 1)
     (tmp_path / "jump.csv").write_text(f"{STANCE}\n{jumped}\n{jumped}\n")
-    motion, too_fast = load_playable(tmp_path / "jump.csv", robot)
+    motion, too_fast = to_playable(read_source(tmp_path / "jump.csv", robot), robot)
     require_playable(robot, motion)
     assert too_fast == 1
     assert motion.duration == pytest.approx(0.501, abs=SAMPLE_S)
@@ -105,4 +105,4 @@ def test_play_limits_a_jump_and_keeps_the_intervals(robot, tmp_path):
 def test_play_refuses_a_row_out_of_range(robot, tmp_path):
     (tmp_path / "far.csv").write_text(f"{STANCE}\n{STANCE.replace('8360', '30000', 1)}\n")
     with pytest.raises(InputError, match="rleg_joint_4 is out of range"):
-        load_playable(tmp_path / "far.csv", robot)
+        to_playable(read_source(tmp_path / "far.csv", robot), robot)

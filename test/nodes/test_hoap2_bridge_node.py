@@ -171,7 +171,19 @@ def test_a_bridge_with_no_peer_listens_on_loopback_alone(machines):
     assert {line.split()[1].split(":")[0] for line in sockets} == {"0100007F"}
 
 
-def test_a_run_succeeds_across_two_network_namespaces_on_a_noisy_link(tmp_path, machines):
+@pytest.mark.parametrize("inherited", [{}, {"ROS_LOCALHOST_ONLY": "1"}])
+def test_a_simulated_run_listens_on_loopback_alone(machines, tmp_path, inherited):
+    robot, _ = machines
+    write_example(tmp_path / "wave.bvh", "wave")
+    learn = "learn", tmp_path / "wave.bvh", "--realtime", "--retargeter", "direct", "--out", tmp_path / "run"
+    with started(*robot, *IMITATE, *learn, env=os.environ | inherited) as run:
+        read_until(run, "Learning")
+        sockets = subprocess.check_output([*robot, "cat", "/proc/net/udp"], text=True).splitlines()[1:]
+    assert {line.split()[1].split(":")[0] for line in sockets} == {"0100007F"}
+
+
+def test_a_run_succeeds_across_two_network_namespaces_on_a_noisy_link(tmp_path, machines, monkeypatch):
+    monkeypatch.setenv("ROS_LOCALHOST_ONLY", "1")  # which --peer overrules
     (robot, workstation), log = machines, tmp_path / "servos.csv"
     noise = "--fault", "corrupt=0.02,drop=0.02,duplicate=0.02,split=0.3"
     with ExitStack() as exits:

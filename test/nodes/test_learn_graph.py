@@ -9,7 +9,8 @@ from rcl_interfaces.srv import ListParameters
 from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 from robot_processes import IMITATE, Person, new_namespace, read_until, started
 
-from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS, learn_graph
+from imitation_ros.bringup.learn_graph import learn_graph
+from imitation_ros.bringup.learn_options import CLIP, LEARN_OPTIONS
 from imitation_ros.mocap.example import write_example
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -58,7 +59,7 @@ def test_only_the_simulator_is_told_the_payload_and_runs_do_not_share_a_namespac
     graph = learn_graph(values)
     assert [node.name for node in graph.nodes if "rarm_joint_4" in str(node.parameters)] == ["sim"]
     assert graph.namespace != learn_graph(values).namespace
-    assert graph.environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
+    assert graph.environment["ROS_STATIC_PEERS"] == ""
 
 
 def test_the_launch_file_declares_every_option():

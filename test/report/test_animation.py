@@ -13,7 +13,7 @@ from imitation_ros.cli import main
 from imitation_ros.imitation.actions import unchanged
 from imitation_ros.report.raster import camera_rays, paint
 from imitation_ros.report.stage import Stage
-from imitation_ros.runs.files import write_arrays
+from imitation_ros.runs.storage import write_arrays
 from imitation_ros.scene.figure import BOX, CYLINDER, SPHERE
 
 UP, SIZE = np.array([0.0, 0.0, 1.0]), (200, 200)

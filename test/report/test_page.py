@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_runs import make_run
 
-from imitation_ros.bringup.graph import option_values
-from imitation_ros.bringup.learn_graph import CLIP, LEARN_OPTIONS
+from imitation_ros.bringup.learn_options import CLIP, LEARN_OPTIONS
+from imitation_ros.bringup.options import option_values
 from imitation_ros.cli import build_parser, main
 from imitation_ros.report.charts import Chart, Line, ticks
 from imitation_ros.report.closing import report_or_folder

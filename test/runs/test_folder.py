@@ -6,14 +6,15 @@ from tasks import ROBOT, first_trial, judged, reference, teacher
 
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
-from imitation_ros.runs.folder import MOTION, UNSAFE_MOTION, RunFolder
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import MOTION, UNSAFE_MOTION
 from imitation_ros.runs.motion_csv import read_motion, write_motion
 from imitation_ros.runs.writer import RunWriter
 
 
 def create(path, overwrite=False):
     made = Reference(reference(), np.ones((len(teacher().latent), 5)), {})
-    return RunWriter.create(path, {"seed": 7}, ROBOT, teacher(), made, overwrite)
+    return RunWriter.create(path, {"clip": "stand.bvh"}, ROBOT, teacher(), made, overwrite)
 
 
 def test_a_run_reads_back_and_only_an_accepted_motion_is_handed_out(tmp_path):

@@ -5,8 +5,8 @@ from tasks import KINEMATICS, ROBOT
 
 from imitation_ros.errors import InputError
 from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.robot.tilt import TIPPED
-from imitation_ros.sim.payloads import parse_payloads
 from imitation_ros.sim.replays import fall_times, variations
 from imitation_ros.sim.sensors import pad_forces
 from imitation_ros.sim.simulator import Simulator

@@ -10,9 +10,7 @@ from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import turned_flat
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
 
-CENTRE = (
-    30.0  # per leg length. As stiff as the ZMP's bound, so that the lean that is played is the planned one.
-)
+CENTRE = 30.0  # per leg length. As stiff as the ZMP's bound, so that the planned lean is the one played.
 
 
 def centre_of_mass(at: Linearisation, offsets: Array) -> Iterator[Term]:

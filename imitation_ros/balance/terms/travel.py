@@ -12,9 +12,7 @@ from imitation_ros.mocap.human import heading, pair
 
 HEADING = 0.3  # per radian. Weak, since the hips turn only as far as planted feet allow.
 STRIDE = 5.0  # per leg length that a step falls short. It must outweigh imitation over a whole swing.
-ORIGIN = (
-    10.0  # per radian and per leg length, at one knot. It only fixes the world frame, so nothing opposes it.
-)
+ORIGIN = 10.0  # per radian and leg length, at one knot. It only fixes the world frame; nothing opposes it.
 
 
 def travel(at: Linearisation) -> Iterator[Term]:

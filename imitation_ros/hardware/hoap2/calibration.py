@@ -104,10 +104,20 @@ def _calibration(document: Any, robot: Robot) -> Calibration:
     )
 
 
+def calibration_file(file: str | Path = "") -> Path:
+    """`file`, by default the emulator's calibration."""
+    return Path(file) if file else share_path("config", "calibration", "hoap2.yaml")
+
+
 def load_calibration(robot: Robot, file: str | Path = "") -> Calibration:
     """The calibration in `file`, by default the emulator's. Raises InputError, naming the wrong entry."""
-    path = Path(file) if file else share_path("config", "calibration", "hoap2.yaml")
+    path = calibration_file(file)
     try:
         return _calibration(yaml.safe_load(path.read_bytes()), robot)
     except (InputError, OSError, yaml.YAMLError, ValueError, TypeError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from error
+
+
+def load_pulse_factors(robot: Robot, file: str) -> dict[str, float]:
+    """The `pulse_factors` of the calibration in `file`; none without a file. Raises InputError."""
+    return load_calibration(robot, file).encoders.pulse_factors if file else {}

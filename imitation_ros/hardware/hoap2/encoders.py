@@ -18,6 +18,7 @@ class Encoders:
     """Converts between joint vectors in radians and rows of counts in the order of the vendor's devices.
 
     Attributes:
+        pulse_factors: Counts a degree, of the joints that differ from the description.
         names: The joint of each of the `MOTORS` counts.
         lower: (MOTORS,) the lowest count of each joint, whatever the sign of its factor.
         upper: (MOTORS,) the highest.
@@ -32,7 +33,8 @@ class Encoders:
         for name in pulse_factors or {}:
             if name not in robot.motor_counts:
                 raise unknown_name("joint with an encoder", name, robot.motor_counts)
-        factors = {**robot.motor_counts, **(pulse_factors or {})}
+        self.pulse_factors = {name: float(factor) for name, factor in (pulse_factors or {}).items()}
+        factors = {**robot.motor_counts, **self.pulse_factors}
         self.robot, self.names = robot, tuple(factors)
         self._joints = np.array([robot.joint_index(name) for name in factors])
         self.per_radian = np.array(list(factors.values()), dtype=float) * 180 / np.pi

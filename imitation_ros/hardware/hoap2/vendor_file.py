@@ -1,6 +1,8 @@
 """The 27-field motion files that the vendor's `sendseq` plays."""
 
 import re
+import sys
+from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,14 +11,14 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.encoders import MOTORS, Encoders
-from imitation_ros.mocap.formats.text import read_lines, require_file
 from imitation_ros.robot.motion import LONGEST_S, Motion, ramp, require_playable
+from imitation_ros.tables import LARGEST_BYTES, cells_of, separator_of
+from imitation_ros.text import Line, about, is_blank, require_file, stream_lines
 
 FIELDS = 27
 _MOTION_ROW, _COMMAND_ROW = "2", "3"
 _USUAL_TAIL = "60,R,R,R"  # head and hands centred; read both feet and the inertial unit
 _TAIL = re.compile(r"(R|\d{1,5})(,(R|\d{1,5})){3}")
-_SEPARATOR = re.compile(r"\s*[,;|]\s*|\s+")
 _WHOLE = re.compile(r"[-+]?\d{1,5}")
 _NUMERIC = re.compile(r"[-+]?\d")
 _NO_FRACTION = re.compile(r"\.00?\b")  # but not .000, which may be a thousand
@@ -64,9 +66,18 @@ class VendorFile:
         return "".join(f"{ms},{_MOTION_ROW},{','.join(map(str, row))},{tail}\n" for ms, row, tail in rows)
 
 
-def _fields(text: str) -> list[str]:
-    bare = _NO_FRACTION.sub("", text.replace('"', ""))
-    return _SEPARATOR.split(bare.strip().rstrip(",; \t").upper())
+def _fields(line: Line) -> list[str]:
+    """Blanks separate the fields only in a line that has no other separator."""
+    cells = cells_of(line, separator if (separator := separator_of(line[1])) in line[1] else " ")
+    while cells and not cells[-1]:
+        cells.pop()
+    return [_NO_FRACTION.sub("", cell).upper() for cell in cells]
+
+
+def _is_numeric(text: str) -> bool:
+    """Whether most words are numbers, unlike those of a title."""
+    words = re.findall(r"[-+.\w]+", text)
+    return 2 * sum(bool(_NUMERIC.match(word)) for word in words) > len(words)
 
 
 def _row(line: int, fields: list[str]) -> tuple[list[int], str]:
@@ -86,19 +97,19 @@ def _row(line: int, fields: list[str]) -> tuple[list[int], str]:
 
 def read_vendor_file(path: Path) -> VendorFile:
     """Read a motion file, past any title lines. Raises InputError, naming the file and the line."""
-    rows: list[tuple[list[int], str]] = []
-    try:
-        require_file(path)
-        lines = read_lines(path)
-        if len(lines) > LONGEST_S * 1000 + 1:
-            raise InputError(f"it lasts more than {LONGEST_S:g} s")
-        for line, text in lines:
-            fields = _fields(text)
-            if rows or 2 * sum(bool(_NUMERIC.match(word)) for word in fields) > len(fields):
-                rows.append(_row(line, fields))
-        if not rows:
+    values, tails, milliseconds = array("l"), list[str](), 0
+    with about(path):
+        require_file(path, LARGEST_BYTES)
+        for line in stream_lines(path):
+            if is_blank(line[1]) or not (tails or _is_numeric(line[1])):
+                continue
+            if milliseconds > LONGEST_S * 1000:
+                raise InputError(f"it lasts more than {LONGEST_S:g} s")
+            row, tail = _row(line[0], _fields(line))
+            values.extend(row)
+            tails.append(sys.intern(tail))
+            milliseconds += row[0]
+        if not tails:
             raise InputError(f"it has no row of {FIELDS} fields, so it is no HOAP-2 motion file")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    numbers = np.array([row for row, _ in rows])
-    return VendorFile(numbers[:, 0], numbers[:, 1:], tuple(tail for _, tail in rows))
+    table = np.reshape(values, (len(tails), -1))
+    return VendorFile(table[:, 0], table[:, 1:], tuple(tails))

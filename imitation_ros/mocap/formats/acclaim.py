@@ -8,9 +8,10 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.capture import MAX_NESTING, Capture, require_within_limits
-from imitation_ros.mocap.formats.text import Line, number, numbers, read_lines, require_file
+from imitation_ros.mocap.capture import MAX_BYTES, MAX_NESTING, Capture, require_within_limits
+from imitation_ros.mocap.formats.numbers import number, numbers
 from imitation_ros.mocap.rotations import about_axis, rotate
+from imitation_ros.text import Line, read_lines, require_file
 
 DEFAULT_RATE = 120.0  # Hz
 FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
@@ -36,7 +37,7 @@ def read_amc(path: Path, asf: str = "", rate: float = 0.0) -> Capture:
     """
     skeleton = Path(asf) if asf else _skeleton_beside(path)
     try:
-        require_file(skeleton)
+        require_file(skeleton, MAX_BYTES)
         bones, radians_per_unit = _read_asf(skeleton)
     except InputError as error:
         raise InputError(f"its skeleton {skeleton}: {error}") from None
@@ -72,10 +73,15 @@ def _euler(order: str, angles: Array) -> Array:
     return rotation
 
 
-def _skeleton_beside(path: Path) -> Path:
+def skeletons_beside(path: Path) -> list[Path]:
+    """The ASF files in the folder of `path` whose names begin its own."""
     stem = path.stem.lower()
     beside = [other for other in sorted(path.parent.iterdir()) if other.suffix.lower() == ".asf"]
-    named = [other for other in beside if f"{stem}_".startswith(f"{other.stem.lower()}_")]
+    return [other for other in beside if f"{stem}_".startswith(f"{other.stem.lower()}_")]
+
+
+def _skeleton_beside(path: Path) -> Path:
+    named = skeletons_beside(path)
     if not named:
         raise InputError(
             f"its skeleton, {path.stem.split('_')[0]}.asf, is not beside it; name one with --asf"

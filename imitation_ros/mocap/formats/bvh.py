@@ -9,8 +9,9 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import MAX_NESTING, Capture, require_within_limits
-from imitation_ros.mocap.formats.text import Line, number, numbers, read_lines
+from imitation_ros.mocap.formats.numbers import number, numbers
 from imitation_ros.mocap.rotations import about_axis, rotate
+from imitation_ros.text import Line, read_lines
 
 CHANNELS = tuple(axis + kind for kind in ("position", "rotation") for axis in "xyz")
 STATEMENT = re.compile(r"[{}]|[^{}]+")

@@ -1,6 +1,5 @@
 """Marker tables with three columns a marker: TRC, and the CSV of Vicon Nexus in its old and new layout."""
 
-import csv
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,9 +8,10 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture, hide_lost, require_within_limits
-from imitation_ros.mocap.formats.text import Line, number, read_lines
+from imitation_ros.mocap.formats.numbers import number
+from imitation_ros.tables import cells_of, separator_of
+from imitation_ros.text import Line, read_lines
 
-SEPARATORS = "\t;,"
 LOST = ("", "nan", "na", "n/a", "#n/a", "null")
 FRAME_HEADS = ("frame", "field #")
 NEXUS_SECTIONS = ("devices", "events", "joints", "model outputs", "segments", "analog", "force plates")
@@ -25,8 +25,8 @@ def read_trc(path: Path) -> Capture:
         raise InputError("it is not a TRC file: it has no DataRate line")
     if len(lines) < top + 5:
         raise InputError("it holds no trajectories: the file is cut short after its header")
-    separator = max(SEPARATORS, key=lines[top][1].count)
-    keys, values, labels = (_cells(line, separator) for line in lines[top : top + 3])
+    separator = separator_of(lines[top][1])
+    keys, values, labels = (cells_of(line, separator) for line in lines[top : top + 3])
     settings = {key.lower(): value for key, value in zip(keys, values, strict=False)}
     rate, frames = (number(settings.get(key, ""), lines[top + 1][0]) for key in ("datarate", "numframes"))
     names = [label for label in labels[2:] if label]
@@ -55,8 +55,8 @@ def read_nexus(path: Path) -> Capture:
     head = next(heads, None)
     if head is None:
         raise InputError("it holds no trajectories: it is cut short, or has no row that begins with Frame")
-    separator = max(SEPARATORS, key=lines[head][1].count)
-    rate, labels, axes, units = (_cells(line, separator) for line in lines[head - 2 : head + 2])
+    separator = separator_of(lines[head][1])
+    rate, labels, axes, units = (cells_of(line, separator) for line in lines[head - 2 : head + 2])
     axes = [axis.lower() for axis in axes]
     columns = [at for at, label in enumerate(labels) if label and axes[at : at + 3] == ["x", "y", "z"]]
     if not columns:
@@ -84,15 +84,6 @@ def _is_data(line: Line) -> bool:
     return _title(line)[:1].isdecimal()
 
 
-def _cells(line: Line, separator: str) -> list[str]:
-    try:
-        return [
-            cell.strip() for cell in next(csv.reader([line[1]], delimiter=separator, skipinitialspace=True))
-        ]
-    except csv.Error as error:
-        raise InputError(f"line {line[0]}: {error}") from None
-
-
 def _positions(rows: list[Line], separator: str, x_columns: Array) -> Array:
     """(frames, markers, 3). A frame that the table skips is there, with every marker hidden."""
     require_within_limits(len(rows), len(x_columns))
@@ -114,7 +105,7 @@ def _values(rows: list[Line], separator: str, columns: list[int]) -> Iterator[li
     """Each row's frame number, then its `columns`. Writers may leave out the empty cells that end a row."""
     width, were_full = columns[-1] + 1, len(rows) > 1
     for row in rows:
-        cells = _cells(row, separator)
+        cells = cells_of(row, separator)
         if len(cells) < width and were_full and row is rows[-1]:
             raise InputError(f"the file is cut short in line {row[0]}")
         were_full &= len(cells) >= width

@@ -1,6 +1,7 @@
 """Payloads as users write them."""
 
 import math
+from collections.abc import Mapping
 
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import Robot
@@ -22,3 +23,13 @@ def parse_payloads(robot: Robot, text: str) -> dict[str, float]:
         robot.joint_index(joint)
         payloads[joint] = payloads.get(joint, 0.0) + kg
     return payloads
+
+
+def format_payloads(payloads: Mapping[str, float]) -> str:
+    """The inverse of `parse_payloads`."""
+    return ",".join(f"{joint}={kg:g}" for joint, kg in payloads.items())
+
+
+def describe_payloads(payloads: Mapping[str, float]) -> str:
+    """Such as `1.3 kg on the link of ELBOW`."""
+    return " and ".join(f"{kg:g} kg on the link of {joint}" for joint, kg in payloads.items())

@@ -1,11 +1,9 @@
-"""Writing so that a kill at any moment leaves the old file or the new, and reading arrays back safely."""
+"""Arrays and JSON documents on disk. Each is written whole or not at all, and read back safely."""
 
 import json
 import math
-import os
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +11,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` once it is complete."""
-    partial = path.with_name(f".{path.name}.partial")
-    yield partial
-    with partial.open("rb") as file:
-        os.fsync(file.fileno())
-    partial.replace(path)
+from imitation_ros.outputs import replacing
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

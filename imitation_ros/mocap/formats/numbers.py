@@ -1,35 +1,14 @@
-"""Lines and numbers of the text formats."""
+"""The numbers of the text formats."""
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.capture import MAX_BYTES, MAX_COORDINATE
-
-Line = tuple[int, str]  # its number in the file, and its text
-
-
-def require_file(path: Path) -> None:
-    """Raise InputError unless `path` is a file with something in it, and within the size limit."""
-    if not path.is_file():
-        raise InputError("it is not a file" if path.exists() else "no such file")
-    size = path.stat().st_size
-    if size == 0:
-        raise InputError("the file is empty")
-    if size > MAX_BYTES:
-        raise InputError(f"it has {size:,} bytes; the limit is {MAX_BYTES:,}")
-
-
-def read_lines(path: Path) -> list[Line]:
-    """The lines that hold more than separators."""
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise InputError("it is not UTF-8 text (UTF-16 or binary?); save it as UTF-8")
-    return [(n, line) for n, line in enumerate(text.split("\n"), start=1) if line.strip(' \t,;"\xa0')]
+from imitation_ros.mocap.capture import MAX_COORDINATE
+from imitation_ros.text import Line
 
 
 def number(word: str, line: int) -> float:

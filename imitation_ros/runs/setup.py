@@ -1,0 +1,67 @@
+"""What a run starts from: its teacher and its reference."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from imitation_ros.balance.reference import make_reference
+from imitation_ros.imitation.reference import Reference
+from imitation_ros.imitation.teacher import Teacher
+from imitation_ros.mocap.clip import ClipOptions, load_motion
+from imitation_ros.mocap.latent import PoseLatent
+from imitation_ros.retarget.retargeters import retarget
+from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.text import about
+
+
+@dataclass(frozen=True)
+class TeacherSettings:
+    """Parameters of the mocap node, beside `ClipOptions`.
+
+    Attributes:
+        start, end: Seconds of the clip. A negative one is the clip's own.
+        stored: A run folder whose teacher is taken in place of the clip.
+    """
+
+    clip: str = ""
+    start: float = -1.0
+    end: float = -1.0
+    latent_dimensions: int = 4
+    stored: str = ""
+
+
+@dataclass(frozen=True)
+class ReferenceSettings:
+    """Parameters of the retarget node. `stored` is a run folder whose reference is taken as it is."""
+
+    robot: str = DEFAULT_ROBOT
+    retargeter: str = "gpcca"
+    model: str = ""
+    prior: str = "balanced"
+    stored: str = ""
+
+
+def load_teacher(settings: TeacherSettings, options: ClipOptions) -> Teacher:
+    """The teacher of a run. Raises InputError."""
+    if settings.stored:
+        motion = RunFolder(settings.stored).teacher().motion
+        return Teacher(
+            motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
+        )
+    start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
+    motion = load_motion(settings.clip, start, end, options)
+    with about(settings.clip):
+        return Teacher.of(motion, settings.latent_dimensions)
+
+
+def load_reference(settings: ReferenceSettings, teacher: Teacher, say: Callable[[str], None]) -> Reference:
+    """The retargeter, then the constraint solver. `say` takes the retargeter's notes. Raises InputError."""
+    if settings.stored:
+        return RunFolder(settings.stored).reference()
+    robot, human = load_robot(settings.robot), teacher.motion
+    postures = retarget(robot, human.points, human.rate, settings.retargeter, settings.model)
+    for note in postures.notes:
+        say(note)
+    trajectory = make_reference(Kinematics(robot), human, postures.angles, settings.prior)
+    return Reference(trajectory, postures.certainty, postures.latent_spaces)
