@@ -42,11 +42,11 @@ def stops():
         delays, coasts = [], []
         for phase_ms in range(0, 20, 2):
             rig = Rig(calibration).arm()
-            rig.bridge.command(there_and_back(robot, 2.0, rarm_joint_1=-70))
+            rig.loop.play(there_and_back(robot, 2.0, rarm_joint_1=-70))
             rig.run(0.7 + phase_ms / 1000)
             began, rig.alive = rig.relay.now_ms, fault != "kill"
             if fault == "stop":
-                rig.bridge.halt("disarmed", "stop requested")
+                rig.loop.stop()
             elif fault != "kill":
                 rig.emulator.inject(fault)
             rig.run(1, lambda rig=rig: not rig.relay.armed)

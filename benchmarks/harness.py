@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from imitation_ros.balance.reference import make_reference
-from imitation_ros.imitation.actions import ActionSpace, unchanged
-from imitation_ros.imitation.coach import CoachSettings, Judged, next_request, reason_to_stop
-from imitation_ros.imitation.experience import Experience, LearnerSettings
+from imitation_ros.imitation.actions import ActionSpace
+from imitation_ros.imitation.coach import CoachSettings, Judged
+from imitation_ros.imitation.course import Course, LocalLearner
+from imitation_ros.imitation.experience import LearnerSettings
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.planner import Planner, PlannerSettings
+from imitation_ros.imitation.planner import PlannerSettings
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge
@@ -19,7 +20,7 @@ from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.payloads import parse_payloads
-from imitation_ros.sim.simulator import Simulator
+from imitation_ros.sim.simulator import Simulator, trial_seed
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -57,27 +58,22 @@ class Task:
         self.space = ActionSpace.through(self.reference, human.times, teacher.latent)
         self.simulator = Simulator(self.robot, parse_payloads(self.robot, case["payload"]))
 
-    def play(self, attempt: Attempt, seed: int, number: int) -> Judged:
+    def execute(self, attempt: Attempt, seed: int, number: int) -> Trial:
         """One counted trial."""
-        readings = self.simulator.run(attempt.motion, [seed, number])
-        trial = Trial(attempt, readings, "fallen" if self.simulator.fallen else "done")
+        readings = self.simulator.run(attempt.motion, trial_seed(seed, str(number)))
+        return Trial(attempt, readings, self.simulator.loop.state)
+
+    def play(self, attempt: Attempt, seed: int, number: int) -> Judged:
+        """`execute`, and the verdict."""
+        trial = self.execute(attempt, seed, number)
         return trial, judge(Measurement(self.kinematics, trial), self.teacher)
 
     def learn(self, method: Method, seed: int) -> Iterator[Judged]:
-        """The trials of one run, as the coach would make them."""
-        experience = Experience(self.robot, self.space, replace(method.learner, seed=seed))
-        planner = Planner(self.robot, self.space, replace(method.planner, seed=seed, prior=self.prior))
-        history: list[Judged] = []
-        while not reason_to_stop(history, method.coach):
-            request, number = (
-                next_request(history, self.reference, method.coach, False, False),
-                len(history) + 1,
-            )
-            attempt = (
-                planner.propose(request, experience.fit(), number)
-                if request
-                else unchanged(self.kinematics, self.reference)
-            )
-            history.append(self.play(attempt, seed, number))
-            experience.add(history[-1][0])
-            yield history[-1]
+        """The trials of one run."""
+        model, planner = (
+            replace(method.learner, seed=seed),
+            replace(method.planner, seed=seed, prior=self.prior),
+        )
+        learner = LocalLearner(self.robot, self.space, model, planner)
+        course = Course(self.robot, self.teacher, self.reference, learner, method.coach)
+        return course.run(lambda attempt, number: self.execute(attempt, seed, number))

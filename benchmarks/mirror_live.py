@@ -42,7 +42,6 @@ from imitation_ros.nodes.mirror_messages import MarkerWriter
 from imitation_ros.nodes.process import StackNode, take_waiting
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import SAMPLE_S
 
 MOCAP = Path(__file__).resolve().parents[2] / "shared" / "mocap"
 RUNS = [  # clip, window, share of the points dropped, and seconds of blackout in the middle
@@ -152,8 +151,7 @@ def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackou
     for stamp in sorted(studio.roots.keys() & studio.angles.keys()):
         heard, angles = studio.angles[stamp]
         kinematics.update(np.r_[studio.roots[stamp], angles])
-        # The simulator works out a period as it begins, so the pose that it publishes is not yet due.
-        times.append(heard / NANOSECONDS + SAMPLE_S - began)
+        times.append(heard / NANOSECONDS - began)
         points.append(kinematics.points)
     shown = resample(human.times, np.array(times), np.array(points))
     lit = np.abs(human.times - human.duration / 2) >= blackout_s / 2

@@ -23,7 +23,7 @@ def main():
     parser.add_argument("run", type=Path)
     run = RunFolder(parser.parse_args().run)
     began = time.process_time()
-    report = report_or_folder(run.path)
+    report = report_or_folder(run.path, print)
     seconds = time.process_time() - began
     trials, motion_s, size = run.summary["trials"], run.summary["duration_s"] or 0, report.stat().st_size
     print("trials  motion (s)  CPU (s)  size (kB)")

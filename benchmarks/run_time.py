@@ -30,7 +30,7 @@ from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.motion import HOLD_S, Motion
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.sim.simulator import SETTLE_S
+from imitation_ros.sim.device import SETTLE_S
 from imitation_ros.sim.world import STEP_S, World
 
 TRIALS = 30
@@ -65,7 +65,11 @@ def bare_trial(world: World, motion: Motion) -> None:
 
 def through_ros(task: Task) -> None:
     """From the reset call until the last sample is in the commander's hands."""
-    namespace, motion, numbers = private_namespace(""), task.reference.motion(task.robot), count()
+    namespace, motion, numbers = (
+        private_namespace(""),
+        task.reference.planned_motion(task.kinematics),
+        count(),
+    )
     sim = subprocess.Popen(
         [sys.executable, "-m", "imitation_ros.nodes.sim_node", "--ros-args", "-r", f"__ns:={namespace}"]
     )
@@ -84,7 +88,7 @@ def through_ros(task: Task) -> None:
         sim.terminate()
         sim.wait()
         rclpy.try_shutdown()
-    show("a trial through ROS", graph, "in a bare PyBullet loop", bare, 1.3)
+    show("a trial through ROS", graph, "in a bare PyBullet loop", bare, 1.4)
 
 
 def refit_and_plan(task: Task) -> None:

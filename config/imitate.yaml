@@ -1,4 +1,4 @@
-# Tuning of the learning nodes. To change it, pass a file like this one as `--params` or `params:=`.
+# Tuning of the nodes. To change it, pass a file like this one as `--params` or `params:=`.
 # What is an option of `imitate learn` (clip, seed, prior, trials...) is not set here.
 
 /**/mocap:
@@ -30,3 +30,14 @@
     babbling: 1               # trials of exploration before the first plan
     gentle: true              # babble about small or shortened versions, not the whole motion
     patience: 6               # give up after this many plans in a row that do no better
+
+/**/ros2_control:
+  ros__parameters:
+    # Names are under --controllers, unless they begin with /.
+    controller: forward_position_controller   # its parameter `joints` gives the order of the commands
+    commands_topic: forward_position_controller/commands
+    joint_states_topic: joint_states
+    imu_topic: imu_sensor_broadcaster/imu
+    foot_pressure_topic: foot_pressure        # only for a robot whose description has pads
+    stale_s: 0.1              # by the stamps: a topic that brings nothing new for this long stops the robot
+    silence_s: 0.5            # the same for the joint states, by this machine's clock

@@ -8,6 +8,7 @@ import numpy as np
 
 from imitation_ros.arrays import resample
 from imitation_ros.body import POINTS
+from imitation_ros.control.loop import ControlLoop
 from imitation_ros.mirror.controller import Mirror
 from imitation_ros.mirror.stream import Stream
 from imitation_ros.mocap.human import LIMBS, limb_directions
@@ -17,7 +18,7 @@ from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
-from imitation_ros.sim.simulator import STEPS_A_SAMPLE, Simulator
+from imitation_ros.sim.device import SimulatedDevice
 
 ARMS = [index for index, limb in enumerate(LIMBS) if limb.endswith("arm")]
 
@@ -71,22 +72,24 @@ class Mirrored:
 def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", payloads=None):
     """No frame comes while `dark`. `late` names who is not running at a time: the mirror or the robot."""
     robot = model.robot
-    mirror, simulator, kinematics = Mirror(model), Simulator(robot, payloads), Kinematics(robot)
-    shares, reach = np.linspace(0, 1, STEPS_A_SAMPLE + 1)[1:, None], robot.speed * SAMPLE_S
-    command, robot_time, rows, poses = robot.stance, 0.0, [], []
+    mirror, device, kinematics = Mirror(model), SimulatedDevice(robot, payloads), Kinematics(robot)
+    loop = ControlLoop(device, lambda sample, _: mirror.feel(sample.time, sample.angles))
+    loop.reset()
+    loop.follow(robot.stance)
+    loop.turn()
+    command, rows, poses = robot.stance, [], []
 
     def note_pose():
-        kinematics.update(np.r_[simulator.world.root_pose(), simulator.world.angles()])
+        kinematics.update(np.r_[device.world.root_pose(), device.world.angles()])
         poses.append(kinematics.points)
 
     note_pose()
     for time, frame in stream.frames():
-        # A period is played with the command that had come when it began, and its pose is due at its end.
-        while (len(poses) - 1) * SAMPLE_S < time + 1e-9:
-            if late(time) != "robot":
-                robot_time += SAMPLE_S
-                targets = simulator.target + shares * np.clip(command - simulator.target, -reach, reach)
-                mirror.feel(robot_time, simulator.advance(targets, robot_time).angles)
+        # A period is played with the command that had come when it began.
+        while len(poses) * SAMPLE_S < time + 1e-9:
+            if late(time) != "robot" and loop.moving:
+                loop.follow(command)
+                loop.turn()
             note_pose()
         began = process_time()
         if late(time) != "mirror":
@@ -96,7 +99,9 @@ def mirrored(model, stream, dark=lambda time: False, late=lambda time: "", paylo
         seconds = process_time() - began
         mirror.prepare()
         rows.append((time, seconds, command, mirror.state, mirror.reason, mirror.eased_segments))
-    simulator.world.close()
+    device.world.close()
     times, seconds, commands, *words = zip(*rows, strict=True)
     points = resample(np.array(times), np.arange(len(poses)) * SAMPLE_S, np.array(poses))
-    return Mirrored(*map(np.array, (times, seconds, commands)), points, *map(list, words), simulator.fallen)
+    return Mirrored(
+        *map(np.array, (times, seconds, commands)), points, *map(list, words), loop.state == "fallen"
+    )

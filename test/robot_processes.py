@@ -138,3 +138,21 @@ class Person(StackNode):
     def __exit__(self, *_):
         self.destroy_node()
         rclpy.shutdown(context=self.context, uninstall_handlers=False)
+
+
+@contextmanager
+def controllers(*options):
+    """Yields the process and the namespace of stand-ins for ros2_control's controllers."""
+    namespace = new_namespace()
+    with started(
+        sys.executable, Path(__file__).with_name("fake_controllers.py"), namespace, *options
+    ) as process:
+        read_until(process, "serving")
+        yield process, namespace
+
+
+def children(process):
+    """The node processes of an `imitate`, by node name."""
+    pids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in pids}
+    return {text.partition(".nodes.")[2].partition("_node")[0]: pid for pid, text in commands.items()}

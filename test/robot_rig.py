@@ -1,12 +1,15 @@
-"""A bridge wired to an emulator in this process, stepped by the robot's clock alone; and motions to try."""
+"""The control loop wired to an emulator in this process, on the robot's clock alone; and motions to try."""
 
 import io
 
 import numpy as np
+import yaml
 
-from imitation_ros.hardware.hoap2.bridge import Bridge
+from imitation_ros.control.loop import ControlLoop
+from imitation_ros.hardware.hoap2.device import Hoap2Device
 from imitation_ros.hardware.hoap2.emulator import Emulator
 from imitation_ros.hardware.hoap2.protocol import BAUD
+from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Readings
 
 
@@ -27,17 +30,37 @@ def topple(robot):
     return there_and_back(robot, 2.0, lleg_joint_5=25, rleg_joint_5=25)
 
 
+class Cable:
+    """The bridge's end of a line, whose other end the rig serves."""
+
+    url = error = ""
+
+    def __init__(self):
+        self.arrived = self.sent = b""
+
+    def read(self):
+        data, self.arrived = self.arrived, b""
+        return data
+
+    def write(self, data):
+        self.sent += data
+
+
 class Rig:
-    def __init__(self, calibration, faults=None, baud=BAUD, **options):
-        self.events, self.samples, self.trial, self.states = [], [], [], []
-        self._log = io.StringIO()
+    def __init__(self, calibration, faults=None, baud=BAUD, stabiliser=None, **options):
+        self.events, self._log, self._cable = [], io.StringIO(), Cable()
         self.emulator = Emulator(
             calibration, faults=faults, baud=baud, say=self.events.append, log=self._log, **options
         )
         self.relay = self.emulator.relay
-        self.bridge = Bridge(calibration, self._on_sample, lambda *state: self.states.append(state))
-        self.alive, self.tamper, self.sent, self._answer = True, lambda frame: frame, [0, 0], b""
+        self.device = Hoap2Device(calibration, self._cable, lambda: self.relay.now_ms / 1000)
+        self._attach(stabiliser)
+        self.alive, self.tamper = True, lambda frame: frame
         self.run(0.1)
+
+    def _attach(self, stabiliser):
+        self.samples, self.trial, self.states = [], [], []
+        self.loop = ControlLoop(self.device, self._on_sample, lambda *s: self.states.append(s), stabiliser)
 
     def _on_sample(self, sample, in_trial):
         self.samples.append(sample)
@@ -45,28 +68,26 @@ class Rig:
             self.trial.append(sample)
 
     def run(self, seconds, until=lambda: False):
-        end = self.relay.now_ms + 1000 * seconds
+        end, cable = self.relay.now_ms + 1000 * seconds, self._cable
         while self.relay.now_ms < end and not until():
-            report = self.tamper(self.emulator.step(self._answer))
-            self._answer = b""
-            if self.alive:
-                self.bridge.receive(report)
-                self._answer = self.bridge.answer()
-            self.sent = [self.sent[0] + len(report), self.sent[1] + len(self._answer)]
+            answer, cable.sent = cable.sent, b""
+            cable.arrived = self.tamper(self.emulator.step(answer))
+            while self.alive and self.loop.turn():
+                pass
 
     def arm(self):
-        self.bridge.arm()
-        self.run(10, lambda: not self.bridge.pending and self.bridge.state != "running")
+        self.loop.arm()
+        self.run(10, lambda: not self.loop.pending and self.loop.state != "running")
         return self
 
     def reset(self):
-        self.bridge.reset()
-        self.run(1, lambda: not self.bridge.pending)
+        self.loop.reset()
+        self.run(1, lambda: not self.loop.pending)
 
     def play(self, motion):
         self.trial = []
-        self.bridge.command(motion)
-        self.run(motion.duration + 10, lambda: self.bridge.state != "running")
+        self.loop.play(motion)
+        self.run(motion.duration + 10, lambda: self.loop.state != "running")
         return Readings.of(self.trial) if self.trial else None
 
     def writes(self):
@@ -74,3 +95,13 @@ class Rig:
         rows = [line.split(",") for line in self._log.getvalue().splitlines()[1:]]
         table = np.array(rows, dtype=int).reshape(-1, 23)
         return table[:, 0], table[:, 2:]
+
+
+def without_pads(folder):
+    """The path of a description of the HOAP-2 that has no foot pads."""
+    robot = load_robot()
+    description = yaml.safe_load(robot.path.read_text()) | {"urdf": str(robot.urdf.path)}
+    for foot in description["feet"].values():
+        del foot["pads"]
+    (folder / "padless.yaml").write_text(yaml.safe_dump(description, sort_keys=False))
+    return folder / "padless.yaml"

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from imitation_ros.bringup.learn_options import LEARN_OPTIONS
-from imitation_ros.cli import build_parser
+from imitation_ros.cli import build_parser, main
 from imitation_ros.imitation.coach import CoachSettings
 from imitation_ros.imitation.experience import LearnerSettings
 from imitation_ros.imitation.planner import PlannerSettings
@@ -39,6 +39,7 @@ def test_the_readme_lists_every_page():
 
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    assert main(["example", "stand.bvh"]) == 0
     exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)), {})
     assert "0.5 kg heavier" in capsys.readouterr().out
 

@@ -1,16 +1,17 @@
 """A solved trajectory, and the servo commands that produce it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.spatial.transform import Rotation, Slerp
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.targets import Targets
 from imitation_ros.robot.description import Robot
-from imitation_ros.robot.kinematics import ROOT
-from imitation_ros.robot.motion import SAMPLE_S, Motion, limit_speed
+from imitation_ros.robot.kinematics import ROOT, Kinematics
+from imitation_ros.robot.motion import SAMPLE_S, BalancePlan, Motion, limit_speed
 
 _STORED_AS = {"attitudes": "leans"}  # its name in run folders and on topics
 
@@ -36,6 +37,20 @@ class Trajectory:
         )
         imitating = (times > window.min(initial=np.inf) - 1e-6) & (times < window.max(initial=0) + 1e-6)
         return Motion(times, limit_speed(robot, times, angles), np.where(imitating, teacher_times, np.nan))
+
+    def planned_motion(self, kinematics: Kinematics) -> Motion:
+        """`motion`, with the contacts, the trunk's attitude and the centre of mass at each of its rows."""
+        motion, knots, centres = self.motion(kinematics.robot), self.targets.times, []
+        for configuration in self.configurations:
+            kinematics.update(configuration)
+            centres.append(kinematics.centre_of_mass()[0])
+        times = np.minimum(motion.times, knots[-1])
+        plan = BalancePlan(
+            (resample(times, knots, self.targets.contacts) > 0.25).astype(float),
+            Slerp(knots, Rotation.from_quat(self.configurations[:, 3:ROOT]))(times).as_quat(),
+            resample(times, knots, np.array(centres)),
+        )
+        return replace(motion, plan=plan)
 
     def retimed(self, positions: Array) -> "Trajectory":
         """The trajectory whose knots lie at these fractional knots of this one. It needs solving again."""

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
 _SPLIT_SIM_NAMESPACE = "/hoap2_sim"
-_BRIDGE = ("hoap2_bridge",)
+BACKEND_NODES = {"sim": "sim", "real": "hoap2_bridge", "ros2_control": "ros2_control"}
+_BRIDGE = (BACKEND_NODES["real"],)
+_ONLY_FOR = {"payload": "sim", "port": "real", "calibration": "real", "controllers": "ros2_control"}
 _PEER = Option("peer", "", "the other machine's address; without one, ROS looks on this machine only",
                metavar="HOST", repeats=True)  # fmt: skip
 BAUD_OPTION = Option("baud", 115_200, "real only: the serial line's rate", _BRIDGE, metavar="RATE")
@@ -28,9 +30,10 @@ ROBOT_OPTIONS = (
            metavar="YAML"),
 )  # fmt: skip
 BACKEND_OPTIONS = (
-    Option("backend", "sim", "what executes the motion", choices=("sim", "real")),
+    Option("backend", "sim", "what executes the motion", choices=tuple(BACKEND_NODES)),
     Option("port", "", "real only: the relay's device, or any pyserial URL", _BRIDGE, metavar="URL"),
     BAUD_OPTION,
+    Option("controllers", "", "ros2_control only: the controllers' namespace, / for none", metavar="NS"),
     *ROBOT_OPTIONS,
     Option("payload", "", "simulator only: mass added to the link that a joint moves", ("sim",),
            metavar="JOINT=KG", repeats=True),
@@ -41,7 +44,7 @@ BACKEND_OPTIONS = (
     Option("machine", "both", "what runs here: the backend (robot), the rest (workstation), or both",
            choices=("both", "robot", "workstation")),
     _PEER,
-    Option("namespace", "", f"the ROS namespace (default: {ROBOT_NAMESPACE} if real, else a private one)"),
+    Option("namespace", "", f"the ROS namespace (default: a private one if sim, else {ROBOT_NAMESPACE})"),
     Option("params", "", "a ROS parameter file, read after config/imitate.yaml", metavar="FILE"),
 )  # fmt: skip
 OPERATOR_OPTIONS = (Option("namespace", ROBOT_NAMESPACE, "the robot's ROS namespace"), _PEER)
@@ -54,7 +57,7 @@ def node_environment(peers: str) -> dict[str, str]:
 
 
 def _namespace(values: Mapping[str, Any]) -> str:
-    if values["backend"] == "real":
+    if values["backend"] != "sim":
         return private_namespace(values["namespace"] or ROBOT_NAMESPACE)
     return private_namespace(
         values["namespace"] or ("" if values["machine"] == "both" else _SPLIT_SIM_NAMESPACE)
@@ -66,22 +69,23 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
     from imitation_ros.hardware.hoap2.calibration import load_calibration
     from imitation_ros.robot.payloads import parse_payloads
 
-    real, elsewhere = values["backend"] == "real", values["machine"] == "workstation"
-    if real and values["payload"]:
-        raise InputError("a payload is for the simulator; the real backend carries what it carries")
-    for name in ("port", "calibration"):
-        if values[name] and not real:
-            raise InputError(f"a {name} is for the real backend, and the backend is sim")
-    for name in ("port", "calibration", "payload"):
+    backend, elsewhere = values["backend"], values["machine"] == "workstation"
+    for name, its_backend in _ONLY_FOR.items():
+        if values[name] and backend != its_backend:
+            raise InputError(f"--{name} is for the {its_backend} backend, and the backend is {backend}")
         if values[name] and elsewhere:
             raise InputError(f"the backend runs on the robot's machine, so give the {name} there")
     if elsewhere:
         return []
-    if not real:
+    if backend == "sim":
         parse_payloads(robot, values["payload"])
         return [
             node_spec("sim", BACKEND_OPTIONS, {**values, "realtime": values["realtime"] or values["rviz"]})
         ]
+    if backend == "ros2_control":
+        if not values["controllers"]:
+            raise InputError("the ros2_control backend needs --controllers: their namespace, or / for none")
+        return [NodeSpec(backend, {"controllers": private_namespace(values["controllers"])})]
     if not values["port"]:
         raise InputError(
             "the real backend needs a port: the relay's, or the one that `imitate emulate` prints"
@@ -117,7 +121,7 @@ def backend_graph(given: Mapping[str, Any], commanders: Sequence[NodeSpec], lead
         node if node.executable else replace(node, parameters={**node.parameters, **told}) for node in nodes
     ]
     nodes += viewer_nodes(values, robot, nodes)
-    if values["backend"] == "real" and os.isatty(0):
+    if values["backend"] != "sim" and os.isatty(0):
         nodes.append(NodeSpec("console", {"outlives_runs": values["machine"] != "both"}, essential=False))
     files = (default_file(), *([values["params"]] if values["params"] else []))
     return Graph(

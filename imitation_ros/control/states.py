@@ -2,7 +2,9 @@
 
 AT_REST = ("ready", "done")
 ARMED = (*AT_REST, "running")
+STOP_REQUESTED = "stop requested"
 COMMANDER_GONE = "its commander has gone"
+COMMANDER_SILENT = "its commander has gone silent"
 CONFIRMATIONS = {
     "arm": "armed: the robot may move",
     "stop": "stopped: the servos hold their pose",

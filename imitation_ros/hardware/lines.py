@@ -18,9 +18,10 @@ _ABANDONED_S = 2.0  # of silence, after which another bridge may have the connec
 
 
 class Line(Protocol):
-    """One end of a link."""
+    """One end of a link. `error` says what went wrong, while it is closed."""
 
     url: str
+    error: str
 
     def read(self) -> bytes:
         """The bytes that have arrived."""
@@ -99,6 +100,8 @@ class SerialLine:
 class TerminalLine:
     """A new pseudo-terminal. `url` is the device that the other end opens."""
 
+    error = ""
+
     def __init__(self) -> None:
         import tty
 
@@ -127,6 +130,8 @@ class TerminalLine:
 
 class ListeningLine:
     """A TCP port on loopback that serves one bridge at a time, and turns a second away."""
+
+    error = ""
 
     def __init__(self, port: int) -> None:
         """Port 0 is any free one. Raises InputError."""

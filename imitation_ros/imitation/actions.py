@@ -33,7 +33,7 @@ def envelope(knots: int) -> Array:
 def unchanged(kinematics: Kinematics, base: Trajectory, kind: str = "reference") -> Attempt:
     """The attempt that plays `base` as it is."""
     offsets, leans = np.zeros_like(base.targets.postures), np.zeros((len(base.configurations), LEANS))
-    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.motion(kinematics.robot))
+    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.planned_motion(kinematics))
 
 
 @dataclass(frozen=True)
@@ -90,4 +90,4 @@ class ActionSpace:
             yield from (*nearness(at, body, joint_offsets), *centre_of_mass(at, centres), *torques(at))
 
         played = Trajectory(base.targets, optimise(kinematics, base.targets, base.configurations, objective))
-        return Attempt(kind, base, joint_offsets, leans, variances, played.motion(kinematics.robot))
+        return Attempt(kind, base, joint_offsets, leans, variances, played.planned_motion(kinematics))

@@ -28,6 +28,8 @@ _LEAST_ROWS = 10
 def weighing_rows(measured: Measurement) -> Array:
     """(rows, links + 1) equations of unit noise: extra masses times the first columns give the last."""
     body, kinematics = measured.body, measured.body.kinematics
+    if not measured.has_pads:
+        return np.zeros((0, len(kinematics.masses) + 1))
     centres = []
     for configuration in body.configurations:
         kinematics.update(configuration)

@@ -11,7 +11,7 @@ from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import SAMPLE_S, Sample
+from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.odometry import leg_odometry
 from imitation_ros.robot.tilt import TiltEstimator
 
@@ -30,14 +30,14 @@ class Measurement:
         shares: (knots, 2) the targets' share of the load on each foot.
         body: The robot as its encoders give it, the bearing sole taken to be flat.
         tipping: (knots, 2) rad/s at which that sole turns against the floor.
-        pressures: (knots, 2, 4) newtons.
+        pressures: (knots, 2, 4) newtons; (knots, 2, 0) unless the robot `has_pads`.
     """
 
     def __init__(self, kinematics: Kinematics, trial: Trial) -> None:
         self.trial, self._robot = trial, kinematics.robot
         readings, estimator, tilts, rates = trial.readings, TiltEstimator(kinematics), [], []
-        for row in zip(*vars(readings).values(), strict=True):
-            estimator.update(Sample(*row))
+        for sample in readings.samples():
+            estimator.update(sample)
             tilts.append(estimator.tilt)
             rates.append(estimator.rate[:2])
         self.tilts = np.array(tilts)
@@ -47,7 +47,8 @@ class Measurement:
         configurations = leg_odometry(kinematics, readings.angles[self._samples], self.shares.argmax(axis=1))
         self.body = TrajectoryKinematics(kinematics, configurations, KNOT_S)
         self.tipping = self._at_knots(np.array(rates))
-        self.pressures = self._at_knots(readings.pressures).reshape(-1, 2, 4)
+        self.has_pads = bool(self._robot.pad_names)
+        self.pressures = self._at_knots(readings.pressures).reshape(len(self.shares), 2, 4 * self.has_pads)
 
     def _at_knots(self, values: Array) -> Array:
         return convolve1d(values, [0.25, 0.5, 0.25], axis=0, mode="nearest")[self._samples]
@@ -59,7 +60,9 @@ class Measurement:
 
     @cached_property
     def centre_of_pressure(self) -> Array:
-        """(knots, 2) in the frame of `body`."""
+        """(knots, 2) in the frame of `body`. Without pads, the model's ZMP of the measured motion."""
+        if not self.has_pads:
+            return self.body.zmp
         local = np.array([foot.pads - foot.centre[:2] for foot in self._robot.feet])
         pads = self.body.soles[:, :, None, :2] + local @ np.swapaxes(
             self.body.sole_rotations[..., :2, :2], 2, 3
@@ -78,6 +81,8 @@ class Measurement:
     @cached_property
     def edgeward(self) -> Array:
         """(knots, 2, 2) each foot's centre of pressure, forward and left, with its outer pads at -1 and 1."""
+        if not self.has_pads:
+            return np.zeros((len(self.shares), 2, 2))
         signs = np.array([np.sign(foot.pads - foot.pads.mean(axis=0)) for foot in self._robot.feet])
         return (
             np.einsum("kfp,fpx->kfx", self.pressures, signs)

@@ -1,7 +1,7 @@
 """One execution: what was asked of the robot, and what it sensed."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from imitation_ros.arrays import Array, named_under, prefixed
@@ -10,10 +10,6 @@ from imitation_ros.robot.motion import Motion, Readings
 
 KINDS = ("reference", "babbling", "planned")
 ENDINGS = ("done", "fallen", "fault", "disarmed")
-
-
-def _build(kind: Any, prefix: str, arrays: Mapping[str, Array]) -> Any:
-    return kind(*(arrays[f"{prefix}.{field.name}"] for field in fields(kind)))
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class Attempt:
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""
         own = {"joint_offsets": self.joint_offsets, "leans": self.leans, "variances": self.variances}
-        parts = prefixed("base", self.base.to_arrays()) | prefixed("commands", asdict(self.motion))
+        parts = prefixed("base", self.base.to_arrays()) | prefixed("commands", self.motion.to_arrays())
         return {"kind": KINDS.index(self.kind), **own, **parts}
 
     @classmethod
@@ -51,7 +47,7 @@ class Attempt:
             arrays["joint_offsets"],
             arrays["leans"],
             arrays["variances"],
-            _build(Motion, "commands", arrays),
+            Motion.from_arrays(named_under("commands", arrays)),
         )
 
 
@@ -87,7 +83,7 @@ class Trial:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Trial":
         """The inverse of `to_arrays`."""
-        readings = _build(Readings, "readings", arrays)
-        return cls(
-            Attempt.from_arrays(arrays), readings, ENDINGS[int(arrays["ending"])], int(arrays["source"])
-        )
+        attempt, sensed = Attempt.from_arrays(arrays), named_under("readings", arrays)
+        if "commands" not in sensed:  # stored by release 0.1, which always sent the motion's own targets
+            sensed["commands"] = attempt.motion.at(sensed["times"])
+        return cls(attempt, Readings(**sensed), ENDINGS[int(arrays["ending"])], int(arrays["source"]))

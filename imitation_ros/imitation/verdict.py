@@ -92,7 +92,7 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
     on_edge = max(spans(measured.on_edge), key=lambda span: span[1] - span[0], default=(0, 0))
     figures = {
         "peak_tilt_deg": float(np.degrees(tilts.max())),
-        "edge_s": (on_edge[1] - on_edge[0]) * KNOT_S,
+        "edge_s": (on_edge[1] - on_edge[0]) * KNOT_S if measured.has_pads else np.nan,
         "last_sway_deg": float(
             np.degrees(np.ptp(measured.tilts[-round(_LAST_S / SAMPLE_S) :], axis=0).max())
         ),

@@ -3,19 +3,27 @@
 import math
 import secrets
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import Imu, JointState
+from std_msgs.msg import Float64MultiArray
 
 from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
-from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, from_stamp, to_trajectory
+from imitation_ros.nodes.messages import (
+    LATCHED,
+    NANOSECONDS,
+    SAMPLES,
+    from_stamp,
+    plan_id,
+    to_bundle,
+    to_trajectory,
+)
 from imitation_ros.nodes.process import StackNode, take_waiting
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion, Readings
@@ -26,10 +34,9 @@ _BATCH_S = 0.02
 class BackendClient(BackendLink):
     """A commander that plays whole trials."""
 
-    def __init__(self, node: StackNode, robot: Robot, say: Callable[[str], None] = print) -> None:
-        """`say` takes what an operator must be told."""
+    def __init__(self, node: StackNode, robot: Robot) -> None:
         self._robot = robot
-        self._streams: tuple[dict[int, Array], ...] = ({}, {}, {})
+        self._streams: tuple[dict[int, Array], ...] = ({}, {}, {}, {})
         self._trial: str | None = None  # the one whose samples are being collected
         # Status comes last: a backend that we have heard has also discovered our other subscriptions.
         self._sensors: list[Subscription] = [
@@ -40,8 +47,12 @@ class BackendClient(BackendLink):
             node.create_subscription(
                 JointState, "foot_pressure", partial(self._on_state, 2, "effort"), SAMPLES
             ),
+            node.create_subscription(
+                JointState, "joint_commands", partial(self._on_state, 3, "position"), SAMPLES
+            ),
         ]
-        super().__init__(node, say)
+        self._plans = node.create_publisher(Float64MultiArray, "balance_plan", LATCHED)
+        super().__init__(node)
 
     def _on_state(self, stream: int, field: str, message: JointState) -> None:
         if self._trial is not None:
@@ -79,7 +90,7 @@ class BackendClient(BackendLink):
             self._node.wait_for(lambda: whole() or self._gone(), f"the samples of trial {trial}", PATIENCE_S)
         if not ending or (count and not whole()):
             # What did arrive still counts as a trial.
-            self.state, self.values["reason"], ending = "fault", "the bridge has gone silent", "fault"
+            self.state, self.values["reason"], ending = "fault", "the backend has gone silent", "fault"
         return self.take_readings(), ending
 
     def weigh(self, samples: int) -> Array:
@@ -102,8 +113,8 @@ class BackendClient(BackendLink):
         )
         if not stamps:
             return None
-        angles, imu, pressures = (np.array([stream[stamp] for stamp in stamps]) for stream in self._streams)
-        return Readings((np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], pressures)
+        angles, imu, *rest = (np.array([stream[stamp] for stamp in stamps]) for stream in self._streams)
+        return Readings((np.array(stamps) - first) / NANOSECONDS, angles, imu[:, :3], imu[:, 3:], *rest)
 
     def _collect(self) -> None:
         """Take the samples in batches. Waking the executor for each would cost a third of a core."""
@@ -122,7 +133,10 @@ class BackendClient(BackendLink):
         name = trial if self.simulated else f"{trial}#{secrets.token_hex(3)}"
         if self.simulated and self._node.count_publishers("status") > 1:
             raise InputError(f"two backends share the namespace {self._node.get_namespace()}")
-        self._streams, self._trial = ({}, {}, {}), name
+        self._streams, self._trial = ({}, {}, {}, {}), name
+        if motion.plan:  # two topics keep no order, so the command waits until the plan is known to be there
+            self._plans.publish(to_bundle({"id": plan_id(name), **motion.plan._asdict()}))
+            self._node.wait_for(lambda: self.values["plan"] == str(plan_id(name)), "the backend", PATIENCE_S)
         self.commands.publish(to_trajectory(self._robot, motion, name))
         self._node.wait_for(
             lambda: name in (self.values["trial"], self.values["refused"]), "the backend", PATIENCE_S

@@ -1,15 +1,16 @@
 """What every commander needs of either backend: its state, and a robot that stands ready to move."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from diagnostic_msgs.msg import DiagnosticStatus
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
+from imitation_ros.bringup.backend_graph import BACKEND_NODES
 from imitation_ros.control.states import AT_REST, describe
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.nodes.heartbeat import Heartbeat
 from imitation_ros.nodes.messages import COMMANDS, LATCHED
 from imitation_ros.nodes.process import StackNode
 
@@ -28,7 +29,7 @@ class CommanderSettings:
     """The parameters that every commander has.
 
     Attributes:
-        backend: `sim`, `real`, or empty for whichever is there.
+        backend: One of `BACKEND_NODES`, or empty for whichever is there.
         onlookers: How many displays and recorders the first motion waits for.
     """
 
@@ -42,23 +43,24 @@ class BackendLink:
     Attributes:
         state: The backend's state, empty until it has been heard.
         values: The key-value pairs of its status.
+        simulated: Whether it is our simulator.
         commands: The publisher of `joint_trajectory`.
     """
 
-    def __init__(self, node: StackNode, say: Callable[[str], None] = print) -> None:
-        """`say` takes what an operator must be told."""
-        self._node, self._say = node, say
+    def __init__(self, node: StackNode) -> None:
+        self._node = node
         settings = node.settings(CommanderSettings)
         self._expected, self._viewers = settings.backend, settings.onlookers
         self.state, self.simulated, self._heard_at = "", False, 0.0
         self.values: dict[str, str] = {}
+        self._heartbeat = Heartbeat(node)
         self.commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
         self._reset = node.create_client(Trigger, "reset")
         node.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
 
     def _on_status(self, message: DiagnosticStatus) -> None:
         self.simulated, self._heard_at = message.name == "sim", time.monotonic()
-        if self._expected and self.simulated != (self._expected == "sim"):
+        if self._expected and message.name != BACKEND_NODES[self._expected]:
             raise InputError(
                 f"the namespace {self._node.get_namespace()} belongs to {message.name}, "
                 f"but this run's backend is {self._expected}"
@@ -71,7 +73,8 @@ class BackendLink:
         node = self._node
 
         def connected() -> bool:
-            return bool(self.state and self.commands.get_subscription_count())
+            watched = self.simulated or self._heartbeat.publisher.get_subscription_count()
+            return bool(self.state and watched and self.commands.get_subscription_count())
 
         if self._viewers:  # each subscribes to the commands once it is ready
             overdue = time.monotonic() + _VIEWERS_S
@@ -82,7 +85,7 @@ class BackendLink:
         overdue = time.monotonic() + SILENCE_S
         node.wait_for(lambda: connected() or time.monotonic() > overdue)
         if not connected():
-            self._say(f"Waiting for the backend in the namespace {node.get_namespace()}.")
+            node.say(f"Waiting for the backend in the namespace {node.get_namespace()}.")
             node.wait_for(connected)
 
     def prepare(self) -> None:
@@ -96,9 +99,9 @@ class BackendLink:
         while self.state not in AT_REST:
             before = self.state, self.values["reason"]
             if self.state == "running" and not self.simulated:
-                self._say(f"Waiting for the robot: {before[1] or 'it is moving'}.")
+                node.say(f"Waiting for the robot: {before[1] or 'it is moving'}.")
             elif not self.simulated:
-                self._say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
+                node.say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
             node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
 
     def leave(self) -> None:

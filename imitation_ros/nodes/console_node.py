@@ -43,7 +43,7 @@ class ConsoleNode(StackNode):
         over = now[1] == COMMANDER_GONE and not self._settings.outlives_runs
         if now != self._shown and status.message in _PROMPTS and not over:
             termios.tcflush(sys.stdin, termios.TCIFLUSH)  # what was typed before this news arms nothing
-            print(f"\n>>> Operator: {describe(*now)}. {_PROMPTS[status.message]}")
+            self.say(f">>> Operator: {describe(*now)}. {_PROMPTS[status.message]}")
         self._shown = now
 
     def _ask(self, service: str) -> None:
@@ -52,11 +52,11 @@ class ConsoleNode(StackNode):
             call = self._callers[service].call_async(Trigger.Request())
             call.add_done_callback(lambda done: self._on_answer(service, done.result()))
         else:
-            print(f">>> cannot {service}: the bridge does not answer")
+            self.say(f">>> cannot {service}: the backend does not answer")
 
     def _on_answer(self, service: str, response: Any) -> None:
         more = " Enter or Ctrl-C stops it." if service == "arm" else ""
-        print(
+        self.say(
             f">>> {CONFIRMATIONS[service]}.{more}"
             if response.success
             else f">>> cannot {service}: {response.message}"

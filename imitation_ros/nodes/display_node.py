@@ -14,10 +14,11 @@ from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.mocap.rotations import about_axis
 from imitation_ros.nodes import scene_markers as draw
-from imitation_ros.nodes.backend import FIXED_FRAME, RobotSettings
+from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.messages import to_stamp
 from imitation_ros.nodes.process import StackNode, run_node
 from imitation_ros.nodes.run_monitor import RunMonitor
+from imitation_ros.nodes.sample_publisher import FIXED_FRAME
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.scene.figure import robot_figure

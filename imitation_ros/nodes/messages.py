@@ -2,6 +2,7 @@
 
 import array
 import math
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -77,8 +78,13 @@ class Inbox:
         return -1 if self.arrays is None else int(self.arrays["id"])
 
 
+def plan_id(trial: str) -> int:
+    """The `id` of the bundle on `balance_plan` that belongs to the trial of that name."""
+    return zlib.crc32(trial.encode())
+
+
 def to_trajectory(robot: Robot, motion: Motion, trial: str) -> JointTrajectory:
-    """A command for a backend. A motion of one row is a live target."""
+    """A command for a backend, to start on arrival. A motion of one row is a live target."""
     message = JointTrajectory(joint_names=robot.joints)
     message.header.frame_id = trial
     for time, angles in zip(motion.times.tolist(), motion.angles, strict=True):

@@ -17,11 +17,11 @@ from visualization_msgs.msg import MarkerArray
 from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError
-from imitation_ros.mirror.controller import Mirror
+from imitation_ros.mirror.controller import LONGEST_STEP_S, Mirror
 from imitation_ros.mirror.watcher import Frame
 from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
-from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_stamp, to_trajectory
+from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_trajectory
 from imitation_ros.nodes.mirror_messages import reader_of
 from imitation_ros.nodes.process import StackNode, request_realtime_priority, run_node
 from imitation_ros.retarget.model_file import load_model
@@ -66,8 +66,6 @@ class MirrorNode(StackNode):
         self._encoders: Array = np.zeros(0)
         self._encoders_at = self._commanded_at = self._first_frame_at = np.inf
         self._began, self._said = False, ""
-        # The commands' stamps are the controller's own times, told as the time of day.
-        self._epoch = self.get_clock().now().nanoseconds - time.monotonic_ns()
         self._status = self.create_publisher(DiagnosticStatus, "mirror/status", LATCHED)
         self._certainty = self.create_publisher(JointState, "mirror/certainty", 100)
         self.create_subscription(JointState, "joint_states", self._on_encoders, _NEWEST)
@@ -88,12 +86,11 @@ class MirrorNode(StackNode):
 
     def _command(self, now: float) -> None:
         self._began |= self._mirror.state == "following"
-        self._commanded_at = now
+        since_s, self._commanded_at = min(now - self._commanded_at, LONGEST_STEP_S), now
         if self._began:
-            angles = self._mirror.command(now)
-            message = to_trajectory(self._robot, Motion.of(np.zeros(1), angles[None]), self._trial)
-            message.header.stamp = to_stamp(self._epoch + round(now * 1e9))
-            self._backend.commands.publish(message)
+            # With no stamp it starts on arrival, so that two machines' clocks need not agree.
+            target = Motion.of(np.array([since_s]), self._mirror.command(now)[None])
+            self._backend.commands.publish(to_trajectory(self._robot, target, self._trial))
 
     def _report(self) -> None:
         """Say what the robot is doing, whenever that changes."""
@@ -106,7 +103,7 @@ class MirrorNode(StackNode):
         # The figures in a reason change with every frame of nonsense, so only its first clause counts.
         if (said := f"{mirror.state} {reason.partition(':')[0]}") != self._said:
             self._said = said
-            print(f"{mirror.state}: {reason}" if reason else mirror.state)
+            self.say(f"{mirror.state}: {reason}" if reason else mirror.state)
             level = DiagnosticStatus.WARN if reason else DiagnosticStatus.OK
             values = [KeyValue(key="reason", value=reason), KeyValue(key="eased", value=eased)]
             self._status.publish(
@@ -124,7 +121,7 @@ class MirrorNode(StackNode):
 
     def _listen(self) -> None:
         """Subscribe once there is a publisher, with whichever type it has."""
-        print(f"listening for markers on {self._topic}")
+        self.say(f"listening for markers on {self._topic}")
         while not (publishers := self.get_publishers_info_by_topic(self._topic)):
             self.spin_once()
         kind, read = reader_of(publishers[0].topic_type)
@@ -155,7 +152,7 @@ class MirrorNode(StackNode):
             self._report()
         if not self._began:
             raise ImitationError(f"there was no person to mirror: {self._mirror.reason}")
-        print("the robot stayed up, and is back in its stance")
+        self.say("the robot stayed up, and is back in its stance")
         return 0
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from std_srvs.srv import Trigger
 
+from imitation_ros.bringup.backend_graph import BACKEND_NODES
 from imitation_ros.control.states import CONFIRMATIONS
 from imitation_ros.errors import ImitationError
 from imitation_ros.nodes.process import StackNode, run_node
 
 _SEARCH_S = 10.0
-_BACKENDS = ("hoap2_bridge", "sim")
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,16 @@ class OperatorNode(StackNode):
         try:
             response = self.call(client, _SEARCH_S)
         except ImitationError as error:
-            found = sorted(space for name, space in self.get_node_names_and_namespaces() if name in _BACKENDS)
+            found = sorted(
+                space
+                for name, space in self.get_node_names_and_namespaces()
+                if name in BACKEND_NODES.values()
+            )
             hint = f"; --namespace may be {', '.join(found)}" if found else ""
             raise ImitationError(f"no robot answers in the namespace {self.get_namespace()}{hint}") from error
         if not response.success:
             raise ImitationError(f"cannot {service}: {response.message}")
-        print(CONFIRMATIONS[service])
+        self.say(CONFIRMATIONS[service])
         return 0
 
 

@@ -113,32 +113,40 @@ def request_realtime_priority() -> None:
             os.sched_setscheduler(int(thread), os.SCHED_RR, os.sched_param(1))
 
 
+def _status_of(step: Callable[[], int | None]) -> int:
+    """Run `step`. The line that says why a process ends goes to standard error, not to the logger."""
+    try:
+        return step() or 0
+    except (ImitationError, OSError) as error:
+        print(f"imitate: {error}", file=sys.stderr)
+        return error.exit_code if isinstance(error, ImitationError) else InputError.exit_code
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception:
+        # Once ROS is shut down, any call into it raises: that is how a busy node learns of a signal.
+        if not rclpy.ok():
+            return INTERRUPTED
+        traceback.print_exc()
+        return CRASHED
+
+
 def run_node(create: Callable[[], StackNode]) -> NoReturn:
     """Run a node as this process. An ImitationError becomes one line and its exit status."""
     # A signal can shut ROS down while the node is half built, and rclpy then fails to clear that half away.
     warnings.filterwarnings("ignore", "Failed to fini rosout publisher", RuntimeWarning)
     sys.unraisablehook = lambda fault: sys.__unraisablehook__(fault) if rclpy.ok() else None
     rclpy.init()
-    node = None
-    try:
-        node = create()
-        status = node.work()
-    except ImitationError as error:
-        print(f"imitate: {error}", file=sys.stderr)
-        status = error.exit_code
-    except OSError as error:  # of the file system, as `imitate` itself reports it
-        print(f"imitate: {error}", file=sys.stderr)
-        status = InputError.exit_code
-    except KeyboardInterrupt:
-        status = INTERRUPTED
-    except Exception:
-        # Once ROS is shut down, any call into it raises: that is how a busy node learns of a signal.
-        status = CRASHED if rclpy.ok() else INTERRUPTED
-        if status == CRASHED:
-            traceback.print_exc()
-    with suppress(KeyboardInterrupt):
-        if node is not None:
-            node.close()
+    nodes: list[StackNode] = []
+
+    def work() -> int:
+        nodes.append(create())
+        return nodes[0].work()
+
+    status = _status_of(work)
+    for node in nodes:
+        status = _status_of(node.close) or status
+        with suppress(KeyboardInterrupt):
             node.destroy_node()
+    with suppress(KeyboardInterrupt):
         rclpy.try_shutdown()
-    sys.exit(0 if status == INTERRUPTED and not (node and node.leads) else status)
+    sys.exit(0 if status == INTERRUPTED and not (nodes and nodes[0].leads) else status)

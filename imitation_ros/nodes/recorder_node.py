@@ -47,7 +47,7 @@ class RecorderNode(StackNode):
             self.create_subscription(DiagnosticStatus, "coach/progress", self._on_progress, LATCHED)
         else:
             self._bag.open(Path("runs", RECORDING))
-            print(f"Recording into {self._bag.path}")
+            self.say(f"Recording into {self._bag.path}")
         self.create_timer(_SEARCH_S, self._search)
 
     def _on_signal(self, *_: object) -> None:

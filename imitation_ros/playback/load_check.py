@@ -6,6 +6,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.motion import Readings
 from imitation_ros.robot.payloads import describe_payloads
 from imitation_ros.runs.folder import RunFolder
 
@@ -59,3 +60,13 @@ class LoadCheck:
         shift = np.linalg.norm((pressures / pressures.sum() - self._learned / self._learned.sum()) @ pads)
         if shift > _SAME_PLACE * feet[0].size.min():
             raise self._refusal(f"carries its weight {1000 * shift:.0f} mm from where it did then")
+
+
+def require_same_weight(before: Readings, pressures: Array) -> None:
+    """Raise InputError unless the pads (8,) of a standing robot weigh what they did as a trial began."""
+    weight = before.pressures[:WEIGHING_SAMPLES].sum(axis=1).mean()
+    if abs(change := pressures.sum() - weight) > _REPEATABILITY * weight:
+        raise InputError(
+            f"the robot's weight has changed by {change / GRAVITY:+.2f} kg since this run's trials; give it "
+            "the same load, or start a new run with this one as --experience"
+        )

@@ -54,6 +54,7 @@ def write_report(run: RunFolder, most_s: float = PLAYER_S) -> Path:
     page = pages.get_template("page.html").render(
         clip=Path(settings.get("clip") or run.path.resolve()).name,
         stage=stage,
+        has_pads=bool(stage.kinematics.robot.pad_names),
         summary=run.summary,
         verdict=closing_lines(run.summary),
         playable=playable,

@@ -41,13 +41,16 @@ def _pressure(trial: Trial) -> list[Line]:
 
 
 def sensor_charts(stage: Stage) -> list[list[Chart]]:
-    """A row for the gyro and one for the pressure, with a chart for each trial of the cast on equal axes."""
+    """A row for the gyro and one for any pads, with a chart for each trial of the cast on equal axes."""
     takes = {number: stage.take(number) for number in stage.cast}
     trials = {number: take.trial for number, take in takes.items() if take.trial}
     if not trials:
         return []
     end, rows = max(1.0, *(trial.readings.times[-1] for trial in trials.values())), []
-    for name, sensed in (("gyro (°/s)", _gyro), ("pressure (N)", _pressure)):
+    sensors = {"gyro (°/s)": _gyro} | (
+        {"pressure (N)": _pressure} if stage.kinematics.robot.pad_names else {}
+    )
+    for name, sensed in sensors.items():
         lines = {number: sensed(trial) for number, trial in trials.items()}
         y_ticks, row = covering([line for own in lines.values() for line in own], 5), []
         for number, trial in trials.items():

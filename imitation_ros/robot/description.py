@@ -25,7 +25,7 @@ GRAVITY = 9.81  # m/s^2
 
 @dataclass(frozen=True)
 class Foot:
-    """A rectangular sole. `centre` (3,) of the tread and `pads` (4, 2) are in the frame of `link`."""
+    """A rectangular sole. `centre` (3,) of the tread and `pads` (4 or 0, 2) are in the frame of `link`."""
 
     link: str
     centre: Array
@@ -94,7 +94,7 @@ class Robot:
 
     @cached_property
     def pad_names(self) -> tuple[str, ...]:
-        """The eight pressure pads, those of the left foot first."""
+        """The eight pressure pads, those of the left foot first; or none."""
         return tuple(name for foot in self.feet for name in foot.pad_names)
 
     @cached_property
@@ -144,15 +144,17 @@ def checked_numbers(where: str, value: Any, shape: tuple[int, ...] = (), positiv
 
 
 def _foot(side: str, entry: Any, urdf: Urdf) -> Foot:
-    entry = checked_section(f"feet.{side}", entry, ("link", "centre", "size", "pads"))
-    pads = checked_numbers(f"feet.{side}.pads", list(entry["pads"].values()), (4, 2))
-    if any(len(set(axis)) != 2 for axis in pads.T) or len(np.unique(pads, axis=0)) != 4:
-        raise InputError(f"feet.{side}.pads must be the four corners of a rectangle")
+    entry = checked_section(f"feet.{side}", entry, ("link", "centre", "size"), optional=["pads"])
+    named, pads = entry.get("pads") or {}, np.zeros((0, 2))
+    if named:
+        pads = checked_numbers(f"feet.{side}.pads", list(named.values()), (4, 2))
+        if any(len(set(axis)) != 2 for axis in pads.T) or len(np.unique(pads, axis=0)) != 4:
+            raise InputError(f"feet.{side}.pads must be the four corners of a rectangle")
     return Foot(
         _one_of("link", entry["link"], urdf.links),
         checked_numbers(f"feet.{side}.centre", entry["centre"], (3,)),
         checked_numbers(f"feet.{side}.size", entry["size"], (2,), positive=True),
-        tuple(map(str, entry["pads"])),
+        tuple(map(str, named)),
         pads,
     )
 
@@ -178,6 +180,8 @@ def _robot(path: Path, document: Any) -> Robot:
         for segment, joints in checked_section("segments", document["segments"], SEGMENTS).items()
     }
     feet = tuple(_foot(side, checked_section("feet", document["feet"], FEET)[side], urdf) for side in FEET)
+    if len(feet[0].pads) != len(feet[1].pads):
+        raise InputError("give pads for both feet, or for neither")
     stance = np.zeros(len(names))
     for name, degrees in document["stance"].items():
         stance[names.index(_one_of("joint", name, names))] = np.radians(

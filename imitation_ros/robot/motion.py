@@ -1,6 +1,6 @@
 """Joint commands over time, and the sensor readings that playing them gives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,11 +10,25 @@ from imitation_ros.arrays import Array, ease, resample
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import Robot
 
-SAMPLE_S = 0.02  # the period of every backend's samples, and of the rows of our motions
+SAMPLE_S = 0.02  # the period of the samples that every backend publishes, and of the rows of our motions
 HOLD_S = 1.0  # a backend keeps sampling this long after a trial's last row
 LONGEST_S = 600.0
 _RAMP_SHARE = 0.1  # of a joint's top speed, on average
+_UNMOVED = np.radians(1)
 _SLACK = 1e-3  # rad, and the share by which a speed may pass its limit: rounding in files and counts
+
+
+class BalancePlan(NamedTuple):
+    """How the robot is meant to stand at each row of a motion, which is what feedback compares it with."""
+
+    contacts: Array  # (rows, 2) 1 where the left and the right foot is planted, else 0
+    attitudes: Array  # (rows, 4) the root link's orientation in the world, as a quaternion (x, y, z, w)
+    centres: Array  # (rows, 3) m, the centre of mass in the world
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "BalancePlan":
+        """The inverse of `_asdict`; other names are ignored."""
+        return cls(*(arrays[name] for name in cls._fields))
 
 
 @dataclass(frozen=True)
@@ -25,11 +39,13 @@ class Motion:
         times: (rows,) rising seconds, from 0.
         angles: (rows, joints) radians.
         teacher_times: (rows,) the second of the clip's window that a row imitates, NaN where none.
+        plan: None for a motion that our solver did not make.
     """
 
     times: Array
     angles: Array
     teacher_times: Array
+    plan: BalancePlan | None = None
 
     @classmethod
     def of(cls, times: Array, angles: Array) -> "Motion":
@@ -45,6 +61,17 @@ class Motion:
         """(len(times), joints) the targets at `times`."""
         return resample(times, self.times, self.angles)
 
+    def to_arrays(self) -> dict[str, Array]:
+        """Named arrays, for a message or a file."""
+        rows = {"times": self.times, "angles": self.angles, "teacher_times": self.teacher_times}
+        return rows | (self.plan._asdict() if self.plan else {})
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Motion":
+        """The inverse of `to_arrays`."""
+        plan = BalancePlan.from_arrays(arrays) if "contacts" in arrays else None
+        return cls(arrays["times"], arrays["angles"], arrays["teacher_times"], plan)
+
 
 def require_playable(robot: Robot, motion: Motion) -> None:
     """Raise InputError unless every row is finite, in order, in range and within the speed limits."""
@@ -59,6 +86,13 @@ def require_playable(robot: Robot, motion: Motion) -> None:
         if rows.any():
             row, joint = np.argwhere(rows)[0]
             raise InputError(f"{robot.joints[joint]} {fault} at {times[row]:.3f} s")
+
+
+def require_driven(robot: Robot, angles: Array, driven: Array) -> None:
+    """Raise InputError if `angles` (rows, joints) move a joint that is not `driven` (joints,)."""
+    moved = (np.abs(angles - robot.stance) > _UNMOVED).any(axis=0) & ~driven
+    if moved.any():
+        raise InputError(f"the motion moves {robot.joints[moved.argmax()]}, which this link does not drive")
 
 
 def limit_speed(robot: Robot, times: Array, angles: Array) -> Array:
@@ -78,13 +112,14 @@ def ramp(robot: Robot, start: Array, end: Array) -> Motion:
 
 
 class Sample(NamedTuple):
-    """All that the robot senses at one moment."""
+    """All that the robot senses at one moment, and what it was told to do."""
 
     time: float  # s
     angles: Array  # (joints,) rad
     gyro: Array  # (3,) rad/s in the root link's axes
     acceleration: Array  # (3,) m/s^2, +9.81 upwards at rest
-    pressures: Array  # (8,) N, in the order of `Robot.pad_names`
+    pressures: Array  # (pads,) N, in the order of `Robot.pad_names`; empty for a robot with none
+    command: Array  # (joints,) rad, the targets that were really sent for this moment
 
 
 @dataclass(frozen=True)
@@ -96,8 +131,14 @@ class Readings:
     gyro: Array
     acceleration: Array
     pressures: Array
+    commands: Array
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Readings":
-        """Stack one or more samples."""
-        return cls(*(np.array(column) for column in zip(*samples, strict=True)))
+        """Stack the samples of a trial, from its time 0 on."""
+        _, *columns = zip(*samples, strict=True)
+        return cls(np.arange(len(samples)) * SAMPLE_S, *map(np.array, columns))
+
+    def samples(self) -> Iterator[Sample]:
+        """The inverse of `of`."""
+        return map(Sample._make, zip(*vars(self).values(), strict=True))

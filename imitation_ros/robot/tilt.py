@@ -1,13 +1,17 @@
-"""How far the robot has tipped, from its own gyro, encoders and pressure pads."""
+"""How far the robot has tipped, from its own gyro, encoders and any pressure pads."""
+
+import math
 
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 from imitation_ros.robot.motion import SAMPLE_S, Sample
 
 TIPPED = np.radians(15)  # past this the centre of mass is beyond any sole, and a fall is certain
 _FLAT_SHARE = 0.04  # of the robot's weight on every pad of a foot: that foot is surely flat
+_LOWER = 0.02  # leg lengths, more than the joints' play and zeros put between two planted soles
 _FLAT_S, _DRIFT_S = 0.1, 3.0  # how fast the estimate fades on a flat foot, and otherwise
 
 
@@ -26,8 +30,7 @@ class TiltEstimator:
     def __init__(self, kinematics: Kinematics) -> None:
         self._kinematics = kinematics
         self._imu = kinematics.robot.imu
-        self._blend = 1 - np.exp(-2 * np.pi * self._imu.gyro_bandwidth * SAMPLE_S)
-        self._flat_newtons = _FLAT_SHARE * kinematics.mass * 9.81
+        self._flat_newtons = _FLAT_SHARE * kinematics.mass * GRAVITY
         self._soles_before: Array | None = None
         self._explained = np.zeros(3)
         self.tilt, self.rate, self.foot = np.zeros(2), np.zeros(3), 0
@@ -37,18 +40,27 @@ class TiltEstimator:
         """Whether a fall is certain."""
         return bool(np.hypot(*self.tilt) > TIPPED)
 
-    def update(self, sample: Sample) -> None:
-        """Take the next sample. Leaves the kinematics at its angles, with the root at the origin."""
+    def _other_foot_bears(self, pads: Array) -> bool:
+        """By the pads or, without any, by whether the other sole reaches below the bearing one's plane."""
+        own, other = self.foot, 1 - self.foot
+        if pads.size:
+            return bool(pads[other].sum() > max(1.5 * pads[own].sum(), self._flat_newtons))
+        kinematics = self._kinematics
+        height = (kinematics.soles[other] - kinematics.soles[own]) @ kinematics.sole_rotations[own, :, 2]
+        return bool(height < -_LOWER * kinematics.leg_length)
+
+    def update(self, sample: Sample, step_s: float = SAMPLE_S) -> None:
+        """Take the next sample, `step_s` later. Leaves the kinematics at its angles, root at origin."""
         self._kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], sample.angles]))
-        soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, 4)
-        loads = pads.sum(axis=1)
-        if loads[1 - self.foot] > max(1.5 * loads[self.foot], self._flat_newtons):
+        soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, len(sample.pressures) // 2)
+        if self._other_foot_bears(pads):
             self.foot = 1 - self.foot
         if self._soles_before is not None:
-            turn = rotation_vector(self._soles_before[self.foot] @ soles[self.foot].T) / SAMPLE_S
-            self._explained += self._blend * (turn - self._explained)
+            turn = rotation_vector(self._soles_before[self.foot] @ soles[self.foot].T) / step_s
+            blend = 1 - math.exp(-2 * math.pi * self._imu.gyro_bandwidth * step_s)
+            self._explained += blend * (turn - self._explained)
         self._soles_before = soles
         limit = self._imu.gyro_range
         self.rate = (sample.gyro - np.minimum(np.maximum(self._explained, -limit), limit)) @ soles[self.foot]
-        fade_s = _FLAT_S if pads[self.foot].min() > self._flat_newtons else _DRIFT_S
-        self.tilt = self.tilt * (1 - SAMPLE_S / fade_s) + self.rate[:2] * SAMPLE_S
+        fade_s = _FLAT_S if pads.size and pads[self.foot].min() > self._flat_newtons else _DRIFT_S
+        self.tilt = self.tilt * max(1 - step_s / fade_s, 0) + self.rate[:2] * step_s

@@ -1,8 +1,11 @@
 """Reading a run folder. docs/formats.md describes its files."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
@@ -96,7 +99,13 @@ class RunFolder:
         """The accepted motion. Raises InputError if there is none."""
         if not self.summary["success"]:
             raise InputError(f"{self.path} has no motion that is safe to play: {self.summary['outcome']}")
-        return read_motion(self.path / MOTION, self.robot())
+        motion = read_motion(self.path / MOTION, self.robot())
+        accepted = self.trial(self.summary["trials"]).attempt.motion
+        # The plan is kept with the trial, and no longer applies once motion.csv has been edited.
+        same = motion.angles.shape == accepted.angles.shape and np.allclose(
+            motion.angles, accepted.angles, atol=1e-4
+        )
+        return replace(motion, plan=accepted.plan) if same else motion
 
     def payloads(self) -> dict[str, float]:
         """The load that it was learned with, in kilograms by joint: as simulated, or else as weighed."""

@@ -116,6 +116,7 @@ class RunWriter(RunFolder):
 
     def _write_sensors(self, number: int, trial: Trial) -> None:
         robot, readings = self._robot, trial.readings
+        sensed = readings.times, readings.angles, readings.gyro, readings.acceleration
         inertial = [f"{sensor}_{axis}" for sensor in ("gyro", "acceleration") for axis in "xyz"]
         with (
             replacing(self.trial_path(number, "_sensors.csv")) as partial,
@@ -124,7 +125,7 @@ class RunWriter(RunFolder):
             csv.writer(file, lineterminator="\n").writerow(
                 ["time", *robot.joints, *inertial, *robot.pad_names]
             )
-            np.savetxt(file, np.column_stack(list(vars(readings).values())), fmt="%.5f", delimiter=",")
+            np.savetxt(file, np.column_stack([*sensed, readings.pressures]), fmt="%.5f", delimiter=",")
 
     def conclude(
         self, history: Sequence[Judged], outcome: str, extra_masses: Mapping[str, float] | None = None

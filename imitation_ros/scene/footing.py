@@ -33,9 +33,9 @@ class Footing:
 
     Attributes:
         soles: (frames, 2, 4, 3) the corners of each tread.
-        pads: (frames, 8, 3) in the order of `Robot.pad_names`.
-        loads: (frames, 8) each pad's share of the robot's weight.
-        centre: (frames, 2) the centre of pressure. NaN where no foot is loaded.
+        pads: (frames, pads, 3) in the order of `Robot.pad_names`.
+        loads: (frames, pads) each pad's share of the robot's weight.
+        centre: (frames, 2) the centre of pressure. NaN where no pad is loaded.
         polygon: (frames, `CORNERS`, 2) the support polygon, its last corner repeated. NaN likewise.
     """
 
@@ -47,21 +47,22 @@ class Footing:
 
     @classmethod
     def of(cls, kinematics: Kinematics, transforms: Array, pressures: Array) -> "Footing":
-        """From the transforms (frames, links, 4, 4) of the URDF's links, and newtons (frames, 8)."""
+        """From the transforms (frames, links, 4, 4) of the URDF's links, and newtons (frames, pads)."""
         feet, links = kinematics.robot.feet, kinematics.robot.urdf.links
-        marks = np.ones((2, 8, 4))
+        marks = np.ones((2, 4 + len(feet[0].pads), 4))
         for foot, own in zip(feet, marks, strict=True):
             own[:, :2], own[:, 2] = np.r_[foot.centre[:2] + _RECTANGLE * foot.size, foot.pads], foot.centre[2]
         placed = marks @ np.swapaxes(transforms[:, [links.index(foot.link) for foot in feet], :3], 2, 3)
-        soles, pads = placed[:, :, :4], placed[:, :, 4:].reshape(-1, 8, 3)
+        soles, pads = placed[:, :, :4], placed[:, :, 4:].reshape(*pressures.shape, 3)
         loads = np.maximum(pressures, 0) / (kinematics.mass * GRAVITY)
-        loaded = loads.reshape(-1, 2, 4).sum(axis=2) > _LOADED
+        weighed = loads.reshape(len(loads), 2, len(feet[0].pads)).sum(axis=2) > _LOADED
+        loaded = weighed if loads.size else np.ones_like(weighed)  # without pads, height alone tells
         heights = np.where(loaded[..., None], soles[..., 2], np.inf)
         touching = heights < heights.min(axis=(1, 2), keepdims=True) + _TOUCHING * feet[0].size[1]
         polygon = np.full((len(pads), CORNERS), complex(np.nan, np.nan))
         for row, corners, down in zip(polygon, soles[..., 0] + 1j * soles[..., 1], touching, strict=True):
             if hull := _hull(corners[down].tolist()):
                 row[:] = hull + hull[-1:] * (CORNERS - len(hull))
-        total = np.where(loaded.any(axis=1), loads.sum(axis=1), np.nan)
+        total = np.where(weighed.any(axis=1), loads.sum(axis=1), np.nan)
         centre = np.einsum("kp,kpx->kx", loads, pads[..., :2]) / total[:, None]
         return cls(soles, pads, loads, centre, np.stack([polygon.real, polygon.imag], axis=-1))

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import SAMPLE_S, Readings, Sample
+from imitation_ros.robot.motion import SAMPLE_S, Readings
 from imitation_ros.robot.odometry import leg_odometry
 from imitation_ros.robot.tilt import TiltEstimator
 from imitation_ros.scene.footing import Footing
@@ -43,14 +43,15 @@ class Replay:
     def planned(cls, kinematics: Kinematics, configurations: Array) -> "Replay":
         """A trajectory that no robot has played, so with no pressure."""
         transforms, frames = posed_links(kinematics, configurations), len(configurations)
-        return cls(transforms, np.zeros(frames), Footing.of(kinematics, transforms, np.zeros((frames, 8))))
+        pressures = np.zeros((frames, len(kinematics.robot.pad_names)))
+        return cls(transforms, np.zeros(frames), Footing.of(kinematics, transforms, pressures))
 
     @classmethod
     def sensed(cls, kinematics: Kinematics, readings: Readings) -> "Replay":
         """By leg odometry, with the bearing sole tipped about its edge as far as the gyro says."""
         estimator, states = TiltEstimator(kinematics), []
-        for row in zip(*vars(readings).values(), strict=True):
-            estimator.update(Sample(*row))
+        for sample in readings.samples():
+            estimator.update(sample)
             states.append((estimator.tilt, estimator.foot, kinematics.sole_rotations[estimator.foot]))
         samples = np.r_[0 : len(states) - 1 : _SAMPLES_A_FRAME, len(states) - 1]
         tilts, bearing, soles = (np.array(column)[samples] for column in zip(*states, strict=True))

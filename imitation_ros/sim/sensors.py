@@ -15,11 +15,13 @@ PAD_NOISE = 0.15  # N
 
 
 def pad_forces(robot: Robot, loads: Array) -> Array:
-    """(8,) newtons on the pads for the sole loads (2, 3) of `World.floor_contact`.
+    """(pads,) newtons on the pads for the sole loads (2, 3) of `World.floor_contact`.
 
     A sole is a stiff plate on four pads. A pad cannot pull, so a centre of pressure outside the pads
     reads as being on their edge.
     """
+    if not robot.pad_names:
+        return np.zeros(0)
     pads = np.array([foot.pads for foot in robot.feet])
     middles = pads.sum(axis=1, keepdims=True) / 4
     offsets = (loads[:, None, 1:] / np.maximum(loads[:, None, :1], 1e-9) - middles) / (pads - middles)
@@ -35,7 +37,8 @@ class Sensors:
         imu, joints = world.robot.imu, len(world.robot.joints)
         self._blend = 1 - np.exp(-2 * np.pi * imu.gyro_bandwidth * watch_s)
         self._noise = np.repeat(
-            [ENCODER_NOISE, GYRO_NOISE, ACCELEROMETER_NOISE, PAD_NOISE], [joints, 3, 3, 8]
+            [ENCODER_NOISE, GYRO_NOISE, ACCELEROMETER_NOISE, PAD_NOISE],
+            [joints, 3, 3, len(world.robot.pad_names)],
         )
         self._gyro, self._loads, self._watches = np.zeros(3), np.zeros((2, 3)), 0
         self._rotation, self._velocity, _ = world.imu_motion()
@@ -51,9 +54,9 @@ class Sensors:
         self._watches += 1
         self.on_floor |= touched
 
-    def sample(self, time: float) -> Sample:
-        """The reading to publish at `time`."""
-        robot = self._world.robot
+    def sample(self, time: float, command: Array) -> Sample:
+        """The reading to publish at `time`, when the servos chase `command`."""
+        robot, joints = self._world.robot, len(command)
         noise = self._noise * self._rng.standard_normal(len(self._noise))
         change = (self._velocity - self._sampled_velocity) / (self._watches * self._watch_s)
         change[2] += GRAVITY
@@ -62,8 +65,9 @@ class Sensors:
         spin, push = robot.imu.gyro_range, robot.imu.accelerometer_range
         return Sample(
             time,
-            self._world.angles() + noise[:-14],
-            np.minimum(np.maximum(self._gyro + noise[-14:-11], -spin), spin),
-            np.minimum(np.maximum(change @ self._rotation + noise[-11:-8], -push), push),
-            np.maximum(pressures + noise[-8:], 0),
+            self._world.angles() + noise[:joints],
+            np.minimum(np.maximum(self._gyro + noise[joints : joints + 3], -spin), spin),
+            np.minimum(np.maximum(change @ self._rotation + noise[joints + 3 : joints + 6], -push), push),
+            np.maximum(pressures + noise[joints + 6 :], 0),
+            command,
         )

@@ -80,3 +80,12 @@ def test_slowing_stops_at_its_limits():
         trajectory = slowed(trajectory, np.ones(len(trajectory.configurations), dtype=bool)) or trajectory
     assert 1.3 < tempo(trajectory).mean() <= MOST_SLOWDOWN
     assert tempo(trajectory).max() <= MOST_LOCAL_SLOWDOWN
+
+
+def test_a_motion_carries_its_contacts_attitude_and_centre_of_mass():
+    trajectory = reference()
+    plan, at_knots = trajectory.planned_motion(KINEMATICS).plan, trajectory.configurations
+    assert (plan.contacts[::2] == trajectory.targets.contacts).all()
+    assert np.abs((plan.attitudes[::2] * at_knots[:, 3:7]).sum(axis=1)) == pytest.approx(1)
+    KINEMATICS.update(at_knots[90])
+    assert plan.centres[180] == pytest.approx(np.average(KINEMATICS.link_centres(), 0, KINEMATICS.masses))

@@ -46,7 +46,7 @@ def test_a_namespace_takes_one_backend():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({**REAL, "payload": "rarm_joint_4=1"}, "payload is for the simulator"),
+        ({**REAL, "payload": "rarm_joint_4=1"}, "payload is for the sim backend"),
         ({**REAL, "port": ""}, "needs a port"),
         ({**REAL, "baud": 9600}, "115200 baud or more"),
         ({**REAL, "calibration": "nowhere.yaml"}, "nowhere.yaml"),

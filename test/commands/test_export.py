@@ -1,9 +1,6 @@
-import json
-import shutil
-
 import numpy as np
 import pytest
-import yaml
+from made_runs import make_run
 from robot_rig import wave
 
 from imitation_ros.cli import main
@@ -11,20 +8,14 @@ from imitation_ros.hardware.hoap2.encoders import Encoders
 from imitation_ros.hardware.hoap2.vendor_file import read_vendor_file
 from imitation_ros.playback.source import read_source, to_playable
 from imitation_ros.robot.description import load_robot
-from imitation_ros.runs.layout import FORMAT, MANIFEST, MOTION, ROBOT, SUMMARY
+from imitation_ros.runs.layout import MOTION
 from imitation_ros.runs.motion_csv import write_motion
 
 HOAP = load_robot()
 
 
 def run_folder(tmp_path, success):
-    folder = tmp_path / "run"
-    folder.mkdir()
-    (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, "settings": {}}))
-    (folder / SUMMARY).write_text(json.dumps({"success": success, "outcome": "it kept falling"}))
-    description = yaml.safe_load(HOAP.path.read_text()) | {"urdf": "robot.urdf"}
-    (folder / ROBOT).write_text(yaml.safe_dump(description, sort_keys=False))
-    shutil.copy(HOAP.urdf.path, folder / "robot.urdf")
+    folder = make_run(tmp_path / "run", ["planned" if success else "fall"], "it kept falling").path
     write_motion(folder / MOTION, HOAP, wave(HOAP))
     return folder
 

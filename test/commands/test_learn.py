@@ -10,11 +10,22 @@ from pathlib import Path
 
 import pytest
 from made_runs import make_run
-from robot_processes import IMITATE, Person, emulator, new_namespace, read_until, servo_writes, started
+from robot_processes import (
+    IMITATE,
+    Person,
+    children,
+    emulator,
+    new_namespace,
+    read_until,
+    servo_writes,
+    started,
+)
 
+import imitation_ros
 from imitation_ros.bringup.learn_options import ALL_OPTIONS, resolved
 from imitation_ros.bringup.options import given_options
 from imitation_ros.cli import build_parser, main
+from imitation_ros.errors import InputError
 from imitation_ros.mocap.example import write_example
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import UNSAFE_MOTION
@@ -25,13 +36,6 @@ LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "
 
 def imitate(*arguments):
     return subprocess.run([*IMITATE, *map(str, arguments)], capture_output=True, text=True, timeout=400)
-
-
-def children(process):
-    """The node processes of an `imitate`, by node name."""
-    pids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in pids}
-    return {text.partition(".nodes.")[2].partition("_node")[0]: pid for pid, text in commands.items()}
 
 
 def alive(pids):
@@ -60,6 +64,20 @@ def test_an_unknown_payload_is_learned_in_a_few_trials(loaded):
     assert (table[-1]["kind"], table[-1]["accepted"]) == ("planned", "1") and len(table) <= 5
     assert loaded.summary["extra_mass_kg"]["left_forearm"] == pytest.approx(1.3, abs=0.3)
     assert len(list((loaded.path / "trials").glob("*.csv"))) == 2 * len(table)
+
+
+def test_the_python_call_makes_the_same_run_with_no_ros(clip, loaded, tmp_path):
+    script = (
+        "import sys, imitation_ros; sys.modules['rclpy'] = None\n"
+        "run = imitation_ros.learn(sys.argv[1], payload={'larm_joint_4': 1.3}, retargeter='direct', seed=2, "
+        "out=sys.argv[2])\n"
+        "assert run.summary['success'] and run.motion().plan.contacts.min() == 0"
+    )
+    subprocess.run([sys.executable, "-c", script, clip, tmp_path], check=True)
+    for name in ("motion.csv", "trials.csv"):
+        assert (tmp_path / name).read_bytes() == (loaded.path / name).read_bytes()
+    with pytest.raises(InputError, match="unknown option 'sead'"):
+        imitation_ros.learn(clip, sead=1)
 
 
 def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_motion(clip, loaded, tmp_path):

@@ -58,7 +58,9 @@ def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(
         operator.destroy_node()
         operator.context.shutdown()
     angles = np.array([command.points[0].positions for command in commands])
-    seconds = np.diff([from_stamp(command.header.stamp) for command in commands])[:, None] / NANOSECONDS
+    # joint_trajectory_controller starts a command with no stamp on arrival, and gives it its point's time.
+    seconds = np.array([[from_stamp(c.points[0].time_from_start) / NANOSECONDS] for c in commands[1:]])
+    assert (seconds > 0).all() and not any(from_stamp(command.header.stamp) for command in commands)
     assert (np.abs(np.diff(angles, axis=0)) <= robot.speed * seconds + 1e-6).all()
 
 

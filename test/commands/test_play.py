@@ -36,7 +36,10 @@ def test_the_real_robots_walk_stays_up_and_travels(shared):
 def test_a_fall_is_exit_status_1(tmp_path):
     write_motion(tmp_path / "motion.csv", load_robot(), topple(load_robot()))
     played = imitate("play", tmp_path / "motion.csv")
-    assert (played.returncode, played.stderr) == (1, "imitate: the robot fell after 1.0 s\n")
+    assert (played.returncode, played.stderr) == (
+        1,
+        "imitate: the robot fell after 1.0 s: it has tipped too far from what its pose implies\n",
+    )
 
 
 @pytest.mark.parametrize("name", [UNSAFE_MOTION, "trials/001_commands.csv"])

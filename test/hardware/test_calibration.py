@@ -17,9 +17,7 @@ def edited(robot, tmp_path, change):
 def test_the_inertial_channels_follow_the_vendors_order_and_scale(calibration):
     counts = np.array([512 - 100, 512 + 20, 512 + 10, 503 + 1, 503 + 2, 503 - 3])
     assert calibration.acceleration(counts) / 9.81 == pytest.approx([0.127, 0.254, 1.27])
-    assert np.degrees(calibration.spin(counts, calibration.gyro.zero)) == pytest.approx(
-        [0.198, 0.396, -0.594]
-    )
+    assert np.degrees(calibration.spin(counts)) == pytest.approx([0.198, 0.396, -0.594])
 
 
 def test_each_pad_has_its_own_channel_and_curve(robot, tmp_path):

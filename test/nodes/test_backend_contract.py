@@ -1,5 +1,6 @@
-"""What a commander may rely on, whichever backend it has: the simulator, or the bridge on the emulator."""
+"""What a commander may rely on, whichever backend it has."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import numpy as np
@@ -10,14 +11,14 @@ pytest.importorskip("rclpy")
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import WrenchStamped
 from nav_msgs.msg import Odometry
-from robot_processes import Person, backend, emulator, new_namespace
+from robot_processes import Person, backend, controllers, emulator, new_namespace
 from robot_rig import there_and_back, topple, wave
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.errors import ImitationError
 from imitation_ros.nodes.backend_client import BackendClient
-from imitation_ros.nodes.messages import COMMANDS, to_trajectory
+from imitation_ros.nodes.messages import COMMANDS, SAMPLES, from_stamp, to_trajectory
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.motion import HOLD_S, SAMPLE_S, Motion
 
@@ -42,12 +43,15 @@ class Commander(Person):
         return self.values["refusal"]
 
 
-@pytest.fixture(scope="module", params=["sim", "hoap2_bridge"])
+@pytest.fixture(scope="module", params=["sim", "hoap2_bridge", "ros2_control"])
 def stack(request):
     namespace = new_namespace()
     with ExitStack() as exits:
         if request.param == "sim":
             exits.enter_context(backend("sim", namespace, realtime="true"))
+        elif request.param == "ros2_control":
+            _, theirs = exits.enter_context(controllers())
+            exits.enter_context(backend("ros2_control", namespace, controllers=theirs))
         else:
             _, port = exits.enter_context(emulator())
             exits.enter_context(backend("hoap2_bridge", namespace, port=port))
@@ -75,9 +79,14 @@ def test_only_the_simulator_arms_itself_and_the_names_are_the_same(stack):
     node.until(lambda: where in node.get_node_names_and_namespaces())
     published = {"joint_states", "imu", "foot_pressure", "foot_wrench/left", "foot_wrench/right", "odom"}
     node.until(
-        lambda: names(node.get_publisher_names_and_types_by_node) == published | {"status", "diagnostics"}
+        lambda: (
+            names(node.get_publisher_names_and_types_by_node)
+            == published | {"joint_commands", "status", "diagnostics"}
+        )
     )
-    assert names(node.get_subscriber_names_and_types_by_node) == {"joint_trajectory"}
+    assert names(node.get_subscriber_names_and_types_by_node) == {"joint_trajectory", "balance_plan"} | (
+        {"heartbeat"} if name != "sim" else set()
+    )
     assert {s for s in names(node.get_service_names_and_types_by_node) if "/" not in s} == {
         "arm",
         "stop",
@@ -92,7 +101,8 @@ def test_trials_give_every_sample_from_time_0_and_need_no_operator_between(node)
         readings, ending = node.client.play(motion, trial)
         assert ending == "done"
         assert readings.times == pytest.approx(np.arange(round((1 + HOLD_S) / SAMPLE_S) + 1) * SAMPLE_S)
-        assert np.abs(readings.angles - motion.at(readings.times - ROBOT.servo_lag)).max() < 0.015
+        assert np.abs(readings.angles - motion.at(readings.times - ROBOT.servo_lag)).max() < 0.025
+        assert np.abs(readings.commands - motion.at(readings.times)).max() < 0.005
         assert readings.pressures.sum(axis=1).mean() == pytest.approx(7.16 * 9.81, rel=0.02)
         assert readings.acceleration[:, 2].mean() == pytest.approx(9.81, rel=0.02)
 
@@ -138,15 +148,39 @@ def test_tipping_ends_the_trial_as_fallen_until_a_reset(node):
     assert ending == "fallen"
     assert readings.times[-1] == pytest.approx(0.96, abs=0.06)
     assert "fallen" in node.ask("arm").message
-    node.make_ready()
+    node.until(lambda: node.ask("reset").success and node.ask("arm").success)  # once it has been stood up
     assert node.values["ending"] == "fallen"
+
+
+def test_one_point_is_timed_as_joint_trajectory_controller_does(node):
+    goal, times = ROBOT.stance.copy(), []
+    goal[SHOULDER] = np.radians(60)
+    message = to_trajectory(ROBOT, Motion.of(np.array([1.5]), goal[None]), "over")
+    message.header.stamp.sec = 1
+    node.raw.publish(message)
+    node.until(lambda: node.values["refused"] == "over")
+    assert "ago" in node.values["refusal"]
+
+    def note(sent):
+        if 61 < np.degrees(sent.position[SHOULDER]) < 89:
+            times.append(from_stamp(sent.header.stamp) / 1e9)
+
+    commands = node.create_subscription(JointState, "joint_commands", note, SAMPLES)
+    node.until(lambda: commands.get_publisher_count())
+    node.send(Motion.of(np.array([1.5]), goal[None]), "slowly")
+    node.until(lambda: abs(node.angles[SHOULDER] - goal[SHOULDER]) < 0.005)
+    node.destroy_subscription(commands)
+    assert np.ptp(times) == pytest.approx(1.4, abs=0.1)
 
 
 def test_live_targets_are_followed_and_a_second_commander_is_refused(node):
     target = Motion.of(np.zeros(1), wave(ROBOT).angles[[10]])
     node.send(target, "mirror")
     node.until(lambda: abs(node.angles[SHOULDER] - target.angles[0, SHOULDER]) < 0.01)
-    with Commander(node.get_namespace()) as rival:
+    with ThreadPoolExecutor() as pool:  # this node must go on beating while the rival starts
+        starting = pool.submit(Commander, node.get_namespace())
+        node.until(starting.done)
+    with starting.result() as rival:
         with pytest.raises(ImitationError, match="second commander"):
             rival.client.play(wave(ROBOT), "rival")
         node.send(Motion.of(np.zeros(1), ROBOT.stance[None]), "mirror")

@@ -19,6 +19,7 @@ from robot_processes import (
     WORKSTATION,
     Person,
     backend,
+    children,
     emulator,
     imitate,
     new_namespace,
@@ -88,6 +89,40 @@ def test_a_pulled_cable_stops_the_servos_within_100_ms_and_ends_the_play(tmp_pat
         read_until(play, "the robot was stopped")
         assert play.wait(PATIENCE_S) == 1
         assert 0 < servo_writes(log)[-1][0] - began_ms < 100
+
+
+@pytest.mark.parametrize(
+    ("victim", "sent", "machine"),
+    [
+        ("imitate", signal.SIGTSTP, "both"),
+        ("imitate", signal.SIGHUP, "both"),
+        ("imitate", signal.SIGSTOP, "both"),
+        ("player", signal.SIGSTOP, "both"),
+        ("player", signal.SIGKILL, "workstation"),
+    ],
+)
+def test_a_commander_that_is_suspended_hung_up_on_or_hung_stops_the_robot(tmp_path, victim, sent, machine):
+    namespace, log = new_namespace(), tmp_path / "servos.csv"
+    with ExitStack() as exits:
+        _, port = exits.enter_context(emulator("--log", log, "--speed", "1"))
+        if machine == "workstation":
+            exits.enter_context(backend("hoap2_bridge", namespace, port=port))
+        options = "--backend", "real", "--namespace", namespace, "--machine", machine
+        options += ("--port", port) * (machine == "both")
+        play = exits.enter_context(started(*IMITATE, "play", vendor_file(tmp_path, LONG), *options))
+        person = exits.enter_context(Person(namespace))
+        read_until(play, "Waiting for the operator")
+        assert person.ask("arm").success
+        person.until(lambda: person.values.get("samples", "0") != "0")
+        pid = play.pid if victim == "imitate" else children(play)[victim]
+        os.kill(pid, sent)
+        before = len(servo_writes(log))
+        person.until(lambda: person.state == "disarmed" or play.poll() is not None)
+        if sent == signal.SIGSTOP:
+            assert person.values["reason"] == "its commander has gone silent"
+            os.kill(pid, signal.SIGCONT)
+        assert play.wait(PATIENCE_S) == (1 if sent in (signal.SIGSTOP, signal.SIGKILL) else 130)
+        assert len(servo_writes(log)) - before < 1000  # two of the motion's twenty seconds
 
 
 def test_a_killed_bridge_leaves_the_relay_to_stop_and_its_successor_starts_disarmed(tmp_path, monkeypatch):

@@ -2,7 +2,9 @@
 
 import shlex
 import shutil
+import sys
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pytest
@@ -185,11 +187,11 @@ def test_a_report_that_fails_loses_nothing(tmp_path, capsys):
     run = make_run(tmp_path / "run", ("reference",))
     run.trial_path(1).write_bytes(b"damaged")
     before = sorted(run.path.rglob("*"))
-    assert report_or_folder(run.path) == run.path
+    assert report_or_folder(run.path, partial(print, file=sys.stderr)) == run.path
     assert [main(["report", str(path)]) for path in (run.path, tmp_path)] == [2, 2]
     assert sorted(run.path.rglob("*")) == before
     lines = capsys.readouterr().err.splitlines()
-    assert ["the run is saved" in lines[0], "001.npz" in lines[1], "not a run folder" in lines[2]] == [
+    assert ["The run is saved" in lines[0], "001.npz" in lines[1], "not a run folder" in lines[2]] == [
         True
     ] * 3
 

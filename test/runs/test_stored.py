@@ -7,11 +7,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+from robot_processes import imitate
 from tasks import ROBOT, teacher
 
+from imitation_ros import learn
 from imitation_ros.cli import main
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.verdict import judge
+from imitation_ros.mocap.example import write_example
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.folder import RunFolder
@@ -32,6 +35,22 @@ def test_a_stored_run_opens_whole(sample, tmp_path):
         == main(["export", str(run.path), "--out", str(tmp_path / "a.csv")])
         == 0
     )
+
+
+@pytest.mark.parametrize("sample", sorted(STORED.glob("run_*")), ids=lambda path: path.name)
+def test_a_stored_run_plays_resumes_and_serves_other_runs(sample, tmp_path):
+    run = shutil.copytree(sample, tmp_path / "run")
+    write_example(tmp_path / "wave.bvh", "wave")
+    assert imitate("play", run).returncode == 0
+    assert learn(run, resume=True).summary["success"]
+    assert (run / "motion.csv").read_bytes() == (sample / "motion.csv").read_bytes()
+    for options in (
+        {"from_": run},
+        {"clip": tmp_path / "wave.bvh", "experience": run, "retargeter": "direct"},
+    ):
+        assert [row["kind"] for row in learn(out=tmp_path / str(len(options)), **options).table()] == [
+            "planned"
+        ]
 
 
 @pytest.mark.parametrize("sample", sorted(STORED.glob("model_*")), ids=lambda path: path.name)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
+from imitation_ros.control.loop import ControlLoop
 from imitation_ros.mocap.human import heading, limb_directions, pair
 from imitation_ros.resources import share_path
 from imitation_ros.robot.description import GRAVITY, load_robot
@@ -21,7 +22,7 @@ from imitation_ros.scene.figure import BOX, CYLINDER, SPHERE, robot_figure, rods
 from imitation_ros.scene.footing import Footing
 from imitation_ros.scene.replay import Replay, posed_links
 from imitation_ros.scene.teacher import at_robot_size, mannequin
-from imitation_ros.sim.simulator import Simulator
+from imitation_ros.sim.device import SimulatedDevice
 
 ROBOTS = sorted(path.stem for path in share_path("config", "robots").glob("*.yaml"))
 ROBOT, KINEMATICS = tasks.ROBOT, tasks.KINEMATICS
@@ -127,15 +128,23 @@ def test_footing_on_one_pad_on_an_edge_and_in_the_air():
 
 @pytest.mark.parametrize("prior", ["copy", "balanced"])
 def test_a_replay_agrees_with_the_true_pose_that_the_robot_cannot_sense(prior):
-    simulator, samples, truth = Simulator(ROBOT), [], []
-    for sample in simulator.play(tasks.reference(prior=prior).motion(ROBOT)):
-        samples.append(sample)
-        truth.append(simulator.world.root_pose())
-    simulator.world.close()
+    device, samples, truth = SimulatedDevice(ROBOT), [], []
+
+    def note(sample, in_trial):
+        if in_trial:
+            samples.append(sample)
+            truth.append(device.world.root_pose())
+
+    loop = ControlLoop(device, note)
+    loop.reset()
+    loop.play(tasks.reference(prior=prior).motion(ROBOT))
+    while loop.moving:
+        loop.turn()
+    device.close()
     replay = Replay.sensed(KINEMATICS, Readings.of(samples))
     roots, truth = replay.transforms[:, ROBOT.urdf.links.index(ROBOT.urdf.root)], np.array(truth)
     truth = np.r_[truth[:-1:2], truth[-1:]]
     turns = (Rotation.from_matrix(roots[:, :3, :3]).inv() * Rotation.from_quat(truth[:, 3:])).magnitude()
     assert np.degrees(turns.max()) < 2.5
     assert np.linalg.norm(roots[:, :3, 3] - truth[:, :3], axis=1).max() < 0.015
-    assert (np.degrees(replay.tilts[-1]) > 14) == simulator.fallen == (prior == "copy")
+    assert (np.degrees(replay.tilts[-1]) > 14) == (loop.state == "fallen") == (prior == "copy")

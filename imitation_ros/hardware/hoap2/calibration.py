@@ -32,8 +32,8 @@ class Calibration:
 
     Attributes:
         measured: Whether its owner has measured the figures on a physical robot.
-        pad_channels: (8,) the channel of each of `Robot.pad_names`.
-        pad_curves: (3, 8) the constant, linear and quadratic coefficient of each pad, for newtons.
+        pad_channels: (pads,) the channel of each of `Robot.pad_names`.
+        pad_curves: (3, pads) the constant, linear and quadratic coefficient of each pad, for newtons.
     """
 
     measured: bool
@@ -51,12 +51,12 @@ class Calibration:
         axes = self.accelerometer
         return (imu[axes.channels] - axes.zero) * axes.per_count
 
-    def spin(self, imu: Array, zero: Array) -> Array:
-        """(3,) rad/s from the inertial board's six counts, given the gyro's `zero` (3,) in counts."""
-        return (imu[self.gyro.channels] - zero) * self.gyro.per_count
+    def spin(self, imu: Array) -> Array:
+        """(3,) rad/s from the inertial board's six counts."""
+        return (imu[self.gyro.channels] - self.gyro.zero) * self.gyro.per_count
 
     def pressures(self, pads: Array) -> Array:
-        """(8,) newtons in the order of `Robot.pad_names`, from the eight channels of the foot boards."""
+        """(pads,) newtons in the order of `Robot.pad_names`, from the eight channels of the foot boards."""
         counts, (constant, linear, quadratic) = pads[self.pad_channels], self.pad_curves
         return np.maximum(constant + counts * (linear + counts * quadratic), 0)
 
@@ -73,14 +73,16 @@ def _axes(name: str, entry: Any, to_si: float) -> Axes:
 def _calibration(document: Any, robot: Robot) -> Calibration:
     if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
         raise InputError(f"format {document['format']!r} is not known; this release reads format {FORMAT}")
-    keys = ("format", "measured", "accelerometer", "gyro", "frozen_ms", "pads", "battery")
-    document = checked_section("the calibration", document, keys, optional=["pulse_factors"])
+    keys = ("format", "measured", "accelerometer", "gyro", "frozen_ms", "battery")
+    document = checked_section("the calibration", document, keys, optional=["pulse_factors", "pads"])
     accelerometer = _axes("accelerometer", document["accelerometer"], GRAVITY)
     gyro = _axes("gyro", document["gyro"], np.pi / 180)
-    named = checked_section("pads", document["pads"], robot.pad_names)
+    named = checked_section("pads", document.get("pads"), robot.pad_names) if robot.pad_names else {}
     pads = {name: checked_section(name, named[name], ("channel", "curve")) for name in robot.pad_names}
-    channels = checked_numbers("the pads' channels", [pad["channel"] for pad in pads.values()], (8,))
-    curves = np.array([checked_numbers(f"{name}.curve", pad["curve"], (3,)) for name, pad in pads.items()]).T
+    channels = checked_numbers("the pads' channels", [pad["channel"] for pad in pads.values()], (len(pads),))
+    curves = np.reshape(
+        [checked_numbers(f"{n}.curve", pad["curve"], (3,)) for n, pad in pads.items()], (-1, 3)
+    ).T
     for what, used in (
         ("pads", channels),
         ("accelerometer and gyro", [*accelerometer.channels, *gyro.channels]),

@@ -68,7 +68,7 @@ class EmulatedBoards:
 
     def _convert(self) -> Reading:
         self._sensors.watch()
-        sample, known = self._sensors.sample(0.0), self._calibration
+        sample, known = self._sensors.sample(0.0, self._target), self._calibration
         imu, pads = np.zeros(6), np.zeros(8)
         imu[known.gyro.channels] = self._gyro_zero + sample.gyro / known.gyro.per_count
         axes = known.accelerometer

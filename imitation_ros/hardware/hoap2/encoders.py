@@ -7,11 +7,9 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.robot.description import Robot
-from imitation_ros.robot.motion import Motion
 
 MOTORS = 21  # joints with an encoder, each a field of the vendor's row
 _LARGEST_COUNT = 2**15 - 1
-_UNMOVED = np.radians(1)
 
 
 class Encoders:
@@ -20,6 +18,7 @@ class Encoders:
     Attributes:
         pulse_factors: Counts a degree, of the joints that differ from the description.
         names: The joint of each of the `MOTORS` counts.
+        driven: (joints,) whether a joint is one of those.
         lower: (MOTORS,) the lowest count of each joint, whatever the sign of its factor.
         upper: (MOTORS,) the highest.
         speed: (MOTORS,) whole counts a millisecond at top speed.
@@ -37,6 +36,7 @@ class Encoders:
         factors = {**robot.motor_counts, **self.pulse_factors}
         self.robot, self.names = robot, tuple(factors)
         self._joints = np.array([robot.joint_index(name) for name in factors])
+        self.driven = np.isin(robot.joints, self.names)
         self.per_radian = np.array(list(factors.values()), dtype=float) * 180 / np.pi
         ends = np.array([robot.lower, robot.upper])[:, self._joints] * self.per_radian
         speed = robot.speed[self._joints] * np.abs(self.per_radian) / 1000
@@ -55,14 +55,6 @@ class Encoders:
         angles = np.tile(self.robot.stance, (*counts.shape[:-1], 1))
         angles[..., self._joints] = counts / self.per_radian
         return angles
-
-    def require_driven(self, motion: Motion) -> None:
-        """Raise InputError if `motion` moves a joint that the vendor's rows do not carry."""
-        moved = (np.abs(motion.angles - self.robot.stance) > _UNMOVED).any(axis=0)
-        moved[self._joints] = False
-        if moved.any():
-            name = self.robot.joints[moved.argmax()]
-            raise InputError(f"the motion moves {name}, for which the vendor's rows have no field")
 
     def trail(self, counts: Array, interval_ms: int) -> Array:
         """`counts` (rows, MOTORS), held back where rounding has made a step too long for its interval."""

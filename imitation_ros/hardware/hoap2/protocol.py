@@ -16,6 +16,7 @@ BAUD = 115_200
 TICK_MS = 20  # of the robot's clock: one report is sent, and one row is played
 ROWS_A_COMMAND = 3
 QUEUE_ROWS = 12  # that the relay holds at most, the one being played included
+IMU, PADS, BATTERY = slice(0, 6), slice(6, 14), 14  # places in `Report.analogue`
 _FRACTION = 16  # analogue channels travel in sixteenths of a count, since they are averages
 _LONGEST = 254  # bytes of a frame between its delimiters
 _CHECK = struct.Struct("<I")

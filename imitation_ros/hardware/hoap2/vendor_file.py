@@ -11,7 +11,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.encoders import MOTORS, Encoders
-from imitation_ros.robot.motion import LONGEST_S, Motion, ramp, require_playable
+from imitation_ros.robot.motion import LONGEST_S, Motion, ramp, require_driven, require_playable
 from imitation_ros.tables import LARGEST_BYTES, cells_of, separator_of
 from imitation_ros.text import Line, about, is_blank, require_file, stream_lines
 
@@ -47,7 +47,7 @@ class VendorFile:
         """
         robot = encoders.robot
         require_playable(robot, motion)
-        encoders.require_driven(motion)
+        require_driven(robot, motion.angles, encoders.driven)
         parts = ramp(robot, robot.stance, motion.angles[0]), motion
         angles = [part.at(np.arange(round(part.duration * 1000) + 1) / 1000) for part in parts]
         counts = encoders.trail(

@@ -4,7 +4,6 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.robot.kinematics import Kinematics, quaternion
-from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.tilt import TiltEstimator
 
 _TURNING = np.radians(2)  # rad/s: a bearing sole that seems to turn more slowly is the gyro's drift
@@ -20,7 +19,7 @@ class Odometry:
         self._rotation = np.eye(3)
         self._pin: Array | None = None
 
-    def update(self, tilt: TiltEstimator) -> None:
+    def update(self, tilt: TiltEstimator, step_s: float) -> None:
         """Call after `tilt.update`, which leaves the kinematics at the measured angles."""
         soles, rotations = self._kinematics.soles, self._kinematics.sole_rotations
         if self._pin is None or tilt.foot != self._foot:
@@ -29,7 +28,7 @@ class Odometry:
             self._heading = float(np.arctan2(forward[1], forward[0]))
             self._pin = (self._position + self._rotation @ soles[self._foot]) * np.r_[1, 1, 0]
         if abs(tilt.rate[2]) > _TURNING:
-            self._heading += tilt.rate[2] * SAMPLE_S
+            self._heading += tilt.rate[2] * step_s
         cosine, sine = np.cos(self._heading), np.sin(self._heading)
         self._rotation = (
             np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]]) @ rotations[self._foot].T

@@ -1,0 +1,90 @@
+"""`imitation_ros.learn`: a whole learning run in this process, with no ROS."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from imitation_ros.bringup.graph import private_namespace
+from imitation_ros.bringup.learn_options import ALL_OPTIONS, node_settings, resolved
+from imitation_ros.bringup.parameter_file import read_tuning
+from imitation_ros.errors import InputError, unknown_name
+from imitation_ros.imitation.actions import ActionSpace
+from imitation_ros.imitation.coach import CoachSettings
+from imitation_ros.imitation.course import LocalLearner
+from imitation_ros.imitation.experience import LearnerSettings
+from imitation_ros.imitation.planner import PlannerSettings
+from imitation_ros.imitation.trial import Attempt, Trial
+from imitation_ros.mocap.clip import ClipOptions
+from imitation_ros.report.closing import report_or_folder
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.payloads import format_payloads, parse_payloads
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.setup import ReferenceSettings, TeacherSettings, load_reference, load_teacher
+from imitation_ros.runs.training import RunSettings, Training
+from imitation_ros.sim.simulator import Simulator, trial_seed
+
+Settings = TypeVar("Settings")
+_NEED_ROS = ("backend", "port", "baud", "controllers", "calibration", "realtime", "rviz", "record", "machine",
+             "peer", "namespace")  # fmt: skip
+_OPTIONS = {"from_" if o.name == "from" else o.name: o for o in ALL_OPTIONS if o.name not in _NEED_ROS}
+_say = logging.getLogger("imitation_ros").info
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    given = {}
+    for name, value in options.items():
+        if name not in _OPTIONS:
+            raise unknown_name("option", name, _OPTIONS)
+        if value is not None:
+            text = format_payloads(value) if isinstance(value, Mapping) else str(value)
+            given[_OPTIONS[name].name] = _OPTIONS[name].parse(text)
+    return given
+
+
+def learn(clip: str | Path | None = None, robot: str | Path | None = None, **options: Any) -> RunFolder:
+    """Learn a motion in simulation, as `imitate learn` does, and return the run whether it learned or not.
+
+    Its `summary["success"]` tells which, and `motion()` is the accepted motion. The lines that the command
+    prints go to the logger `imitation_ros`, at the level INFO.
+
+    Args:
+        clip: A capture file. A run that is resumed, or that starts `from_` another, needs none.
+        robot: The name of a robot that ships, or a YAML description. By default the HOAP-2.
+        **options: Those of `imitate learn` that need no ROS, such as `start`, `end`, `out`, `seed`, `trials`
+            and `experience`. `--from` is `from_`, and `payload` may be kilograms by joint name.
+
+    Raises:
+        InputError: A file or an option cannot be used.
+    """
+    values = resolved(_given({"clip": clip, "robot": robot, **options}))
+    if values["backend"] != "sim":
+        raise InputError(f"{values['out']} was made on a physical robot; resume it with `imitate learn`")
+    described, tuning = load_robot(values["robot"]), read_tuning(values["params"], private_namespace(""))
+    payloads, nodes = parse_payloads(described, values["payload"]), node_settings(values)
+
+    def settings(kind: type[Settings], node: str) -> Settings:
+        known = {"robot": values["robot"], **tuning.get(node, {}), **nodes[node]}
+        return kind(**{f.name: known[f.name] for f in fields(kind) if f.name in known})  # type: ignore[arg-type]
+
+    teacher = load_teacher(settings(TeacherSettings, "mocap"), settings(ClipOptions, "mocap"))
+    reference = load_reference(settings(ReferenceSettings, "retarget"), teacher, _say)
+    space = ActionSpace.through(reference.trajectory, teacher.motion.times, teacher.latent)
+    learner = LocalLearner(
+        described, space, settings(LearnerSettings, "forward_model"), settings(PlannerSettings, "planner")
+    )
+    simulator = Simulator(described, payloads)
+
+    def play(attempt: Attempt, number: int) -> Trial:
+        readings = simulator.run(attempt.motion, trial_seed(values["seed"], str(number)))
+        return Trial(attempt, readings, simulator.loop.state)
+
+    with closing(simulator.device):
+        run, coach = settings(RunSettings, "coach"), settings(CoachSettings, "coach")
+        training = Training(run, coach, values, teacher, reference, learner, _say)
+        with closing(training.folder):
+            training.run(play)
+    report_or_folder(training.folder.path, _say)
+    return RunFolder(training.folder.path)

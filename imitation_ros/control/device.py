@@ -1,0 +1,65 @@
+"""What the control loop needs of a robot, simulated or physical."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import ImitationError
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.motion import SAMPLE_S, Sample
+
+
+class DeviceFault(ImitationError):
+    """The device cannot go on. The message is for the operator, and `state` is the loop's from then on."""
+
+    def __init__(self, reason: str, state: str = "fault") -> None:
+        super().__init__(reason)
+        self.state = state
+
+
+class Device(ABC):
+    """Reads samples and writes joint targets. It decides nothing, and no method waits for the robot.
+
+    Attributes:
+        period: Seconds from one sample to the next. Each written target is reached a period after the last.
+        queued: How many written targets the newest sample had not reached yet.
+        lookahead: How many to keep queued in a motion, so that a slow link never runs dry.
+        live_lookahead: The same for live targets, where each costs a period of lag.
+        longest_gap: The most seconds of a motion that may lie between one target and the next.
+        enabled: Whether targets may be written.
+        busy: Whether an `enable` or a `reset` still awaits the robot's answer.
+        driven: (joints,) whether each joint can be commanded.
+        simulated: Whether nothing can break, so that the robot needs no operator.
+    """
+
+    period, longest_gap = SAMPLE_S, SAMPLE_S
+    lookahead = live_lookahead = 1
+    simulated = False
+
+    def __init__(self, robot: Robot) -> None:
+        self.robot = robot
+        self.queued, self.enabled, self.busy = 0, False, False
+        self.driven = np.ones(len(robot.joints), dtype=bool)
+
+    @abstractmethod
+    def read(self) -> Sample | None:
+        """The next sample, timed by the robot's clock, or None if there is none yet. Raises DeviceFault."""
+
+    @abstractmethod
+    def enable(self) -> None:
+        """Accept targets, starting from the `command` of the newest sample. Raises ImitationError."""
+
+    @abstractmethod
+    def write(self, target: Array) -> None:
+        """Send (joints,) radians."""
+
+    @abstractmethod
+    def hold(self) -> None:
+        """Drop the queued targets and accept no more. The servos stay on, at the last one that they got."""
+
+    def reset(self) -> None:  # noqa: B027
+        """The robot has been stood up; a simulated one stands itself up. Called only after `hold`."""
+
+    def close(self) -> None:  # noqa: B027
+        """Give the robot up."""

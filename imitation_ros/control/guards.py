@@ -1,0 +1,55 @@
+"""The limits that every target passes, and the signs on which the loop stops a robot."""
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.control.estimator import StateEstimator
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.motion import Sample
+
+NOT_UPRIGHT = "it is not upright"
+_LYING, _LEVEL = np.radians(30), np.radians(8)  # of the more level sole
+_WEIGHT_SHARES = (0.6, 2.0)  # of the bare robot's weight, on the pads of one that stands
+_BLOCKED = np.radians(25)  # between a joint and its target; at top speed a sound one lags by 11 degrees
+
+
+def limited(robot: Robot, wanted: Array, last: Array, step_s: float) -> Array:
+    """`wanted`, within range and within `step_s` at top speed of the `last` target.
+
+    A joint that was found outside its range may only move inward.
+    """
+    if not np.isfinite(wanted).all():
+        return last
+    reach = robot.speed * step_s
+    lowest = np.maximum(np.minimum(robot.lower, last), last - reach)
+    return np.minimum(np.maximum(wanted, lowest), np.minimum(np.maximum(robot.upper, last), last + reach))
+
+
+def lying(estimate: StateEstimator) -> bool:
+    """Whether neither sole is anywhere near level."""
+    return estimate.slope > _LYING
+
+
+def fall(estimate: StateEstimator) -> str:
+    """Why a robot that stood on its own feet counts as fallen, or nothing."""
+    if estimate.tilt.tipped:
+        return "it has tipped too far from what its pose implies"
+    return NOT_UPRIGHT if lying(estimate) else ""
+
+
+def fall_while_homing(estimate: StateEstimator, up_when_armed: Array) -> str:
+    """The same for one that may hang in a hand. Its soles then turn with its legs, but its trunk does not."""
+    return NOT_UPRIGHT if lying(estimate) and estimate.up @ up_when_armed < np.cos(_LYING / 2) else ""
+
+
+def blockage(robot: Robot, sample: Sample, driven: Array) -> str:
+    """Which joint does not follow its target, or nothing."""
+    errors = np.abs(sample.command - sample.angles) * driven
+    return f"{robot.joints[errors.argmax()]} does not follow its target" if errors.max() > _BLOCKED else ""
+
+
+def not_on_its_feet(estimate: StateEstimator) -> str:
+    """What the robot has yet to do to count as standing, or nothing."""
+    if estimate.weight_share <= _WEIGHT_SHARES[0] or estimate.weight_share >= _WEIGHT_SHARES[1]:
+        return "carry its weight on its feet"
+    return "stand level" if estimate.slope > _LEVEL else ""

@@ -1,0 +1,40 @@
+"""From a device's own rate to that at which samples are published and stored, one every `SAMPLE_S`."""
+
+import math
+from collections.abc import Iterator
+
+from imitation_ros.control.setpoints import TOLERANCE_S
+from imitation_ros.robot.motion import SAMPLE_S, Sample
+
+
+class Resampler:
+    """Interpolates angles, commands and the gyro. Forces are averaged instead, since they are not smooth."""
+
+    def __init__(self, first: Sample) -> None:
+        """`first` is the origin of the output's times. Push it like any other."""
+        self._origin, self._next, self._last = first.time, 0, first
+        self._unused: list[Sample] = []
+
+    def next_time(self, earliest: float) -> float:
+        """The first of the output's times that is not before `earliest`."""
+        return self._origin + math.ceil((earliest - self._origin - TOLERANCE_S) / SAMPLE_S) * SAMPLE_S
+
+    def push(self, sample: Sample) -> Iterator[Sample]:
+        """The output samples that `sample` completes."""
+        last, self._last = self._last, sample
+        self._unused.append(sample)
+        while (time := self._origin + self._next * SAMPLE_S) <= sample.time + TOLERANCE_S:
+            self._next += 1
+            used, self._unused = self._unused or [sample], []
+            if len(used) == 1 and time > sample.time - TOLERANCE_S:
+                yield sample
+                continue
+            share = (time - last.time) / (sample.time - last.time)
+            yield Sample(
+                time,
+                last.angles + share * (sample.angles - last.angles),
+                last.gyro + share * (sample.gyro - last.gyro),
+                sum((each.acceleration for each in used[1:]), used[0].acceleration) / len(used),
+                sum((each.pressures for each in used[1:]), used[0].pressures) / len(used),
+                last.command + share * (sample.command - last.command),
+            )

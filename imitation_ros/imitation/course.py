@@ -1,0 +1,124 @@
+"""The course of trials, as the coach node, `imitation_ros.learn` and the benchmarks all run it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.imitation.actions import ActionSpace, unchanged
+from imitation_ros.imitation.coach import CoachSettings, Judged, next_request, reason_to_stop
+from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.trial import Attempt, Trial
+from imitation_ros.imitation.verdict import judge
+from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.kinematics import Kinematics
+
+Play = Callable[[Attempt, int], Trial]  # executes an attempt as the trial with that number
+
+
+class Learner(Protocol):
+    """The forward model and the planner, in this process or in their nodes."""
+
+    def tell(self, trial: Trial) -> None:
+        """Take one more trial."""
+
+    def fit(self) -> Knowledge:
+        """What all the trials told so far teach."""
+
+    def plan(self, request: Request, number: int) -> Attempt:
+        """The attempt for trial `number`, after `fit`."""
+
+
+class LocalLearner:
+    """A `Learner` in this process."""
+
+    def __init__(
+        self, robot: Robot, space: ActionSpace, model: LearnerSettings, planner: PlannerSettings
+    ) -> None:
+        self._experience, self._planner = Experience(robot, space, model), Planner(robot, space, planner)
+
+    def tell(self, trial: Trial) -> None:
+        """Take one more trial."""
+        self._experience.add(trial)
+
+    def fit(self) -> Knowledge:
+        """What all the trials told so far teach."""
+        self._knowledge = self._experience.fit()
+        return self._knowledge
+
+    def plan(self, request: Request, number: int) -> Attempt:
+        """The attempt for trial `number`, after `fit`."""
+        return self._planner.propose(request, self._knowledge, number)
+
+
+class Course:
+    """Plans, plays and judges trials until one is accepted, or there is reason to give up.
+
+    Attributes:
+        history: This run's trials with their verdicts.
+        knowledge: The model behind the last plan; None before the first.
+    """
+
+    def __init__(
+        self,
+        robot: Robot,
+        teacher: HumanMotion,
+        start: Trajectory,
+        learner: Learner,
+        settings: CoachSettings,
+        careful: bool = False,
+        earlier: Sequence[Sequence[Trial]] = (),
+    ) -> None:
+        """`start` is the first motion to build on, and `earlier` has the trials of each run to learn from.
+
+        If `careful`, a fall is costly, and a gentle trial comes before anything else.
+        """
+        self._kinematics, self._teacher, self._start = Kinematics(robot), teacher, start
+        self._learner, self._settings, self._careful, self._experienced = (
+            learner,
+            settings,
+            careful,
+            bool(earlier),
+        )
+        self.history: list[Judged] = []
+        self.knowledge: Knowledge | None = None
+        self._untold = [replace(t, source=source) for source, trials in enumerate(earlier, 1) for t in trials]
+        if not careful:  # else the robot is weighed first, since it may lack the load of those runs
+            self._tell_earlier()
+
+    def _tell_earlier(self) -> None:
+        while self._untold:
+            self._learner.tell(self._untold.pop(0))
+
+    @property
+    def outcome(self) -> str:
+        """Why the course is over, or nothing."""
+        return reason_to_stop(self.history, self._settings)
+
+    def judge(self, trial: Trial) -> Judged:
+        """Add a trial to the history, without learning from it."""
+        self.history.append((trial, judge(Measurement(self._kinematics, trial), self._teacher)))
+        return self.history[-1]
+
+    def add(self, trial: Trial) -> Judged:
+        """Judge a trial of this run, and learn from it."""
+        self._tell_earlier()
+        self._learner.tell(trial)
+        return self.judge(trial)
+
+    def run(self, play: Play) -> Iterator[Judged]:
+        """Each further trial, once it has been judged."""
+        while not self.outcome:
+            number = len(self.history) + 1
+            request = next_request(
+                self.history, self._start, self._settings, self._experienced, self._careful
+            )
+            if request:
+                self.knowledge = self._learner.fit()
+            attempt = (
+                self._learner.plan(request, number) if request else unchanged(self._kinematics, self._start)
+            )
+            yield self.add(play(attempt, number))

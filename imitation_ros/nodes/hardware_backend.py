@@ -1,0 +1,100 @@
+"""What the backends of physical robots share: the pace, the stamps, and the watch on their commander."""
+
+import time
+from collections.abc import Callable
+
+from imitation_ros.bringup.confinement import confine_this_process
+from imitation_ros.control.states import ARMED, AT_REST, COMMANDER_GONE, COMMANDER_SILENT
+from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.nodes.backend import BackendNode
+from imitation_ros.nodes.heartbeat import HeartbeatMonitor
+from imitation_ros.nodes.messages import NANOSECONDS
+from imitation_ros.nodes.process import request_realtime_priority, run_node
+from imitation_ros.robot.motion import Motion, Sample
+
+_POLL_S = 0.004
+_ANSWER_S = 3.0  # for the robot to confirm an arm or a reset
+_FIRST_SAMPLE_S = 5.0  # after which the status says what is missing
+
+
+class HardwareBackend(BackendNode):
+    """One thread serves ROS and turns the loop, so the robot stops if any part of it hangs."""
+
+    def __init__(self, name: str) -> None:
+        self._nanoseconds, self._robot_time, self._commanded = 0, float("inf"), False
+        super().__init__(name)
+        self._heartbeat = HeartbeatMonitor(self)
+
+    def drive(self) -> None:
+        """Take every sample that has come."""
+        while self.loop.turn():
+            pass
+
+    def stamp(self, sample: Sample) -> int:
+        """Stamps follow the robot's clock, from the time of day at which it was first heard."""
+        if sample.time > self._robot_time:
+            self._nanoseconds += round((sample.time - self._robot_time) * 1000) * (NANOSECONDS // 1000)
+        else:
+            self._nanoseconds = max(self._nanoseconds + 1, self.get_clock().now().nanoseconds)
+        self._robot_time = sample.time
+        return self._nanoseconds
+
+    def arm(self) -> None:
+        """Let the robot move, at first slowly to its stance."""
+        if self.loop.state not in ARMED:
+            self._heartbeat.restart()
+        self.loop.arm()
+        self._confirm(ARMED)
+
+    def reset(self) -> None:
+        """The operator says that the robot is upright again."""
+        self.loop.reset()
+        self._confirm(("disarmed", *AT_REST))
+
+    def command(self, motion: Motion, trial: str, live: bool) -> None:
+        """Start a trial, or follow live targets."""
+        if not (live and self.loop.following):
+            if self.count_publishers("status") > 1:
+                raise InputError("another backend shares this namespace, and the command may be meant for it")
+            self._heartbeat.restart()
+        super().command(motion, trial, live)
+
+    def _confirm(self, hoped: tuple[str, ...]) -> None:
+        loop, deadline = self.loop, time.monotonic() + _ANSWER_S
+        while loop.pending and time.monotonic() < deadline:
+            time.sleep(_POLL_S)
+            self.drive()
+        if loop.pending:
+            loop.stop("fault", "the robot does not confirm")
+        if loop.state not in hoped:
+            raise ImitationError(loop.reason)
+
+    def starting(self) -> bool:
+        """Whether the device is still being discovered, so that what it lacks is no fault yet."""
+        return False
+
+    def work(self) -> int:
+        """Serve, and turn the loop between callbacks."""
+        loop, overdue = self.loop, time.monotonic() + _FIRST_SAMPLE_S
+        self.wait_for(lambda: not self.starting() or time.monotonic() > overdue)
+        while not (loop.sample or loop.state == "fault"):
+            time.sleep(_POLL_S)
+            self.drive()
+        self.announce()
+        request_realtime_priority()
+        while True:
+            self.spin_once(_POLL_S)
+            self.claim.serve(loop.stop)
+            self.drive()
+            commanded, self._commanded = self._commanded, self.commands.get_publisher_count() > 0
+            if loop.state in ARMED and commanded and not self._commanded:
+                loop.stop("disarmed", COMMANDER_GONE)
+            elif loop.state in ARMED and self._heartbeat.silent(loop.commanded):
+                loop.stop("disarmed", COMMANDER_SILENT)
+
+
+def run_backend(create: Callable[[], HardwareBackend]) -> None:
+    """Run the node, confined however it was started."""
+    # Without shared memory: publishing through it can block for 0.3 s when another process ends.
+    confine_this_process(shared_memory=False)
+    run_node(create)

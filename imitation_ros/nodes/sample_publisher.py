@@ -1,0 +1,74 @@
+"""A backend's samples as messages."""
+
+from collections.abc import Callable
+
+import numpy as np
+from geometry_msgs.msg import WrenchStamped
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from sensor_msgs.msg import Imu, JointState
+
+from imitation_ros.arrays import Array
+from imitation_ros.nodes.messages import SAMPLES, doubles, to_stamp
+from imitation_ros.robot.description import FEET, Robot
+from imitation_ros.robot.motion import Sample
+
+FIXED_FRAME = "odom"
+_DISPLAY_EVERY = 2  # samples
+
+
+class SamplePublisher:
+    """Publishes the sensors and the commands with one stamp, and what displays need beside them."""
+
+    def __init__(self, node: Node, robot: Robot, root_pose: Callable[[], Array]) -> None:
+        """`root_pose` gives (7,) the root link's position and quaternion at the last sample."""
+        self._robot, self._root_pose, self._published = robot, root_pose, 0
+        self._joints, self._commands = JointState(name=robot.joints), JointState(name=robot.joints)
+        self._pads = JointState(name=robot.pad_names)
+        self._imu = Imu(orientation_covariance=[-1.0] + [0.0] * 8)  # it gives no orientation
+        self._imu.header.frame_id = robot.imu.link
+        messages = {
+            "joint_states": self._joints,
+            "imu": self._imu,
+            "foot_pressure": self._pads,
+            "joint_commands": self._commands,
+        }
+        self._topics = [(node.create_publisher(type(m), topic, SAMPLES), m) for topic, m in messages.items()]
+        self._wrenches = [node.create_publisher(WrenchStamped, f"foot_wrench/{side}", 10) for side in FEET]
+        self._odom = node.create_publisher(Odometry, "odom", 10)
+
+    def publish(self, sample: Sample, nanoseconds: int) -> None:
+        """Publish one sample."""
+        stamp = to_stamp(nanoseconds)
+        self._joints.position, self._commands.position = doubles(sample.angles), doubles(sample.command)
+        self._pads.effort = doubles(sample.pressures)
+        spin, push = self._imu.angular_velocity, self._imu.linear_acceleration
+        spin.x, spin.y, spin.z = sample.gyro.tolist()
+        push.x, push.y, push.z = sample.acceleration.tolist()
+        for publisher, message in self._topics:
+            message.header.stamp = stamp
+            publisher.publish(message)
+        self._published += 1
+        if self._published % _DISPLAY_EVERY == 0:
+            self._display(sample)
+
+    def _display(self, sample: Sample) -> None:
+        """Publish what only displays read, if one listens."""
+        stamp = self._joints.header.stamp
+        for publisher, foot, forces in zip(
+            self._wrenches, self._robot.feet, np.split(sample.pressures, 2), strict=True
+        ):
+            if len(forces) and publisher.get_subscription_count():
+                message = WrenchStamped()
+                message.header.stamp, message.header.frame_id = stamp, foot.link
+                message.wrench.force.z = float(forces.sum())
+                message.wrench.torque.x, message.wrench.torque.y = (
+                    forces @ foot.pads[:, ::-1] * np.r_[1, -1]
+                ).tolist()
+                publisher.publish(message)
+        if self._odom.get_subscription_count():
+            odometry = Odometry(child_frame_id=self._robot.urdf.root)
+            odometry.header.stamp, odometry.header.frame_id = stamp, FIXED_FRAME
+            at, turn = odometry.pose.pose.position, odometry.pose.pose.orientation
+            at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w = self._root_pose().tolist()
+            self._odom.publish(odometry)

@@ -1,0 +1,111 @@
+"""A course of trials that keeps its run folder up to date."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from imitation_ros.imitation.coach import CoachSettings
+from imitation_ros.imitation.course import Course, Learner, Play
+from imitation_ros.imitation.reference import Reference
+from imitation_ros.imitation.teacher import Teacher
+from imitation_ros.imitation.trial import Attempt, Trial
+from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.runs.destination import claim_beside
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import KNOWLEDGE
+from imitation_ros.runs.storage import write_arrays
+from imitation_ros.runs.summary_text import closing_lines, notable_masses, trial_line
+from imitation_ros.runs.writer import UNFINISHED, RunWriter
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """The coach's parameters that say where a run comes from and where it goes.
+
+    Attributes:
+        out: The run folder. With `numbered`, the first name like it that is free.
+        experience: An earlier run whose trials go to the forward model.
+        origin: An earlier run whose learned motion is the first to build on.
+    """
+
+    robot: str = DEFAULT_ROBOT
+    backend: str = "sim"
+    out: str = "runs/run"
+    numbered: bool = True
+    overwrite: bool = False
+    resume: bool = False
+    experience: str = ""
+    origin: str = ""
+
+
+class Training:
+    """Opens or makes the run folder, and stores each trial before anything else is done with it."""
+
+    def __init__(
+        self,
+        run: RunSettings,
+        coach: CoachSettings,
+        options: Mapping[str, Any],
+        teacher: Teacher,
+        reference: Reference,
+        learner: Learner,
+        say: Callable[[str], None],
+    ) -> None:
+        """`options` are only stored, and `say` takes a line for the user. Raises InputError."""
+        self._robot, self._say = load_robot(run.robot), say
+        earlier, start = (
+            [RunFolder(path).trials() for path in (run.origin, run.experience) if path],
+            reference.trajectory,
+        )
+        # Since a resumed run began, its origin may have been replaced by a run of another clip.
+        if run.origin and np.array_equal(
+            RunFolder(run.origin).teacher().motion.points, teacher.motion.points
+        ):
+            start = earlier[0][-1].attempt.base
+        if run.resume:
+            self.folder = RunWriter(run.out)
+        else:
+            path = claim_beside(Path(run.out)) if run.numbered else Path(run.out)
+            self.folder = RunWriter.create(path, options, self._robot, teacher, reference, run.overwrite)
+        self.course = Course(
+            self._robot, teacher.motion, start, learner, coach, run.backend != "sim", earlier
+        )
+        self._masses = self.folder.summary["extra_mass_kg"]
+
+    def run(self, play: Play, on_judged: Callable[[], None] = lambda: None) -> bool:
+        """Go on from the stored trials to the end. Returns whether the motion was learned."""
+        folder, course = self.folder, self.course
+
+        def play_and_store(attempt: Attempt, number: int) -> Trial:
+            if knowledge := course.knowledge:
+                write_arrays(folder.path / KNOWLEDGE, knowledge.to_arrays())
+                self._masses = notable_masses(
+                    self._robot, knowledge.extra_masses, Kinematics(self._robot).mass
+                )
+            folder.add(number, trial := play(attempt, number))
+            return trial
+
+        self._say(f"Learning {folder.teacher().motion.duration:.1f} s of motion into {folder.path}")
+        for number, trial in enumerate(folder.trials(), 1):
+            folder.complete(number, trial)
+            self._say(trial_line(number, course.add(trial)))
+        for judged in course.run(play_and_store):
+            folder.conclude(course.history, course.outcome or UNFINISHED, self._masses)
+            self._say(trial_line(len(course.history), judged))
+            on_judged()
+        folder.conclude(course.history, course.outcome, self._masses)
+        for line in closing_lines(folder.summary):
+            self._say(line)
+        return bool(folder.summary["success"])
+
+    def keep_cut_short(self, trial: Trial) -> None:
+        """Store and count a trial that was under way when the run had to end."""
+        number = len(self.course.history) + 1
+        self.folder.add(number, trial)
+        judged = self.course.judge(trial)
+        self.folder.conclude(self.course.history, UNFINISHED, self._masses)
+        self._say(trial_line(number, judged))

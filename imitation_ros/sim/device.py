@@ -1,0 +1,85 @@
+"""PyBullet as a device of the control loop."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.control.device import Device, DeviceFault
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.motion import SAMPLE_S, Sample
+from imitation_ros.sim.sensors import Sensors
+from imitation_ros.sim.world import NOMINAL, STEP_S, Variation, World
+
+SETTLE_S = 0.3
+_STEPS_A_SAMPLE = round(SAMPLE_S / STEP_S)
+_STEPS_A_WATCH = 5
+_SHARES = np.linspace(0, 1, _STEPS_A_SAMPLE + 1)[1:, None]
+
+
+class SimulatedDevice(Device):
+    """Its physics advances by one period for each target written, and otherwise stands still. So runs repeat.
+
+    Attributes:
+        start_pose: (joints,) in which `reset` stands the robot up.
+    """
+
+    simulated = True
+
+    def __init__(
+        self, robot: Robot, payloads: Mapping[str, float] | None = None, variation: Variation = NOMINAL
+    ) -> None:
+        super().__init__(robot)
+        self.world, self.start_pose = World(robot, payloads, variation), robot.stance
+        self._target = self._next = robot.stance
+        self._samples, self._just_stood_up = 0, False
+        self.seed_noise(0)
+
+    def seed_noise(self, seed: int | list[int]) -> None:
+        """Start the sensors afresh, so that a trial's readings depend on nothing before it."""
+        self._sensors = Sensors(self.world, np.random.default_rng(seed), _STEPS_A_WATCH * STEP_S)
+
+    def reset(self) -> None:
+        """Stand the robot up, and let it settle."""
+        self._target, self._samples, self._just_stood_up = self.start_pose, 0, True
+        self.world.stand(self._target)
+        for _ in range(round(SETTLE_S / STEP_S)):
+            self.world.step(self._target)
+        self.seed_noise(0)
+
+    def enable(self) -> None:
+        """Accept targets."""
+        self.enabled = True
+
+    def hold(self) -> None:
+        """Drop the queued target."""
+        self.enabled, self.queued = False, 0
+
+    def write(self, target: Array) -> None:
+        """The servos' target goes there in a straight line during the next `read`."""
+        self._next, self.queued = target, 1
+
+    def glance(self) -> Sample:
+        """A sample of the robot as it is, without advancing the physics."""
+        self._sensors.watch()
+        return self._sensors.sample(self._samples * SAMPLE_S, self._target)
+
+    def read(self) -> Sample | None:
+        """Play the queued target, if there is one."""
+        if self._just_stood_up:
+            self._just_stood_up = False
+            return self.glance()
+        if not self.queued:
+            return None
+        if self._sensors.on_floor:
+            raise DeviceFault("more than its soles has touched the floor", "fallen")
+        for step, target in enumerate(self._target + _SHARES * (self._next - self._target), start=1):
+            self.world.step(target)
+            if step % _STEPS_A_WATCH == 0:
+                self._sensors.watch()
+        self._target, self._samples, self.queued = self._next, self._samples + 1, 0
+        return self._sensors.sample(self._samples * SAMPLE_S, self._target)
+
+    def close(self) -> None:
+        """Free the physics server."""
+        self.world.close()
