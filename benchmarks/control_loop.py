@@ -18,14 +18,14 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 
 from device_rigs import Hoap2Rig, Ros2ControlRig
-from tasks import KINEMATICS, ROBOT, reference
+from tasks import ROBOT, reference
 
 TARGET_MS = 1.0
 
 
 def turn_times(kind: type) -> np.ndarray:
     """Milliseconds for each sample: its turn, and the next, which finds none and sends the answer."""
-    rig, motion, times = kind(ROBOT).arm(), reference().planned_motion(KINEMATICS), []
+    rig, motion, times = kind(ROBOT).arm(), reference().planned_motion(ROBOT), []
     turn = rig.loop.turn
 
     def timed() -> bool:

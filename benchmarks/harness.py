@@ -21,6 +21,7 @@ from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.simulator import Simulator, trial_seed
+from imitation_ros.sim.world import Variation
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -48,15 +49,24 @@ class Method:
 class Task:
     """A teacher, its reference and action space, and a simulated robot to try motions on."""
 
-    def __init__(self, case: dict[str, str], prior: str = "balanced", retargeter: str = "gpcca") -> None:
-        self.robot, self.prior = load_robot(), prior
+    def __init__(
+        self, case: dict[str, str], prior: str = "balanced", retargeter: str = "gpcca", robot: str = "hoap2"
+    ) -> None:
+        self.robot, self.prior = load_robot(robot), prior
         self.kinematics = Kinematics(self.robot)
         teacher = teacher_of(case)
         self.teacher = human = teacher.motion
         angles = retarget(self.robot, human.points, human.rate, retargeter).angles
         self.reference = make_reference(self.kinematics, human, angles, prior)
         self.space = ActionSpace.through(self.reference, human.times, teacher.latent)
-        self.simulator = Simulator(self.robot, parse_payloads(self.robot, case["payload"]))
+        self._payloads, self.specimen = parse_payloads(self.robot, case["payload"]), 0
+        self.simulator = Simulator(self.robot, self._payloads)
+
+    def use_specimen(self, specimen: int) -> None:
+        """Make all further trials on the robot with these flaws."""
+        self.simulator.device.close()
+        self.simulator = Simulator(self.robot, self._payloads, Variation(specimen=specimen))
+        self.specimen = specimen
 
     def execute(self, attempt: Attempt, seed: int, number: int) -> Trial:
         """One counted trial."""
@@ -68,12 +78,15 @@ class Task:
         trial = self.execute(attempt, seed, number)
         return trial, judge(Measurement(self.kinematics, trial), self.teacher)
 
-    def learn(self, method: Method, seed: int) -> Iterator[Judged]:
-        """The trials of one run."""
+    def course(self, method: Method, seed: int) -> Course:
+        """A run that has made no trial yet."""
         model, planner = (
             replace(method.learner, seed=seed),
             replace(method.planner, seed=seed, prior=self.prior),
         )
         learner = LocalLearner(self.robot, self.space, model, planner)
-        course = Course(self.robot, self.teacher, self.reference, learner, method.coach)
-        return course.run(lambda attempt, number: self.execute(attempt, seed, number))
+        return Course(self.robot, self.teacher, self.reference, learner, method.coach, bool(self.specimen))
+
+    def learn(self, method: Method, seed: int) -> Iterator[Judged]:
+        """The trials of one run."""
+        return self.course(method, seed).run(lambda attempt, number: self.execute(attempt, seed, number))

@@ -19,11 +19,14 @@ import numpy as np
 from harness import Method, Task, cases
 
 from imitation_ros.arrays import Array, resample
+from imitation_ros.balance.reference import solve
 from imitation_ros.imitation.actions import LEANS, unchanged
 from imitation_ros.imitation.coach import CoachSettings, Judged
 from imitation_ros.imitation.experience import LearnerSettings
+from imitation_ros.imitation.identification.identify import identify
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import PlannerSettings
+from imitation_ros.robot.specimen import Specimen
 
 CONTROL_POINTS = 3  # over the motion: few, since every dimension costs a search trials
 LATENT_STEP, LEAN_STEP = 0.05, 0.012  # the first deviations of a search; the lean is in metres
@@ -41,18 +44,30 @@ class Search:
 
     def __init__(self, task: Task, seed: int) -> None:
         self._task, self._seed, self._numbers = task, seed, count(1)
+        self._specimen, self._base = Specimen.described(task.robot), task.reference
         self._scale = np.repeat([LATENT_STEP, LEAN_STEP], [task.space.latents, LEANS])
         self.start = np.zeros(CONTROL_POINTS * len(self._scale))
 
+    def prepare(self) -> Iterator[Judged]:
+        """On a flawed robot our own gentle trial, which gives a search the same model and stabiliser."""
+        task = self._task
+        if task.specimen:
+            next(self._numbers)
+            gentle = next(task.learn(Method(), self._seed))
+            self._specimen = identify([Measurement(task.kinematics, gentle[0])])[0]
+            kinematics = self._specimen.kinematics(task.robot)
+            self._base = solve(kinematics, self._base.targets, task.prior, self._base.configurations)
+            yield gentle
+
     def play(self, point: Array) -> tuple[Judged, float]:
         """One trial, and its cost: the share not balanced, and how far off centre the pressure was."""
-        task = self._task
+        task, kinematics = self._task, self._specimen.kinematics(self._task.robot)
         attempt = unchanged(task.kinematics, task.reference)
-        if point.any():
+        if point.any() or task.specimen:
             shares = np.linspace(0, 1, len(task.reference.configurations))
             points = point.reshape(CONTROL_POINTS, -1) * self._scale
             actions = resample(shares, np.linspace(0, 1, CONTROL_POINTS), points)
-            attempt = task.space.realise(task.kinematics, task.reference, actions, "planned")
+            attempt = task.space.realise(kinematics, self._base, actions, "planned", specimen=self._specimen)
         trial, verdict = task.play(attempt, self._seed, next(self._numbers))
         measured = Measurement(task.kinematics, trial)
         off_centre = measured.body.from_support(measured.centre_of_pressure, measured.shares)
@@ -63,6 +78,7 @@ class Search:
 def cma_es(task: Task, seed: int) -> Iterator[Judged]:
     """The reference, then CMA-ES about it."""
     search = Search(task, seed)
+    yield from search.prepare()
     yield search.play(search.start)[0]
     strategy = cma.CMAEvolutionStrategy(
         search.start, 1.0, {"seed": seed + 1, "popsize": POPULATION, "verbose": -9}
@@ -79,6 +95,7 @@ def cma_es(task: Task, seed: int) -> Iterator[Judged]:
 def random_search(task: Task, seed: int) -> Iterator[Judged]:
     """The reference, then random steps from the best so far."""
     search, rng = Search(task, seed), np.random.default_rng(seed)
+    yield from search.prepare()
     best, least, point = search.start, np.inf, search.start
     while True:
         judged, cost = search.play(point)

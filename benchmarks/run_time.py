@@ -30,8 +30,9 @@ from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.motion import HOLD_S, Motion
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.device import SETTLE_S
-from imitation_ros.sim.world import STEP_S, World
+from imitation_ros.sim.world import World
 
 TRIALS = 30
 CASE = "one_leg"
@@ -67,7 +68,7 @@ def through_ros(task: Task) -> None:
     """From the reset call until the last sample is in the commander's hands."""
     namespace, motion, numbers = (
         private_namespace(""),
-        task.reference.planned_motion(task.kinematics),
+        task.reference.planned_motion(task.robot),
         count(),
     )
     sim = subprocess.Popen(

@@ -9,10 +9,12 @@
   ros__parameters:
     learner: ipra             # or em, the baseline
     most_components: 8
-    weigh: true               # estimate the links' masses from the foot pressures
+    identify: true            # estimate the servos' give and lag, the joints' zeros and the IMU's mounting
+    weigh: true               # and the links' masses
 
 /**/planner:
   ros__parameters:
+    stabilise: true           # false plays every planned trial open loop
     lean: true                # false leaves only the PCA directions as actions, as in the paper
     message_components: 10    # the most that a message of belief propagation keeps
     # Standard deviations. Lengths are in sole widths.
@@ -22,6 +24,7 @@
     pressure_deviation: 0.06  # evidence: the centre of pressure is where it should be
     tipping_deviation: 0.3    # evidence: the sole does not turn, rad/s
     lean_change_deviation: 0.05  # evidence: the lean changes little from step to step
+    residual_share: 0.6       # of the last trial's unexplained error, that the next plan leans against
     babbling_latent: 0.04
     babbling_lean: 0.08
 

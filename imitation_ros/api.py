@@ -25,6 +25,7 @@ from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.setup import ReferenceSettings, TeacherSettings, load_reference, load_teacher
 from imitation_ros.runs.training import RunSettings, Training
 from imitation_ros.sim.simulator import Simulator, trial_seed
+from imitation_ros.sim.world import Variation
 
 Settings = TypeVar("Settings")
 _NEED_ROS = ("backend", "port", "baud", "controllers", "calibration", "realtime", "rviz", "record", "machine",
@@ -75,7 +76,7 @@ def learn(clip: str | Path | None = None, robot: str | Path | None = None, **opt
     learner = LocalLearner(
         described, space, settings(LearnerSettings, "forward_model"), settings(PlannerSettings, "planner")
     )
-    simulator = Simulator(described, payloads)
+    simulator = Simulator(described, payloads, Variation(specimen=values["specimen"]))
 
     def play(attempt: Attempt, number: int) -> Trial:
         readings = simulator.run(attempt.motion, trial_seed(values["seed"], str(number)))

@@ -11,16 +11,16 @@ from imitation_ros.sim.device import SimulatedDevice
 
 
 class Hoap2Rig(Rig):
-    def __init__(self, robot, stabiliser=None):
-        super().__init__(load_calibration(robot), stabiliser=stabiliser)
+    def __init__(self, robot):
+        super().__init__(load_calibration(robot))
         self.world = self.emulator.boards.world
 
 
 class SimRig(Rig):
-    def __init__(self, robot, stabiliser=None):
+    def __init__(self, robot):
         self.device = SimulatedDevice(robot)
         self.world = self.device.world
-        self._attach(stabiliser)
+        self._attach()
         self.loop.reset()
         self.loop.stop()
 
@@ -33,7 +33,7 @@ class SimRig(Rig):
 class Ros2ControlRig(Rig):
     """`silent` names the topics that bring nothing, by their place in what `FakeRobot.step` gives."""
 
-    def __init__(self, robot, stabiliser=None):
+    def __init__(self, robot):
         self.fake, self.silent = FakeRobot(robot), set()
         self.world, self.tamper = self.fake.world, lambda *messages: messages
         settings = Ros2ControlSettings("/robot")
@@ -41,7 +41,7 @@ class Ros2ControlRig(Rig):
             robot, settings, self.fake.command, lambda: self.fake.nanoseconds / 1e9
         )
         self.device.on_controller(self.fake.controller_joints)
-        self._attach(stabiliser)
+        self._attach()
         self.run(0.1)
 
     def run(self, seconds, until=lambda: False):

@@ -10,8 +10,9 @@ import time
 import numpy as np
 
 from imitation_ros.robot.description import load_robot
+from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors
-from imitation_ros.sim.world import STEP_S, World
+from imitation_ros.sim.world import World
 
 GRIPPER = 0.3  # rad, of a joint that no description has
 

@@ -1,6 +1,7 @@
 """The control loop wired to an emulator in this process, on the robot's clock alone; and motions to try."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import yaml
@@ -10,7 +11,10 @@ from imitation_ros.hardware.hoap2.device import Hoap2Device
 from imitation_ros.hardware.hoap2.emulator import Emulator
 from imitation_ros.hardware.hoap2.protocol import BAUD
 from imitation_ros.robot.description import load_robot
-from imitation_ros.robot.motion import SAMPLE_S, Motion, Readings
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.motion import SAMPLE_S, BalancePlan, Feedback, Motion, Readings
+from imitation_ros.robot.specimen import Specimen
+from imitation_ros.robot.sway import feedback_for
 
 
 def there_and_back(robot, seconds, **degrees):
@@ -30,6 +34,18 @@ def topple(robot):
     return there_and_back(robot, 2.0, lleg_joint_5=25, rleg_joint_5=25)
 
 
+def with_feedback(robot, motion):
+    """`motion`, with the plan to keep its centre of mass where the stance has it."""
+    kinematics = Kinematics(robot)
+    kinematics.update(kinematics.stance)
+    row = [1, 1], [0.5, 0.5], kinematics.stance[3:7], kinematics.centre_of_mass()[0], kinematics.soles
+    plan = BalancePlan(*(np.array([part] * len(motion.times)) for part in row))
+    specimen = Specimen.described(robot)
+    return replace(
+        motion, plan=plan, feedback=feedback_for(robot, specimen) or Feedback(specimen, 0.1, 0.1, 10)
+    )
+
+
 class Cable:
     """The bridge's end of a line, whose other end the rig serves."""
 
@@ -47,20 +63,20 @@ class Cable:
 
 
 class Rig:
-    def __init__(self, calibration, faults=None, baud=BAUD, stabiliser=None, **options):
+    def __init__(self, calibration, faults=None, baud=BAUD, **options):
         self.events, self._log, self._cable = [], io.StringIO(), Cable()
         self.emulator = Emulator(
             calibration, faults=faults, baud=baud, say=self.events.append, log=self._log, **options
         )
         self.relay = self.emulator.relay
         self.device = Hoap2Device(calibration, self._cable, lambda: self.relay.now_ms / 1000)
-        self._attach(stabiliser)
+        self._attach()
         self.alive, self.tamper = True, lambda frame: frame
         self.run(0.1)
 
-    def _attach(self, stabiliser):
+    def _attach(self):
         self.samples, self.trial, self.states = [], [], []
-        self.loop = ControlLoop(self.device, self._on_sample, lambda *s: self.states.append(s), stabiliser)
+        self.loop = ControlLoop(self.device, self._on_sample, lambda *s: self.states.append(s))
 
     def _on_sample(self, sample, in_trial):
         self.samples.append(sample)

@@ -90,12 +90,16 @@ class TrajectoryKinematics:
         """(frames, 2, 6) the floor's wrench at each sole's centre, split by `shares` (frames, 2)."""
         return shares[..., None] * self.wrench_at(self.support(shares)[0])[:, None]
 
-    def torques(self, sole_wrenches: Array) -> Array:
-        """(frames, joints) what the servos must supply, given the floor's (frames, 2, 6) at each sole."""
+    @cached_property
+    def generalised_forces(self) -> Array:
+        """(frames, velocity) the root's wrench and the joint torques that the motion needs in the air."""
         speeds = (self.velocities[1:] + self.velocities[:-1]) / 2
         changes = np.diff(self.velocities, axis=0) / self.step_s
-        free = [
-            self.kinematics.generalised_forces(*row)
-            for row in zip(self.configurations, speeds, changes, strict=True)
+        rows = zip(self.configurations, speeds, changes, strict=True)
+        return np.array([self.kinematics.generalised_forces(*row) for row in rows])
+
+    def torques(self, sole_wrenches: Array) -> Array:
+        """(frames, joints) what the servos must supply, given the floor's (frames, 2, 6) at each sole."""
+        return (self.generalised_forces - np.einsum("kfw,kfwv->kv", sole_wrenches, self.sole_jacobians))[
+            :, TWIST:
         ]
-        return (free - np.einsum("kfw,kfwv->kv", sole_wrenches, self.sole_jacobians))[:, TWIST:]

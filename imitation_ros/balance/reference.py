@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.optimiser import first_guess, optimise
@@ -13,13 +13,14 @@ from imitation_ros.balance.schedule import make_targets
 from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
 from imitation_ros.balance.terms.imitation import imitation
 from imitation_ros.balance.terms.linearisation import Linearisation
-from imitation_ros.balance.terms.torques import TORQUE_SHARE, torques
+from imitation_ros.balance.terms.torques import TORQUE_SHARE, efforts, torques
 from imitation_ros.balance.terms.traction import traction
 from imitation_ros.balance.terms.travel import travel
 from imitation_ros.balance.terms.zero_moment_point import SOLE_SHARE, zero_moment_point
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.directions import angles_between, directions, turned_toward
+from imitation_ros.retarget.likeness import Likeness, compare
 from imitation_ros.robot.kinematics import Kinematics
 
 MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6
@@ -30,6 +31,9 @@ _LAGGING = np.radians(
     25
 )  # a limb this far behind, and asked to outpace its servos, is worth slowing down for
 _WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
+# The likeness that makes a step needless: that at which a trial is accepted, and a margin for the playing.
+_ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, travel=0.62)
+_WORTH_A_STEP_DEG = 1.2  # of mean limb error
 
 
 def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | None = None) -> Trajectory:
@@ -62,7 +66,7 @@ def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
     if prior == "balanced":
         room = robot.feet[0].size / 2 * (SOLE_SHARE + 0.15)
         off_centre = np.abs(body.from_support(body.zmp, shares) / room).max(axis=1)
-        effort = np.abs(body.torques(body.sole_wrenches(shares)) / robot.torque).max(axis=1)
+        effort = np.abs(efforts(body, shares)).max(axis=1)
         strains += [(off_centre - 1) * (shares.max(axis=1) == 1), 5 * (effort - (1 + TORQUE_SHARE) / 2)]
     return np.maximum(np.max(strains, axis=0), 0) * np.isfinite(targets.teacher_times)
 
@@ -82,9 +86,34 @@ def slowed(trajectory: Trajectory, where: Array) -> Trajectory | None:
     return trajectory.retimed(np.r_[: inside[0], window, inside[-1] + 1 : len(times)])
 
 
+def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMotion) -> Likeness:
+    times = trajectory.targets.teacher_times
+    inside, points = np.isfinite(times), []
+    for configuration in trajectory.configurations[inside]:
+        kinematics.update(configuration)
+        points.append(kinematics.points)
+    return compare(np.array(points), resample(times[inside], teacher.times, teacher.points))
+
+
+def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
+    """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
+    planted, stepping = (
+        make_targets(kinematics, teacher, angles, lead_steps) for lead_steps in (False, True)
+    )
+    trajectory = solve(kinematics, planted, prior)
+    without = _likeness(kinematics, trajectory, teacher)
+    cramped = without.leg_amplitude < _ENOUGH.leg_amplitude or without.travel < _ENOUGH.travel
+    unlike = without.limb_error_deg > _ENOUGH.limb_error_deg or without.follows < _ENOUGH.follows
+    if np.array_equal(planted.contacts, stepping.contacts) or not (cramped or unlike):
+        return trajectory
+    stepped = solve(kinematics, stepping, prior)
+    gain = without.limb_error_deg - _likeness(kinematics, stepped, teacher).limb_error_deg
+    return stepped if cramped or gain > _WORTH_A_STEP_DEG else trajectory
+
+
 def make_reference(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
     """The reference for a teacher and its retargeted `angles` (frames, joints)."""
-    trajectory = solve(kinematics, make_targets(kinematics, teacher, angles), prior)
+    trajectory = _with_fewest_steps(kinematics, teacher, angles, prior)
     strains = strain(kinematics, trajectory, prior)
     for _ in range(_ROUNDS):
         if (slower := slowed(trajectory, strains > 0)) is None:

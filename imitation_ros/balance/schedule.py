@@ -14,10 +14,10 @@ from imitation_ros.robot.kinematics import ROOT, Kinematics
 
 _SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
 _SHORTEST_DOUBLE_S = 0.08
-_STEP_S = 0.6  # for a step of the lead-in or lead-out
-_SETTLE_S = 0.2
+_STEP_S = 0.8  # for a step of the lead-in or lead-out
+_SETTLE_S = 0.4
 _LEAD_SPEED = 0.3  # of a joint's top speed, on average
-_LONGEST_LEAD_S = 3.0
+_LONGEST_LEAD_S = 3.6
 _RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths by which the robot's then is, in mid-swing and raised
 _LIFT_S = 0.12
@@ -113,8 +113,13 @@ def _strides(contacts: Array, ankles: Array) -> Array:
     return strides
 
 
-def make_targets(kinematics: Kinematics, teacher: HumanMotion, angles: Array) -> Targets:
-    """The targets for retargeted `angles` (frames, joints), at the teacher's tempo."""
+def make_targets(
+    kinematics: Kinematics, teacher: HumanMotion, angles: Array, lead_steps: bool = True
+) -> Targets:
+    """The targets for retargeted `angles` (frames, joints), at the teacher's tempo.
+
+    Without `lead_steps`, the robot takes no step that the teacher did not take.
+    """
     times = np.linspace(0, teacher.duration, max(knots_in(teacher.duration), 1) + 1)
     rotations = root_rotations(robot_points(kinematics, angles), teacher.points)
     left = rotations[:, :, 1]  # stays level in a bow, unlike the forward axis
@@ -131,9 +136,11 @@ def make_targets(kinematics: Kinematics, teacher: HumanMotion, angles: Array) ->
     strides = _strides(contacts, turned(pair(points, "ankle"), -headings[:1]) / teacher.leg_length)
 
     standing = slice(0, max(np.argmin(np.r_[contacts.all(axis=1), False]), 1))
-    step_in = _stands_elsewhere(kinematics, postures[standing], attitudes[standing])
+    step_in = lead_steps and _stands_elsewhere(kinematics, postures[standing], attitudes[standing])
     blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in)
-    blend_out, contacts_out = _lead(kinematics, postures[-1], contacts[::-1], step_in or not contacts.all())
+    blend_out, contacts_out = _lead(
+        kinematics, postures[-1], contacts[::-1], lead_steps and (step_in or not contacts.all())
+    )
     leads = len(blend_in), len(blend_out)
 
     def led(values: Array, at_rest: Array) -> Array:

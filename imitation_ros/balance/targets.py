@@ -41,6 +41,15 @@ class Targets:
         return np.arange(len(self.postures)) * KNOT_S
 
     @property
+    def phases(self) -> Array:
+        """(knots,) the teacher's times, running on through the leads. Slowing leaves them as they are."""
+        inside = np.flatnonzero(np.isfinite(self.teacher_times))
+        if not len(inside):
+            return self.times
+        nearest = np.clip(np.arange(len(self.postures)), inside[0], inside[-1])
+        return self.teacher_times[nearest] + self.times - self.times[nearest]
+
+    @property
     def shares(self) -> Array:
         """(knots, 2) the share of the weight that each foot is to bear."""
         left = self.contacts[:, 0] / self.contacts.sum(axis=1)

@@ -5,14 +5,18 @@ from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.spatial.transform import Rotation, Slerp
+from scipy.spatial.transform import Rotation, RotationSpline
 
-from imitation_ros.arrays import Array, resample
-from imitation_ros.balance.targets import Targets
+from imitation_ros.arrays import Array, ease, resample
+from imitation_ros.balance.dynamics import TrajectoryKinematics, second_difference
+from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.robot.description import Robot
-from imitation_ros.robot.kinematics import ROOT, Kinematics
+from imitation_ros.robot.kinematics import ROOT
 from imitation_ros.robot.motion import SAMPLE_S, BalancePlan, Motion, limit_speed
+from imitation_ros.robot.specimen import Specimen
+from imitation_ros.robot.sway import feedback_for
 
+_FADE_S = 0.4  # in which the allowance for sag and zeros comes in, and goes
 _STORED_AS = {"attitudes": "leans"}  # its name in run folders and on topics
 
 
@@ -23,12 +27,14 @@ class Trajectory:
     targets: Targets
     configurations: Array
 
-    def motion(self, robot: Robot) -> Motion:
-        """Commands that lead the wanted angles by the servos' lag, from the stance to the stance."""
+    def _commands(self, robot: Robot, lag: Array | float, offsets: Array) -> Motion:
+        """The wanted angles, led by `lag` and with `offsets` (knots, joints) added, from stance to stance."""
         knots = self.targets.times
         times = np.arange(round(knots[-1] / SAMPLE_S) + 1) * SAMPLE_S
         spline = CubicSpline(knots, self.configurations[:, ROOT:], bc_type="clamped")
-        angles = np.clip(spline(times) + robot.servo_lag * spline(times, 1), robot.lower, robot.upper)
+        fade = ease(np.minimum(times, times[-1] - times) / _FADE_S)[:, None]
+        angles = spline(times) + lag * spline(times, 1) + fade * CubicSpline(knots, offsets)(times)
+        angles = np.clip(angles, robot.lower, robot.upper)
         angles[[0, -1]] = robot.stance
         inside = np.isfinite(self.targets.teacher_times)
         window = knots[inside]
@@ -38,19 +44,32 @@ class Trajectory:
         imitating = (times > window.min(initial=np.inf) - 1e-6) & (times < window.max(initial=0) + 1e-6)
         return Motion(times, limit_speed(robot, times, angles), np.where(imitating, teacher_times, np.nan))
 
-    def planned_motion(self, kinematics: Kinematics) -> Motion:
-        """`motion`, with the contacts, the trunk's attitude and the centre of mass at each of its rows."""
-        motion, knots, centres = self.motion(kinematics.robot), self.targets.times, []
-        for configuration in self.configurations:
-            kinematics.update(configuration)
-            centres.append(kinematics.centre_of_mass()[0])
+    def motion(self, robot: Robot) -> Motion:
+        """Commands for rigid servos, which lead the wanted angles by the servos' lag."""
+        return self._commands(robot, robot.servo_lag, np.zeros_like(self.targets.postures))
+
+    def planned_motion(self, robot: Robot, specimen: Specimen | None = None) -> Motion:
+        """Commands that make up for the lag, sag and zeros of `specimen`, with their plan and feedback.
+
+        By default the robot is as its description says.
+        """
+        specimen, knots, shares = (
+            specimen or Specimen.described(robot),
+            self.targets.times,
+            self.targets.shares,
+        )
+        body = TrajectoryKinematics(specimen.kinematics(robot), self.configurations, KNOT_S)
+        sag = specimen.compliance * body.torques(body.sole_wrenches(shares))
+        accelerations = second_difference(self.configurations[:, ROOT:], KNOT_S)
+        motion = self._commands(robot, specimen.lag, sag + specimen.inertia * accelerations - specimen.zeros)
         times = np.minimum(motion.times, knots[-1])
         plan = BalancePlan(
             (resample(times, knots, self.targets.contacts) > 0.25).astype(float),
-            Slerp(knots, Rotation.from_quat(self.configurations[:, 3:ROOT]))(times).as_quat(),
-            resample(times, knots, np.array(centres)),
+            resample(times, knots, shares),
+            RotationSpline(knots, Rotation.from_quat(self.configurations[:, 3:ROOT]))(times).as_quat(),
+            *(CubicSpline(knots, places)(times) for places in (body.centres, body.soles)),
         )
-        return replace(motion, plan=plan)
+        return replace(motion, plan=plan, feedback=feedback_for(robot, specimen))
 
     def retimed(self, positions: Array) -> "Trajectory":
         """The trajectory whose knots lie at these fractional knots of this one. It needs solving again."""

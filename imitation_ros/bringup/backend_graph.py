@@ -20,7 +20,13 @@ ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
 _SPLIT_SIM_NAMESPACE = "/hoap2_sim"
 BACKEND_NODES = {"sim": "sim", "real": "hoap2_bridge", "ros2_control": "ros2_control"}
 _BRIDGE = (BACKEND_NODES["real"],)
-_ONLY_FOR = {"payload": "sim", "port": "real", "calibration": "real", "controllers": "ros2_control"}
+_ONLY_FOR = {
+    "payload": "sim",
+    "specimen": "sim",
+    "port": "real",
+    "calibration": "real",
+    "controllers": "ros2_control",
+}
 _PEER = Option("peer", "", "the other machine's address; without one, ROS looks on this machine only",
                metavar="HOST", repeats=True)  # fmt: skip
 BAUD_OPTION = Option("baud", 115_200, "real only: the serial line's rate", _BRIDGE, metavar="RATE")
@@ -37,6 +43,7 @@ BACKEND_OPTIONS = (
     *ROBOT_OPTIONS,
     Option("payload", "", "simulator only: mass added to the link that a joint moves", ("sim",),
            metavar="JOINT=KG", repeats=True),
+    Option("specimen", 0, "simulator only: seed of the robot's flaws, 0 for none", ("sim",), metavar="N"),
     Option("seed", 0, "seed of the sensor noise and of the learner's choices",
            ("sim", "forward_model", "planner"), metavar="N"),
     Option("realtime", False, "simulate at a speed that can be watched", ("sim",)),

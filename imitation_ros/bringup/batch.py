@@ -20,7 +20,8 @@ from imitation_ros.resources import shipped_robots
 from imitation_ros.tables import as_text, read_table
 from imitation_ros.text import about
 
-_NAMES = ("start", "end", "payload", "seed", "prior", "retargeter", "model", "trials", "experience", "robot",
+_NAMES = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials",
+          "experience", "robot",
           "subject", "static", "asf", "rate", "names", "params")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _NAMES)
 COLUMNS = ("name", "learned", "trials", "falls", "limb_error_deg", "slowdown", "note")

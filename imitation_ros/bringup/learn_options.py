@@ -46,7 +46,7 @@ ALL_OPTIONS = (CLIP, *LEARN_OPTIONS)
 FILE_OPTIONS = ("clip", "static", "asf", "names", "model", "experience", "from", "params", "calibration")
 # What a run is of, and what else a resumed run must keep.
 _MOTION = ("clip", "start", "end", *(option.name for option in CLIP_OPTIONS), "prior", "retargeter", "model")
-_COURSE = ("backend", "payload", "seed", "experience", "from", "params")
+_COURSE = ("backend", "payload", "specimen", "seed", "experience", "from", "params")
 
 
 def _seconds(name: str, text: str) -> float:
@@ -75,8 +75,7 @@ def _take_over(path: str, values: dict[str, Any], kept: tuple[str, ...]) -> "Run
         values[name] = theirs
     if kept:
         values.setdefault("robot", str(run.path / ROBOT))
-    if run.robot().fingerprint != load_robot(values.get("robot", DEFAULT_ROBOT)).fingerprint:
-        raise InputError(f"{path} was made on another robot, {run.robot().name}")
+    run.require_robot(load_robot(values.get("robot", DEFAULT_ROBOT)))
     return run
 
 

@@ -13,6 +13,7 @@ from imitation_ros.errors import InputError
 CLIP = Option("clip", "", "a capture to stream at its own rate (default: listen to a capture system)")
 MIRROR_OPTIONS = (
     Option("model", "", "a GPCCA model from `imitate calibrate` (default: the general one)", metavar="FILE"),
+    Option("experience", "", "use the feedback that a run found for this robot", metavar="RUN"),
     Option("topic", "", "where a capture system's markers come (default: /markers)", metavar="NAME"),
     *WINDOW_OPTIONS,
     *(option for option in CLIP_OPTIONS if option.name != "static"),
@@ -24,7 +25,12 @@ def mirror_graph(given: Mapping[str, Any]) -> Graph:
     """The nodes for these values of `CLIP` and `MIRROR_OPTIONS`. Raises InputError."""
     values = with_defaults((CLIP, *MIRROR_OPTIONS), given)
     person = {name: values[name] for name in ("subject", "names")}
-    parameters = {**person, "model": values["model"], "once": bool(values["clip"])}
+    parameters = {
+        **person,
+        "model": values["model"],
+        "experience": values["experience"],
+        "once": bool(values["clip"]),
+    }
     if values["clip"]:
         if values["topic"]:
             raise InputError("give a clip or a topic, not both")

@@ -6,18 +6,22 @@ random. The replays are not trials: nothing learns from them, and the run folder
 examples:
   imitate check runs/squat
   imitate check runs/squat --spread 0.25 --replays 100
+  imitate check runs/squat --flawed
 """
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from imitation_ros.bringup.options import Option, add_options, option_values
 from imitation_ros.errors import InputError
 
 MOST_REPLAYS = 10_000
+_FACTORS = ("friction", "torso_mass", "servo_lag")
 _OPTIONS = (
     Option("replays", 30, "how many", metavar="N"),
     Option("spread", 0.1, "the largest change of each, as a share", metavar="SHARE"),
     Option("seed", 0, "seed of the changes", metavar="N"),
+    Option("flawed", False, "replay each on another flawed specimen, not on the run's own robot"),
     Option("payload", "", "a load to carry (default: the run's own)", metavar="JOINT=KG", repeats=True),
 )
 
@@ -44,17 +48,22 @@ def run(args: Namespace) -> int:
     robot, motion = folder.robot(), folder.motion()
     payloads = parse_payloads(robot, values["payload"]) if values["payload"] else folder.payloads()
 
-    robots = variations(count, spread, values["seed"])
+    first = folder.specimen + 1 + count * values["seed"]
+    robots = [
+        replace(changed, specimen=first + k if values["flawed"] else folder.specimen)
+        for k, changed in enumerate(variations(count, spread, values["seed"]))
+    ]
     times = list(tqdm(fall_times(robot, motion, payloads, robots), total=count, leave=False, disable=None))
     for changed, time in zip(robots, times, strict=True):
         if time is not None:
             factors = ", ".join(
-                f"{name.replace('_', ' ')} {factor - 1:+.0%}" for name, factor in vars(changed).items()
+                f"{name.replace('_', ' ')} {getattr(changed, name) - 1:+.0%}" for name in _FACTORS
             )
-            print(f"fell at {time:.1f} s with {factors}")
+            which = f" on specimen {changed.specimen}" if changed.specimen else ""
+            print(f"fell at {time:.1f} s{which} with {factors}")
     up = times.count(None)
     print(
-        f"{up} of {count} replays stayed up ({up / count:.0%}), "
+        f"{up} of {count} replays stayed up ({up / count:.0%}){' on flawed specimens' * values['flawed']}, "
         f"with friction, torso mass and servo lag each changed by up to {spread:.0%}."
     )
     return 0

@@ -26,14 +26,17 @@ def run(args: Namespace) -> int:
     from imitation_ros.hardware.hoap2.vendor_file import VendorFile
     from imitation_ros.robot.payloads import describe_payloads
     from imitation_ros.runs.folder import RunFolder
+    from imitation_ros.runs.open_loop import open_loop_verdict
 
     folder = RunFolder(args.folder)
-    rows = VendorFile.of(load_calibration(folder.robot(), args.calibration).encoders, folder.motion())
+    motion = folder.motion()
+    rows = VendorFile.of(load_calibration(folder.robot(), args.calibration).encoders, motion)
     inputs = [*stored_files(args.folder), calibration_file(args.calibration)]
     require_output(args.out, args.overwrite, inputs)
     with replacing(args.out) as partial:
         partial.write_text(rows.text(), encoding="ascii", newline="\n")
     print(f"wrote {args.out}: {len(rows.counts)} rows of 1 ms, beginning at the stance")
+    print(open_loop_verdict(folder, motion))
     if payloads := folder.payloads():
         print(
             f"It was learned with a load of {describe_payloads(payloads)}. Without that the robot may fall."

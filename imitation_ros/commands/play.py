@@ -38,6 +38,8 @@ def run(args: Namespace) -> int:
         values["robot"] = str(learned.robot().path)
     if learned and "payload" not in given and values["backend"] == "sim" and backend_is_here:
         values["payload"] = format_payloads(learned.payloads())
+    if learned and "specimen" not in given and values["backend"] == "sim" and backend_is_here:
+        values["specimen"] = learned.specimen
     robot = load_robot(values["robot"])
     content = read_source(args.source, robot)
     if backend_is_here:  # else only the bridge knows the pulse factors, and the player asks it

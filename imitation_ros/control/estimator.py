@@ -37,7 +37,7 @@ class StateEstimator:
     def forget(self) -> None:
         """Drop all history: the robot has been handled, or has not been heard."""
         self._recent: deque[tuple[float, Array]] = deque()
-        self._checked_at = -np.inf
+        self._checked_at, self._averaged_s = -np.inf, 0.0
         self._gravity: Array | None = None  # (3, 3) in the axes of each sole, and of the root link
         self.at_rest, self.weight_share = False, np.nan
         self.take_as_level()
@@ -67,7 +67,8 @@ class StateEstimator:
         self.odometry.update(self.tilt, step_s)
         felt = np.concatenate([raw.acceleration @ self._kinematics.sole_rotations, raw.acceleration[None]])
         before = felt if self._gravity is None else self._gravity
-        self._gravity = before + (felt - before) * min(step_s / _GRAVITY_S, 1)
+        self._averaged_s = min(self._averaged_s + step_s, _GRAVITY_S)
+        self._gravity = before + (felt - before) * step_s / self._averaged_s
         if len(raw.pressures):
             self.weight_share = raw.pressures.sum() / (self._kinematics.mass * GRAVITY)
         return sample

@@ -10,7 +10,7 @@ from imitation_ros.robot.motion import Sample
 NOT_UPRIGHT = "it is not upright"
 _LYING, _LEVEL = np.radians(30), np.radians(8)  # of the more level sole
 _WEIGHT_SHARES = (0.6, 2.0)  # of the bare robot's weight, on the pads of one that stands
-_BLOCKED = np.radians(25)  # between a joint and its target; at top speed a sound one lags by 11 degrees
+_BLOCKED = np.radians(14)  # between a joint and its target, beyond a sound servo's lag and sag
 
 
 def limited(robot: Robot, wanted: Array, last: Array, step_s: float) -> Array:
@@ -44,7 +44,8 @@ def fall_while_homing(estimate: StateEstimator, up_when_armed: Array) -> str:
 
 def blockage(robot: Robot, sample: Sample, driven: Array) -> str:
     """Which joint does not follow its target, or nothing."""
-    errors = np.abs(sample.command - sample.angles) * driven
+    sound = robot.speed * robot.servo_lag + (robot.torque / robot.servos.stiffness if robot.servos else 0)
+    errors = (np.abs(sample.command - sample.angles) - sound) * driven
     return f"{robot.joints[errors.argmax()]} does not follow its target" if errors.max() > _BLOCKED else ""
 
 

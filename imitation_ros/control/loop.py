@@ -1,7 +1,7 @@
 """The loop that every robot runs under: read, estimate, stabilise, guard, write."""
 
 from collections.abc import Callable
-from typing import Protocol
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,21 +10,23 @@ from imitation_ros.control import guards
 from imitation_ros.control.device import Device, DeviceFault
 from imitation_ros.control.estimator import StateEstimator
 from imitation_ros.control.resampler import Resampler
-from imitation_ros.control.setpoints import TOLERANCE_S, LiveStream, Playback, Setpoint
+from imitation_ros.control.setpoints import TOLERANCE_S, LiveStream, Playback
+from imitation_ros.control.stabiliser import Stabiliser
 from imitation_ros.control.states import ARMED, STOP_REQUESTED
 from imitation_ros.errors import ImitationError, InputError
-from imitation_ros.robot.motion import HOLD_S, Motion, Sample, ramp, require_driven, require_playable
+from imitation_ros.robot.motion import (
+    HOLD_S,
+    Feedback,
+    Motion,
+    Sample,
+    ramp,
+    require_driven,
+    require_playable,
+)
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
 _STANDING_S = 1.5  # on its feet before it is ready. Without pads, it is the operator's time to set it down.
 _AT_STANCE = np.radians(1)
-
-
-class Stabiliser(Protocol):
-    """Feedback. Whatever it asks for still passes the guards."""
-
-    def correct(self, setpoint: Setpoint, estimate: StateEstimator, step_s: float) -> Array:
-        """(joints,) radians to add to the setpoint's angles, `step_s` after the last call."""
 
 
 class ControlLoop:
@@ -42,19 +44,20 @@ class ControlLoop:
         device: Device,
         on_sample: Callable[[Sample, bool], None],
         on_state: Callable[[str, str], None] = lambda state, reason: None,
-        stabiliser: Stabiliser | None = None,
     ) -> None:
         """`on_sample` gets a sample every `SAMPLE_S`, and whether it is one of a trial's.
 
         `on_state` gets each new state and its reason, but for the `running` that `play` and `follow` cause.
         """
-        self.device, self._robot, self._stabiliser = device, device.robot, stabiliser
+        self.device, self._robot = device, device.robot
         self._on_sample, self._on_state = on_sample, on_state
         self.estimator = StateEstimator(device.robot)
         self.state, self.reason, self.target = "disarmed", "", device.robot.stance
         self.sample: Sample | None = None
         self._resampler: Resampler | None = None
         self._source: Playback | LiveStream | None = None
+        self._stabiliser: Stabiliser | None = None
+        self._wanted, self._correction, self._began = self.target, np.zeros(len(self.target)), 0.0
         self._request = ""  # `arm` or `reset`, until the device has answered
         self._written_for = -np.inf  # the time at which the last target is due
         self._up_when_armed: Array | None = None  # set until the robot stands in its stance
@@ -109,7 +112,8 @@ class ControlLoop:
         self._halt()
         self.device.reset()
         self._request = "reset"
-        self.turn()
+        while self._request and self.turn():
+            pass
 
     def stop(self, state: str = "disarmed", reason: str = STOP_REQUESTED) -> None:
         """Write no further target until armed again. Only a reset clears a fall."""
@@ -123,12 +127,17 @@ class ControlLoop:
         self._begin(motion, HOLD_S)
         self.state, self.reason, self._trial_begun = "running", "", False
 
-    def follow(self, angles: Array, seconds: float = 0.0) -> None:
-        """Make for a live target (joints,), to be there in `seconds`. Raises InputError."""
-        self._require_free_for(Motion.of(np.array([seconds]), angles[None]))
+    def follow(self, angles: Array, seconds: float = 0.0, feedback: Feedback | None = None) -> None:
+        """Make for a live target (joints,), to be there in `seconds`. Raises InputError.
+
+        The first target of a stream says whether the stream has `feedback`.
+        """
+        motion = replace(Motion.of(np.array([seconds]), angles[None]), feedback=feedback)
+        self._require_free_for(motion)
         if not isinstance(self._source, LiveStream):
             self._written_for = self._next_due() - self.device.period
             self._source = LiveStream(self._robot, self.target, self._written_for)
+            self._stabilise(motion, self._written_for)
         self._source.aim(angles, seconds)
         self.state, self.reason = "running", ""
 
@@ -179,11 +188,11 @@ class ControlLoop:
                 self._begin(Motion.of(np.zeros(1), self._robot.stance[None]), 0.0)
             self._home(self.sample.time)
             return
-        self.estimator.forget()
         if self.device.simulated:
             self.device.enable()
             self._enter("ready")
         else:
+            self.estimator.forget()
             self._enter("disarmed", "it stands, by the operator's word")
 
     def _next_due(self) -> float:
@@ -198,6 +207,14 @@ class ControlLoop:
         start = self._resampler.next_time(self._next_due() + run_up_s + approach.duration)
         self._source = Playback(approach, motion, start, hold_s)
         self._written_for = self._next_due() - device.period
+        self._stabilise(motion, start)
+
+    def _stabilise(self, motion: Motion, start: float) -> None:
+        device, self._stabiliser = self.device, None
+        self._wanted, self._correction, self._began = self.target, np.zeros(len(self.target)), start
+        if motion.feedback and (motion.plan or self.following):
+            ahead = device.live_lookahead if self.following else device.lookahead
+            self._stabiliser = Stabiliser(self._robot, motion, self.estimator.up, ahead * device.period)
 
     def _take(self, raw: Sample) -> None:
         step_s = raw.time - self.sample.time if self.sample else np.inf
@@ -212,7 +229,12 @@ class ControlLoop:
             self.estimator.take_as_level()
             self._trial_begun = True
         self.sample = self.estimator.update(raw, step_s, self.moving)
-        for sample in self._resampler.push(self.sample):
+        if self._stabiliser and self.moving:
+            self._correction = self._stabiliser.correct(
+                self.sample, raw.time - self._began, self._wanted, step_s
+            )
+        published = list(self._resampler.push(self.sample))
+        for sample in () if self._request == "reset" else published:  # while it is being stood up
             self._on_sample(
                 sample, bool(trial and trial.start - TOLERANCE_S < sample.time < trial.end + TOLERANCE_S)
             )
@@ -261,10 +283,7 @@ class ControlLoop:
                     self.stop("fault", "targets reached the robot too late")
                     return
             step_s = min(step_s, device.longest_gap)
-            setpoint = source.at(due) if isinstance(source, Playback) else source.step(due, step_s)
-            wanted = setpoint.angles
-            if self._stabiliser and self.commanded:
-                wanted = wanted + self._stabiliser.correct(setpoint, self.estimator, step_s)
-            self.target = guards.limited(self._robot, wanted, self.target, step_s)
+            self._wanted = source.at(due) if isinstance(source, Playback) else source.step(due, step_s)
+            self.target = guards.limited(self._robot, self._wanted + self._correction, self.target, step_s)
             self._written_for = due
             device.write(self.target)

@@ -1,25 +1,16 @@
 """Where the loop's targets come from: a whole motion, or a stream of live targets."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import Robot
-from imitation_ros.robot.motion import SAMPLE_S, BalancePlan, Motion, require_playable
+from imitation_ros.robot.motion import SAMPLE_S, Motion, require_playable
 
 TOLERANCE_S = 1e-6  # within which two times of a robot's clock are the same
 _JUMP_S = 0.1  # a live target may be this long at top speed from the one before
 _PAUSE_S = 0.3  # after which the next live target begins a new stream
 _APPROACH_SHARE = 0.15  # of its top speed, until a joint has caught up with a new stream
-
-
-class Setpoint(NamedTuple):
-    """What the robot is to do at one moment. `plan` is one row of the motion's, if that has any."""
-
-    angles: Array
-    plan: BalancePlan | None = None
 
 
 def from_now(robot: Robot, motion: Motion, start_s: float, held: Array) -> Motion:
@@ -54,8 +45,8 @@ class Playback:
         self._approach, self._motion = approach, motion
         self.start, self.end = start, start + round((motion.duration + hold_s) / SAMPLE_S) * SAMPLE_S
 
-    def at(self, time: float) -> Setpoint:
-        """The setpoint at `time`, linear between rows, and held before the first and after the last."""
+    def at(self, time: float) -> Array:
+        """(joints,) the target at `time`, linear between rows, and held outside them."""
         motion, time = self._motion, time - self.start
         if time < -TOLERANCE_S:
             motion, time = self._approach, time + self._approach.duration
@@ -65,9 +56,7 @@ class Playback:
         early = (
             (motion.times[after] - time) / span if span and time < motion.times[after] - TOLERANCE_S else 0.0
         )
-        angles = motion.angles[after] + early * (motion.angles[before] - motion.angles[after])
-        nearest = before if early > 0.5 else after
-        return Setpoint(angles, motion.plan and BalancePlan(*(rows[nearest] for rows in motion.plan)))
+        return motion.angles[after] + early * (motion.angles[before] - motion.angles[after])
 
 
 class LiveStream:
@@ -103,11 +92,11 @@ class LiveStream:
         self._origin, self._goal = self._position, goal
         self._set_out, self._arrival = self._time, self._time + seconds
 
-    def step(self, time: float, step_s: float) -> Setpoint:
-        """The setpoint at `time`, at most `step_s` of travel from the last."""
+    def step(self, time: float, step_s: float) -> Array:
+        """(joints,) the target at `time`, at most `step_s` of travel from the last."""
         top, self._time = self._robot.speed * step_s, time
         gap = self._on_line(time) - self._position
         self._caught_up |= np.abs(self._goal - self._position) <= _APPROACH_SHARE * top
         reach = np.where(self._caught_up, top, _APPROACH_SHARE * top)
         self._position = self._position + np.minimum(np.maximum(gap, -reach), reach)
-        return Setpoint(self._position)
+        return self._position

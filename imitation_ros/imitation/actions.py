@@ -17,6 +17,7 @@ from imitation_ros.balance.terms.torques import torques
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
+from imitation_ros.robot.specimen import Specimen
 
 LEANS = 2
 _RIDGE = 0.05  # in latent units: a direction along which the teacher moves less is hardly used
@@ -30,10 +31,18 @@ def envelope(knots: int) -> Array:
     return ease((from_end - 1) * KNOT_S / _FADE_S)[:, None]
 
 
+def carried(body: TrajectoryKinematics, shares: Array, joint_offsets: Array) -> Array:
+    """(knots, 2) how far `joint_offsets` move the centre of mass over a support that stays put."""
+    support = np.einsum("kf,kfwv->kwv", shares, body.sole_jacobians)
+    root = np.linalg.solve(support[..., :TWIST], -support[..., TWIST:] @ joint_offsets[..., None])
+    momenta = (body.momentum_maps[:, :2] @ np.c_[root[..., 0], joint_offsets][..., None])[..., 0]
+    return turned_flat(momenta / body.kinematics.mass, -body.support(shares)[1])
+
+
 def unchanged(kinematics: Kinematics, base: Trajectory, kind: str = "reference") -> Attempt:
     """The attempt that plays `base` as it is."""
     offsets, leans = np.zeros_like(base.targets.postures), np.zeros((len(base.configurations), LEANS))
-    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.planned_motion(kinematics))
+    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.planned_motion(kinematics.robot))
 
 
 @dataclass(frozen=True)
@@ -74,20 +83,21 @@ class ActionSpace:
         actions: Array,
         kind: str,
         variances: Array = _NO_VARIANCES,
+        specimen: Specimen | None = None,
     ) -> Attempt:
-        """The attempt that adds `actions` (knots, latents + 2) to `base`, within the solver's constraints."""
+        """The attempt that adds `actions` (knots, latents + 2) to `base`, within the solver's constraints.
+
+        Its commands are for `specimen`, whose masses `kinematics` has.
+        """
         actions, shares = actions * envelope(len(actions)), base.targets.shares
         joint_offsets, leans = actions[:, : self.latents] @ self.directions, actions[:, self.latents :]
         body = TrajectoryKinematics(kinematics, base.configurations, KNOT_S)
-        # The root moves so that the support stays put, and the latent offsets carry the centre of mass along.
-        support = np.einsum("kf,kfwv->kwv", shares, body.sole_jacobians)
-        root = np.linalg.solve(support[..., :TWIST], -support[..., TWIST:] @ joint_offsets[..., None])
-        carried = (body.momentum_maps[:, :2] @ np.c_[root[..., 0], joint_offsets][..., None])[..., 0]
-        carried = turned_flat(carried / kinematics.mass, -body.support(shares)[1])
-        centres = body.from_support(body.centres, shares) + carried + leans
+        centres = body.from_support(body.centres, shares) + carried(body, shares, joint_offsets) + leans
 
         def objective(at: Linearisation) -> Iterator[Term]:
             yield from (*nearness(at, body, joint_offsets), *centre_of_mass(at, centres), *torques(at))
 
         played = Trajectory(base.targets, optimise(kinematics, base.targets, base.configurations, objective))
-        return Attempt(kind, base, joint_offsets, leans, variances, played.planned_motion(kinematics))
+        return Attempt(
+            kind, base, joint_offsets, leans, variances, played.planned_motion(kinematics.robot, specimen)
+        )

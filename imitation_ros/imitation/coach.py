@@ -86,6 +86,7 @@ def next_request(
         return Request("plan", base)
     # The plan has stopped improving: look closer at the way to the trouble, then take it more slowly.
     trouble_s = whole[-1][1].trouble_s
-    if history[-1][0].attempt.kind != "babbling" and settings.gentle:
+    # On a physical robot that look is a risk of its own, and the last trial has shown the same way.
+    if history[-1][0].attempt.kind != "babbling" and settings.gentle and not careful:
         return Request("shortened", base, trouble_s)
     return Request("slower", base, trouble_s)

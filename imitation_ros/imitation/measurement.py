@@ -1,15 +1,15 @@
 """What the robot's own sensors say happened in a trial, at the knots of its targets."""
 
+import copy
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import convolve1d, maximum_filter1d
+from scipy.ndimage import convolve1d, gaussian_filter1d, maximum_filter1d
 
 from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.trial import Trial
-from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.odometry import leg_odometry
@@ -19,7 +19,7 @@ _SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _ROCKING = np.radians(1.5)  # with more tilt a sole is not flat, and leg odometry does not hold
 _ROCKING_RATE = 0.12  # rad/s
 _EDGE = 0.93  # of the way to a foot's outer pads, from where they may be saturated
-_LOADED = 0.2  # of the robot's weight
+_RIM = 0.6  # of the way from saturated pads to the sole's edge, where the load is then taken to be
 
 
 class Measurement:
@@ -44,11 +44,76 @@ class Measurement:
         shares = trial.attempt.base.targets.shares
         self._samples = np.arange(0, len(readings.times), _SAMPLES_A_KNOT)[: len(shares)]
         self.shares = shares[: len(self._samples)]
-        configurations = leg_odometry(kinematics, readings.angles[self._samples], self.shares.argmax(axis=1))
-        self.body = TrajectoryKinematics(kinematics, configurations, KNOT_S)
+        self.body = self._body(kinematics, np.zeros(len(self._robot.joints)))
         self.tipping = self._at_knots(np.array(rates))
         self.has_pads = bool(self._robot.pad_names)
         self.pressures = self._at_knots(readings.pressures).reshape(len(self.shares), 2, 4 * self.has_pads)
+
+    def _body(self, kinematics: Kinematics, zeros: Array) -> TrajectoryKinematics:
+        angles = self.trial.readings.angles[self._samples] + zeros
+        return TrajectoryKinematics(
+            kinematics, leg_odometry(kinematics, angles, self.shares.argmax(axis=1)), KNOT_S
+        )
+
+    def with_zeros(self, zeros: Array) -> "Measurement":
+        """The same trial, with `zeros` (joints,) added to what the encoders read."""
+        corrected = copy.copy(self)
+        corrected.body = self._body(self.body.kinematics, zeros)
+        for name, member in vars(Measurement).items():
+            if isinstance(member, cached_property):
+                vars(corrected).pop(name, None)
+        return corrected
+
+    @property
+    def knot_tilts(self) -> Array:
+        """(knots, 2) `tilts` at the knots."""
+        return self.tilts[self._samples]
+
+    @property
+    def acceleration(self) -> Array:
+        """(knots, 3) the accelerometer."""
+        return self._at_knots(self.trial.readings.acceleration)
+
+    @property
+    def commands(self) -> Array:
+        """(knots, joints) the targets that were sent."""
+        return self.trial.readings.commands[self._samples]
+
+    @property
+    def servo_errors(self) -> Array:
+        """(knots, joints) command less encoder."""
+        return self._at_knots(self.trial.readings.commands - self.trial.readings.angles)
+
+    @cached_property
+    def _beyond_pads(self) -> Array:
+        """(knots, 2, 2) metres from each foot's outer pads to the sole's edge, where they bear it all."""
+        gaps = np.array([foot.size - np.ptp(foot.pads, axis=0) for foot in self._robot.feet]) / 2
+        return np.sign(self.edgeward) * (np.abs(self.edgeward) > _EDGE) * gaps
+
+    @cached_property
+    def pad_places(self) -> Array:
+        """(knots, pads, 3) where the pads' forces act in `body`'s frame. Saturated ones stand for the rim."""
+        local = np.array([foot.pads - foot.centre[:2] for foot in self._robot.feet])
+        local = local + _RIM * self._beyond_pads[:, :, None]
+        places = self.body.soles[:, :, None] + local @ np.swapaxes(self.body.sole_rotations[..., :2], 2, 3)
+        return places.reshape(len(places), -1, 3)
+
+    @property
+    def pressure_doubt(self) -> Array:
+        """(knots, 2) metres by which saturated pads may misplace `centre_of_pressure`, forward and left."""
+        return (1 - _RIM) * np.einsum("kf,kfx->kx", self.load_shares, np.abs(self._beyond_pads))
+
+    @cached_property
+    def load_shares(self) -> Array:
+        """(knots, 2) the share of the weight on each foot: by the pads, or by where the ZMP lies."""
+        if self.has_pads:
+            return self.pressures.sum(axis=2) / self.loads[:, None]
+        right, apart = self.body.soles[:, 1, :2], (self.body.soles[:, 0] - self.body.soles[:, 1])[:, :2]
+        left = ((gaussian_filter1d(self.body.zmp, 2, axis=0) - right) * apart).sum(axis=1) / (apart**2).sum(
+            axis=1
+        )
+        left = np.where(self.shares.min(axis=1) > 0, np.clip(left, 0, 1), self.shares[:, 0])
+        return np.c_[left, 1 - left]
 
     def _at_knots(self, values: Array) -> Array:
         return convolve1d(values, [0.25, 0.5, 0.25], axis=0, mode="nearest")[self._samples]
@@ -63,11 +128,8 @@ class Measurement:
         """(knots, 2) in the frame of `body`. Without pads, the model's ZMP of the measured motion."""
         if not self.has_pads:
             return self.body.zmp
-        local = np.array([foot.pads - foot.centre[:2] for foot in self._robot.feet])
-        pads = self.body.soles[:, :, None, :2] + local @ np.swapaxes(
-            self.body.sole_rotations[..., :2, :2], 2, 3
-        )
-        return np.einsum("kfp,kfpx->kx", self.pressures, pads) / self.loads[:, None]
+        forces = self.pressures.reshape(len(self.pressures), -1)
+        return np.einsum("kp,kpx->kx", forces, self.pad_places[..., :2]) / self.loads[:, None]
 
     @cached_property
     def slides(self) -> Array:
@@ -98,13 +160,12 @@ class Measurement:
     @cached_property
     def steady(self) -> Array:
         """(knots,) whether the soles lie flat, well clear of any rocking or fall."""
-        rocking = np.linalg.norm(self.tilts[self._samples], axis=1) > _ROCKING
+        rocking = np.linalg.norm(self.knot_tilts, axis=1) > _ROCKING
         rocking |= np.linalg.norm(self.tipping, axis=1) > _ROCKING_RATE
         rocking[-1] |= self.trial.ending != "done"
         return ~maximum_filter1d(rocking, 5)
 
     @cached_property
     def trusted(self) -> Array:
-        """(knots,) whether `centre_of_pressure` is true: steady, and no loaded foot past its pads."""
-        loaded = self.pressures.sum(axis=2) > _LOADED * self.body.kinematics.mass * GRAVITY
-        return self.steady & ~(loaded & (np.abs(self.edgeward).max(axis=2) > _EDGE)).any(axis=1)
+        """(knots,) whether `centre_of_pressure` is about true: steady, and not all the load past the pads."""
+        return self.steady & ~self.on_edge

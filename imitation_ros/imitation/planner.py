@@ -1,7 +1,7 @@
 """The next motion to try: a plan by belief propagation, or babbling where it is safe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import LEANS, ActionSpace, envelope
 from imitation_ros.imitation.experience import Knowledge
-from imitation_ros.imitation.safe_variants import gentle, shortened
+from imitation_ros.imitation.residual import residual_at
+from imitation_ros.imitation.safe_variants import gentle, shortened, weight_shifts
 from imitation_ros.imitation.states import STEP_KNOTS, Layout, base_zmp
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.learning.babbling import smooth_noise
@@ -37,6 +38,7 @@ class PlannerSettings:
 
     seed: int = 0
     prior: str = "balanced"
+    stabilise: bool = True
     lean: bool = True
     message_components: int = 10
     latent_deviation: float = 0.05
@@ -45,6 +47,7 @@ class PlannerSettings:
     pressure_deviation: float = 0.06
     tipping_deviation: float = 0.3
     lean_change_deviation: float = 0.05
+    residual_share: float = 0.6
     babbling_latent: float = 0.04
     babbling_lean: float = 0.08
 
@@ -103,16 +106,28 @@ class Planner:
 
     def propose(self, request: Request, knowledge: Knowledge, number: int) -> Attempt:
         """The attempt for trial `number`."""
-        kinematics, model = Kinematics(self._robot, knowledge.extra_masses), knowledge.dynamics
+        specimen, model = knowledge.specimen, knowledge.dynamics
+        kinematics = specimen.kinematics(self._robot)
         base = self._base(kinematics, request)
         zmp = base_zmp(kinematics, base)
         actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), _NO_VARIANCES
         if model and request.mode not in ("gentle", "full"):
-            actions, variances = self._infer(model, zmp)
-        if request.mode in ("plan", "slower"):
-            return self._space.realise(kinematics, base, _at_knots(actions, base), "planned", variances)
-        actions = self._babble(model, actions, zmp, np.random.default_rng([self._settings.seed, number]))
-        return self._space.realise(kinematics, base, _at_knots(actions, base), "babbling", _NO_VARIANCES)
+            actions, variances = self._infer(
+                model, zmp, residual_at(knowledge.residual, base.targets.phases[::STEP_KNOTS])
+            )
+        kind = "planned" if request.mode in ("plan", "slower") else "babbling"
+        if kind == "babbling":
+            actions = self._babble(model, actions, zmp, np.random.default_rng([self._settings.seed, number]))
+            variances = _NO_VARIANCES
+        actions = _at_knots(actions, base)
+        if request.mode == "gentle":
+            actions[:, -1] += weight_shifts(kinematics, len(actions))
+        attempt = self._space.realise(kinematics, base, actions, kind, variances, specimen)
+        return (
+            attempt
+            if self._settings.stabilise
+            else replace(attempt, motion=replace(attempt.motion, feedback=None))
+        )
 
     def _base(self, kinematics: Kinematics, request: Request) -> Trajectory:
         """The version of the motion that is requested, solved again for the masses that are known."""
@@ -125,11 +140,12 @@ class Planner:
             base = slowed(base, _hard_part(kinematics, request)) or base
         return solve(kinematics, base.targets, self._settings.prior, base.configurations)
 
-    def _infer(self, model: ForwardModel, zmp: Array) -> tuple[Array, Array]:
+    def _infer(self, model: ForwardModel, zmp: Array, residual: Array) -> tuple[Array, Array]:
         """Actions (steps, latents + 2) and their variances, given the teacher and the aim of staying up."""
         settings, layout, steps = self._settings, self._layout, len(zmp)
         # A balanced base has already traded its ZMP against likeness; a copy has given it no thought.
         wanted = np.zeros_like(zmp) if settings.prior == "balanced" else -zmp
+        wanted = wanted - settings.residual_share * residual
         evidence = [
             Evidence.observations(
                 layout.size, layout.latent, np.zeros((steps, layout.latents)), settings.teacher_deviation

@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import ease
+from imitation_ros.arrays import Array, ease
 from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 
 _GENTLE_SHARE = 0.35  # of the way from the stance to each posture
+# Of the way from between the feet to the middle of one; less where nothing says how far the servos give.
+_SHIFT_SHARE, _BLIND_SHIFT_SHARE = 0.92, 0.6
+_EASING_S = 0.2
 _GENTLE_S, _RETURN_S = 6.0, 1.0
 _TURN_BACK_S = 0.3  # before the trouble
 _SHORTEST_S = 1.0
@@ -31,6 +35,16 @@ def gentle(kinematics: Kinematics, targets: Targets) -> Targets:
         headings=np.zeros(knots),
         strides=np.zeros((knots, 2)),
     )
+
+
+def weight_shifts(kinematics: Kinematics, knots: int) -> Array:
+    """(knots,) metres to the left: over to one foot and then the other, which shows how each leg gives."""
+    kinematics.update(kinematics.stance)
+    share = _SHIFT_SHARE if kinematics.robot.servos else _BLIND_SHIFT_SHARE
+    reach = share * np.linalg.norm(kinematics.soles[0] - kinematics.soles[1]) / 2
+    corners = np.array([0, 0.08, 0.25, 0.37, 0.63, 0.75, 0.92, 1]) * knots
+    sides = np.interp(np.arange(knots), corners, [0, 0, 1, 1, -1, -1, 0, 0])
+    return reach * gaussian_filter1d(sides, knots_in(_EASING_S))
 
 
 def shortened(trajectory: Trajectory, trouble_s: float) -> Trajectory:

@@ -15,9 +15,10 @@ from imitation_ros.arrays import Array
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.trajectory import Trajectory
-from imitation_ros.imitation.actions import ActionSpace
+from imitation_ros.imitation.actions import ActionSpace, carried
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.robot.kinematics import ROOT, Kinematics
+from imitation_ros.robot.specimen import Specimen
 
 STEP_KNOTS = 2
 
@@ -64,6 +65,25 @@ def base_zmp(kinematics: Kinematics, base: Trajectory) -> Array:
     return _over_steps(body.from_support(body.zmp, base.targets.shares))
 
 
+def leans_from(base: TrajectoryKinematics, body: TrajectoryKinematics, shares: Array) -> Array:
+    """(knots, 2) how much further forward and left than `base` the centre of mass of `body` is."""
+    return body.from_support(body.centres, shares) - base.from_support(base.centres, shares)
+
+
+def _played_offsets(measured: Measurement, specimen: Specimen) -> Array:
+    """(knots, joints) by which the commands that were sent take `specimen` away from the trial's base.
+
+    That covers the trial's actions, the stabiliser's, and what the commands got wrong about the robot.
+    """
+    base, robot = measured.trial.attempt.base, measured.body.kinematics.robot
+    times = base.targets.times[: len(measured.shares)]
+    extra, offsets = measured.commands - base.planned_motion(robot, specimen).at(times), []
+    follows, offset = KNOT_S / (KNOT_S + specimen.lag), np.zeros(len(robot.joints))
+    for row in extra:
+        offsets.append(offset := offset + follows * (row - offset))
+    return np.array(offsets)
+
+
 @dataclass(frozen=True)
 class Episode:
     """A trial's `states` (steps, ds), the actions `commanded` between them, and which of those to trust."""
@@ -72,27 +92,27 @@ class Episode:
     commanded: Array
     trusted: Array
 
-    @classmethod
-    def of(cls, measured: Measurement, space: ActionSpace) -> "Episode":
-        """A trial's episode. Leans are differences from the base, so they hardly depend on the masses."""
-        attempt, shares, body = measured.trial.attempt, measured.shares, measured.body
-        base = TrajectoryKinematics(body.kinematics, attempt.base.configurations[: len(shares)], KNOT_S)
-        leans = (body.from_support(body.centres, shares) - base.from_support(base.centres, shares))[
-            ::STEP_KNOTS
-        ]
-        latent = space.encode((body.configurations - base.configurations)[::STEP_KNOTS, ROOT:])
-        pressure = body.from_support(measured.centre_of_pressure, shares)
-        sensed = np.c_[leans, _over_steps(np.c_[measured.tipping, pressure])]
-        commanded = np.c_[space.encode(attempt.joint_offsets), attempt.leans][: len(shares) : STEP_KNOTS]
-        trusted = minimum_filter1d(measured.trusted, 3)[::STEP_KNOTS]
-        return cls(
-            np.c_[latent, leans, np.r_[sensed[:1], sensed[:-1]]],
-            commanded[1:],
-            (trusted & np.r_[False, trusted[:-1]])[:-1],
-        )
+    def transitions(self) -> tuple[Array, Array, Array]:
+        """States, actions and next states to learn from."""
+        return self.states[:-1][self.trusted], self.commanded[self.trusted], self.states[1:][self.trusted]
 
-    def transitions(self, zmp: Array) -> tuple[Array, Array, Array]:
-        """States, actions and next states to learn from, given the trial's `base_zmp`."""
-        states = self.states.copy()
-        states[1:, -2:] -= zmp[: len(self.commanded)]
-        return states[:-1][self.trusted], self.commanded[self.trusted], states[1:][self.trusted]
+
+def episode_of(measured: Measurement, space: ActionSpace, specimen: Specimen) -> Episode:
+    """A trial as departures from its base, for the robot that `specimen` describes."""
+    shares, body, trajectory = measured.shares, measured.body, measured.trial.attempt.base
+    kinematics = specimen.kinematics(body.kinematics.robot)
+    planned = TrajectoryKinematics(kinematics, trajectory.configurations[: len(shares)], KNOT_S)
+    moved = TrajectoryKinematics(kinematics, body.configurations, KNOT_S)
+    offsets = _played_offsets(measured, specimen)
+    along = space.encode(offsets)
+    commanded = np.c_[along, carried(planned, shares, offsets - along @ space.directions)][
+        STEP_KNOTS::STEP_KNOTS
+    ]
+    latent = space.encode((moved.configurations - planned.configurations)[::STEP_KNOTS, ROOT:])
+    leans = leans_from(planned, moved, shares)[::STEP_KNOTS]
+    pressure = moved.from_support(measured.centre_of_pressure if measured.has_pads else moved.zmp, shares)
+    sensed = np.c_[leans, _over_steps(np.c_[measured.tipping, pressure])]
+    sensed[:, -2:] -= base_zmp(kinematics, trajectory)[: len(sensed)]
+    states = np.c_[latent, leans, np.r_[sensed[:1], sensed[:-1]]]
+    trusted = minimum_filter1d(measured.trusted, 3)[::STEP_KNOTS]
+    return Episode(states, commanded, (trusted & np.r_[False, trusted[:-1]])[:-1])

@@ -3,20 +3,25 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, resample, spans
 from imitation_ros.balance.schedule import foot_heights
 from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.imitation.likeness import Likeness, compare
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.retarget.branches import short_arms
+from imitation_ros.retarget.directions import robot_points
+from imitation_ros.retarget.likeness import Likeness, compare
+from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.motion import SAMPLE_S
 
-AT_MOST = {"peak_tilt_deg": 4.0, "edge_s": 0.4, "last_sway_deg": 0.7, "limb_error_deg": 15.0}
+AT_MOST = {"tipping": 0.85, "edge_s": 0.4, "last_sway_deg": 0.7, "limb_error_deg": 15.0}
 AT_LEAST = {"foot_lift": 0.7, "follows": 0.7, "leg_amplitude": 0.65, "arm_amplitude": 0.85, "travel": 0.5}
-FIGURES = (*AT_MOST, *AT_LEAST, "foot_slide_mm", "slowdown", "worst_slowdown")
+FIGURES = (*AT_MOST, *AT_LEAST, "peak_tilt_deg", "foot_slide_mm", "slowdown", "worst_slowdown")
 _FAULTS = {
-    "peak_tilt_deg": "rocked by {:.1f} degrees",
+    "tipping": "rocked {:.0%} of the way to tipping over",
     "edge_s": "stood on the edge of its soles for {:.1f} s",
     "last_sway_deg": "was still swaying by {:.1f} degrees at the end",
     "limb_error_deg": "limbs were off by {:.0f} degrees",
@@ -30,6 +35,8 @@ _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
 _UNLOADED = 0.1  # of the load
 _TIPPING = np.radians(2)
 _LAST_S = 0.4
+_ROCKING_S = 0.06  # over which the tilt is smoothed, so that a landing's jolt is no rocking
+_BEYOND_REACH_DEG, _BELOW_REACH = 6.0, 0.3  # what balance and servos may cost a robot with short arms
 _SIDES = ("to the right", "forward", "to the left", "backward")  # by the axis of the tilt: +x, +y, -x, -y
 
 
@@ -86,19 +93,48 @@ def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
     }
 
 
+def _tipping(measured: Measurement) -> Array:
+    """(samples,) the share of a sole's margin that rocking uses up, by where it takes the capture point.
+
+    At 1, a robot that stood over the middle of one sole could no longer come back without a step.
+    """
+    height = float(np.median(measured.body.centres[:, 2]))
+    tilts = gaussian_filter1d(measured.tilts, _ROCKING_S / SAMPLE_S, axis=0, mode="nearest")
+    rates = np.diff(tilts, axis=0, prepend=tilts[:1]) / SAMPLE_S
+    ahead = height * np.abs(tilts + rates * np.sqrt(max(height, 0) / GRAVITY))
+    return (ahead / (measured.body.kinematics.robot.feet[0].size[::-1] / 2)).max(axis=1)
+
+
+def _limits(measured: Measurement, teacher: HumanMotion) -> tuple[dict[str, float], dict[str, float]]:
+    """`AT_MOST` and `AT_LEAST`, eased where even the retargeted postures fall short for lack of joints."""
+    kinematics, targets = measured.body.kinematics, measured.trial.attempt.base.targets
+    inside = np.isfinite(targets.teacher_times)
+    if not (inside.any() and short_arms(kinematics.robot)):
+        return AT_MOST, AT_LEAST
+    turns = np.swapaxes(Rotation.from_rotvec(targets.attitudes[inside]).as_matrix(), 1, 2)
+    points = robot_points(kinematics, targets.postures[inside]) @ turns
+    reach = compare(points, resample(targets.teacher_times[inside], teacher.times, teacher.points))
+    at_most = {"limb_error_deg": max(AT_MOST["limb_error_deg"], reach.limb_error_deg + _BEYOND_REACH_DEG)}
+    at_least = {"follows": min(AT_LEAST["follows"], reach.follows - _BELOW_REACH)}
+    return AT_MOST | at_most, AT_LEAST | at_least
+
+
 def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
     """The verdict on a measured trial."""
     trial, tilts = measured.trial, np.linalg.norm(measured.tilts, axis=1)
     on_edge = max(spans(measured.on_edge), key=lambda span: span[1] - span[0], default=(0, 0))
+    tipping = _tipping(measured)
     figures = {
+        "tipping": float(tipping.max()),
         "peak_tilt_deg": float(np.degrees(tilts.max())),
         "edge_s": (on_edge[1] - on_edge[0]) * KNOT_S if measured.has_pads else np.nan,
         "last_sway_deg": float(
             np.degrees(np.ptp(measured.tilts[-round(_LAST_S / SAMPLE_S) :], axis=0).max())
         ),
     } | _imitation(measured, teacher)
-    broken = [name for name, most in AT_MOST.items() if figures[name] > most]
-    broken += [name for name, least in AT_LEAST.items() if figures[name] < least]
+    at_most, at_least = _limits(measured, teacher)
+    broken = [name for name, most in at_most.items() if figures[name] > most]
+    broken += [name for name, least in at_least.items() if figures[name] < least]
     faults = tuple(_FAULTS[name].format(figures[name]) for name in broken)
 
     ended_s = min(float(trial.readings.times[-1]), trial.attempt.motion.duration)
@@ -111,7 +147,7 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
     if trial.attempt.kind == "babbling":
         faults = ("was only exploring",)
     troubles = {
-        "peak_tilt_deg": tilts.argmax() * SAMPLE_S,
+        "tipping": tipping.argmax() * SAMPLE_S,
         "edge_s": on_edge[0] * KNOT_S,
         "last_sway_deg": ended_s,
     }

@@ -1,7 +1,7 @@
 """What every backend shares: one set of topics and services over the control loop."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -28,7 +28,7 @@ from imitation_ros.nodes.messages import (
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.sample_publisher import SamplePublisher
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
-from imitation_ros.robot.motion import BalancePlan, Motion, Sample
+from imitation_ros.robot.motion import Motion, Sample
 
 _LEVELS = {
     "disarmed": DiagnosticStatus.WARN,
@@ -58,7 +58,7 @@ class BackendNode(StackNode):
         self.loop = ControlLoop(self.open_device(), self.publish_sample, self._on_state)
         self._trial, self._ending, self._refusal = "", "", ("", "")
         self._stamps: list[int] = []
-        self._plan: tuple[int, BalancePlan | None] = (-1, None)
+        self._plan: tuple[int, dict[str, Array]] = (-1, {})
         # Status comes last: whoever has heard it has also discovered the publishers of samples.
         self._samples = SamplePublisher(self, self.robot, self.root_pose)
         self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", 10)
@@ -99,7 +99,7 @@ class BackendNode(StackNode):
         """Play a motion or, if `live`, make for its only row."""
         streaming = live and self.loop.following
         if live:
-            self.loop.follow(motion.angles[0], motion.duration)
+            self.loop.follow(motion.angles[0], motion.duration, motion.feedback)
         else:
             self.loop.play(motion)
         if not streaming:
@@ -108,8 +108,8 @@ class BackendNode(StackNode):
 
     def _on_plan(self, message: Float64MultiArray) -> None:
         arrays = from_bundle(message)
-        if arrays.keys() >= {"id", *BalancePlan._fields}:
-            self._plan = int(arrays["id"]), BalancePlan.from_arrays(arrays)
+        if "id" in arrays:
+            self._plan = int(arrays["id"]), arrays
             self._status.publish(self.status())
 
     def _on_trajectory(self, message: JointTrajectory) -> None:
@@ -124,9 +124,8 @@ class BackendNode(StackNode):
             motion = from_trajectory(self.robot, message, loop.target)
             start_s = (stamp - now) / NANOSECONDS if (stamp := from_stamp(message.header.stamp)) else 0.0
             motion = from_now(self.robot, motion, start_s, loop.target)
-            identity, plan = self._plan
-            if plan and identity == plan_id(trial) and len(plan.contacts) == len(motion.times):
-                motion = replace(motion, plan=plan)
+            if self._plan[0] == plan_id(trial):
+                motion = motion.with_balance(self._plan[1])
             self.command(motion, trial, live=len(message.points) == 1)
         except ImitationError as error:
             self._refusal = trial, str(error)

@@ -9,19 +9,15 @@ from typing import Any
 import numpy as np
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import Imu, JointState
-from std_msgs.msg import Float64MultiArray
 
 from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import (
-    LATCHED,
     NANOSECONDS,
     SAMPLES,
     from_stamp,
-    plan_id,
-    to_bundle,
     to_trajectory,
 )
 from imitation_ros.nodes.process import StackNode, take_waiting
@@ -51,7 +47,6 @@ class BackendClient(BackendLink):
                 JointState, "joint_commands", partial(self._on_state, 3, "position"), SAMPLES
             ),
         ]
-        self._plans = node.create_publisher(Float64MultiArray, "balance_plan", LATCHED)
         super().__init__(node)
 
     def _on_state(self, stream: int, field: str, message: JointState) -> None:
@@ -134,9 +129,7 @@ class BackendClient(BackendLink):
         if self.simulated and self._node.count_publishers("status") > 1:
             raise InputError(f"two backends share the namespace {self._node.get_namespace()}")
         self._streams, self._trial = ({}, {}, {}, {}), name
-        if motion.plan:  # two topics keep no order, so the command waits until the plan is known to be there
-            self._plans.publish(to_bundle({"id": plan_id(name), **motion.plan._asdict()}))
-            self._node.wait_for(lambda: self.values["plan"] == str(plan_id(name)), "the backend", PATIENCE_S)
+        self.send_balance(motion, name)
         self.commands.publish(to_trajectory(self._robot, motion, name))
         self._node.wait_for(
             lambda: name in (self.values["trial"], self.values["refused"]), "the backend", PATIENCE_S

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 
 from diagnostic_msgs.msg import DiagnosticStatus
+from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
@@ -11,8 +12,9 @@ from imitation_ros.bringup.backend_graph import BACKEND_NODES
 from imitation_ros.control.states import AT_REST, describe
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.heartbeat import Heartbeat
-from imitation_ros.nodes.messages import COMMANDS, LATCHED
+from imitation_ros.nodes.messages import COMMANDS, LATCHED, plan_id, to_bundle
 from imitation_ros.nodes.process import StackNode
+from imitation_ros.robot.motion import Motion
 
 PATIENCE_S = 60.0  # for a backend that is known to be there
 SILENCE_S = 10.0  # after which a backend counts as gone
@@ -53,6 +55,7 @@ class BackendLink:
         self._expected, self._viewers = settings.backend, settings.onlookers
         self.state, self.simulated, self._heard_at = "", False, 0.0
         self.values: dict[str, str] = {}
+        self._plans = node.create_publisher(Float64MultiArray, "balance_plan", LATCHED)
         self._heartbeat = Heartbeat(node)
         self.commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
         self._reset = node.create_client(Trigger, "reset")
@@ -103,6 +106,12 @@ class BackendLink:
             elif not self.simulated:
                 node.say(f"Waiting for the operator: {describe(*before)}. {_ADVICE[self.state]}")
             node.wait_for(lambda before=before: (self.state, self.values["reason"]) != before)  # type: ignore[misc]
+
+    def send_balance(self, motion: Motion, trial: str) -> None:
+        """Hand over the motion's plan and feedback, and wait, since two topics keep no order."""
+        if arrays := motion.balance_arrays():
+            self._plans.publish(to_bundle({"id": plan_id(trial), **arrays}))
+            self._node.wait_for(lambda: self.values["plan"] == str(plan_id(trial)), "the backend", PATIENCE_S)
 
     def leave(self) -> None:
         """Stop being a commander. A bridge that has none left stops its robot."""

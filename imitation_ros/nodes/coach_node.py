@@ -21,7 +21,7 @@ from imitation_ros.runs.training import RunSettings, Training
 
 @dataclass(frozen=True)
 class ManifestSettings:
-    """`manifest` is a JSON file of the run's options. It is stored with the run, and steers nothing here."""
+    """`manifest` is a JSON file of the run's options. No learner sees it."""
 
     manifest: str = ""
 

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError
 from imitation_ros.mirror.controller import LONGEST_STEP_S, Mirror
+from imitation_ros.mirror.feedback import live_feedback
 from imitation_ros.mirror.watcher import Frame
 from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
@@ -41,6 +42,7 @@ class MirrorSettings:
     """Parameters of the mirror node. With `once`, it ends when the stream's publisher has gone."""
 
     model: str = ""
+    experience: str = ""
     subject: str = ""
     names: str = ""
     once: bool = False
@@ -61,6 +63,7 @@ class MirrorNode(StackNode):
             if settings.model
             else PoseModel.train(robot, *exercise_pairs(robot))
         )
+        self._feedback = live_feedback(robot, settings.experience)
         self._mirror = Mirror(model, settings.subject, settings.names)
         self._topic, self._trial = self.resolve_topic_name("markers"), f"mirror#{secrets.token_hex(3)}"
         self._encoders: Array = np.zeros(0)
@@ -137,6 +140,8 @@ class MirrorNode(StackNode):
     def work(self) -> int:
         """Mirror until told to end or, with `once`, until the stream has ended and the robot is at rest."""
         self._backend.prepare()
+        stance = Motion.of(np.zeros(1), self._robot.stance[None])
+        self._backend.send_balance(replace(stance, feedback=self._feedback), self._trial)
         self._listen()
         self._commanded_at = time.monotonic()
         while not (

@@ -12,6 +12,7 @@ from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.device import SimulatedDevice
 from imitation_ros.sim.simulator import trial_seed
+from imitation_ros.sim.world import Variation
 
 _IDLE_S = 0.1  # between samples of a robot that waits; its physics stands still, so that runs repeat
 _SAMPLES_A_POLL = 10  # at full speed, between looks at the services
@@ -22,6 +23,7 @@ class SimSettings:
     """Parameters of the sim node."""
 
     payload: str = ""
+    specimen: int = 0
     seed: int = 0
     realtime: bool = False
 
@@ -37,7 +39,8 @@ class SimNode(BackendNode):
     def open_device(self) -> SimulatedDevice:
         """PyBullet."""
         self._settings = self.settings(SimSettings)
-        self._device = SimulatedDevice(self.robot, parse_payloads(self.robot, self._settings.payload))
+        payloads = parse_payloads(self.robot, self._settings.payload)
+        self._device = SimulatedDevice(self.robot, payloads, Variation(specimen=self._settings.specimen))
         return self._device
 
     def stamp(self, sample: Sample) -> int:

@@ -1,7 +1,6 @@
 """What `imitate play` is given, as a motion that a backend takes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -77,5 +76,4 @@ def to_playable(
     require_playable(robot, limited)
     # Two rows at least, since a single one would be a live target.
     times = np.arange(max(np.ceil(motion.duration / SAMPLE_S - 1e-6), 1) + 1) * SAMPLE_S
-    plan = motion.plan if len(times) == len(motion.times) else None
-    return replace(Motion.of(times, limited.at(times)), plan=plan), too_fast
+    return Motion.of(times, limited.at(times)).with_balance(motion.balance_arrays()), too_fast

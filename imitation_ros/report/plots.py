@@ -9,11 +9,11 @@ from PIL import Image
 
 from imitation_ros.arrays import Array, named_under, resample
 from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.imitation.likeness import limb_errors
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.report.charts import Chart, Line, covering, svg_points, ticks
 from imitation_ros.report.stage import Stage, sentence
+from imitation_ros.retarget.likeness import limb_errors
 from imitation_ros.robot.description import FEET, SEGMENTS
 from imitation_ros.scene.replay import FRAME_S
 

@@ -1,10 +1,13 @@
 """Inverse kinematics on every frame: the baseline retargeter, and the maker of GPCCA's training pairs."""
 
+from collections.abc import Sequence
+
 import daqp
 import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.mocap.human import LIMBS
+from imitation_ros.retarget.branches import GRID, arm_path, short_arms
 from imitation_ros.retarget.directions import DIRECTIONS, TRUNK, chest_directions, direction_jacobians
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
@@ -39,8 +42,15 @@ class DirectRetargeter:
         self._ridge = np.diag(self._pull + DAMPING)
         self._no_rows = np.zeros((0, len(self._columns)))
 
-    def _solve(self, target: Array, unknowns: Array) -> tuple[Array, float]:
-        """Gauss-Newton over the root's pitch and the joints. Returns them and their cost."""
+    def _solve(self, target: Array, unknowns: Array, guided: Sequence[int] = ()) -> tuple[Array, float]:
+        """Gauss-Newton over the root's pitch and the joints. Returns them and their cost.
+
+        The `guided` unknowns stay in the cell of the grid in which they start.
+        """
+        lower, upper, guided = self._lower.copy(), self._upper.copy(), list(guided)
+        half = (upper - lower)[guided] / (GRID - 1) / 2
+        lower[guided] = np.maximum(lower[guided], unknowns[guided] - half)
+        upper[guided] = np.minimum(upper[guided], unknowns[guided] + half)
         configuration = np.concatenate([np.zeros(ROOT), self._robot.stance])
         for _ in range(MOST_STEPS):
             configuration[[4, 6]] = np.sin(unknowns[0] / 2), np.cos(unknowns[0] / 2)
@@ -54,13 +64,20 @@ class DirectRetargeter:
                 jacobian.T @ jacobian + self._ridge,
                 error @ jacobian + strain,
                 self._no_rows,
-                np.minimum(self._upper - unknowns, _LONGEST_STEP),
-                np.maximum(self._lower - unknowns, -_LONGEST_STEP),
+                np.minimum(upper - unknowns, _LONGEST_STEP),
+                np.maximum(lower - unknowns, -_LONGEST_STEP),
             )[0]
             unknowns = unknowns + step
             if np.abs(step).max() < SETTLED:
                 break
         return unknowns, float(error @ error + strain @ (unknowns - self._rest))
+
+    def _short_arms(self, wanted: Array) -> tuple[list[int], Array]:
+        """The unknowns of arms that have too few joints, and (frames, those) where each frame is to start."""
+        segments, arms = self._robot.segments, short_arms(self._robot)
+        places = [1 + self._joints.tolist().index(joint) for arm in arms for joint in segments[arm]]
+        paths = [arm_path(self._kinematics, arm, wanted) for arm in arms]
+        return places, np.concatenate([np.zeros((len(wanted), 0)), *paths], axis=1)
 
     def refine(self, points: Array, guesses: Array) -> Array:
         """As `retarget`, but each frame starts from its own row of `guesses` (frames, joints)."""
@@ -77,11 +94,17 @@ class DirectRetargeter:
         that its answer depends on its own pose alone.
         """
         angles, unknowns = np.tile(self._robot.stance, (len(points), 1)), self._rest
-        for frame, target in enumerate(chest_directions(points)):
-            unknowns, cost = self._solve(target, unknowns if consecutive else self._rest)
+        wanted = chest_directions(points)
+        guided, paths = self._short_arms(wanted) if consecutive else ([], np.zeros((len(points), 0)))
+        for frame, target in enumerate(wanted):
+            unknowns = unknowns.copy()
+            unknowns[guided] = paths[frame]
+            unknowns, cost = self._solve(target, unknowns if consecutive else self._rest, guided)
             if consecutive and cost > _DOUBTFUL and frame % _DOUBT_EVERY == 0:
                 for restart in self._restarts:
-                    afresh, its_cost = self._solve(target, restart)
+                    start = restart.copy()
+                    start[guided] = paths[frame]
+                    afresh, its_cost = self._solve(target, start, guided)
                     if its_cost < _CLEARLY_BETTER * cost:
                         unknowns, cost = afresh, its_cost
             angles[frame, self._joints] = unknowns[1:]

@@ -44,6 +44,21 @@ class Imu:
     accelerometer_range: float
 
 
+@dataclass(frozen=True)
+class Servos:
+    """Each joint's servo as a spring and a damper on a rotor. All are (joints,).
+
+    Attributes:
+        stiffness: N m/rad.
+        damping: N m s/rad.
+        rotor_inertia: kg m^2, at the joint.
+    """
+
+    stiffness: Array
+    damping: Array
+    rotor_inertia: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     """A humanoid. Every joint vector in the stack is in the order of `joints`, in radians.
@@ -54,6 +69,7 @@ class Robot:
             foot link, and lie at the front of its sole.
         feet: Left, then right.
         motor_counts: Encoder counts a degree by joint name, in the vendor's order. May be empty.
+        servos: None for servos that are taken to be rigid.
     """
 
     name: str
@@ -66,6 +82,7 @@ class Robot:
     servo_lag: float
     imu: Imu
     motor_counts: Mapping[str, float]
+    servos: Servos | None = None
 
     @cached_property
     def joints(self) -> tuple[str, ...]:
@@ -168,9 +185,26 @@ def _points(entry: Any, feet: tuple[Foot, ...], urdf: Urdf) -> tuple[str, ...]:
     return tuple(points)
 
 
+def _servos(entry: Any, names: list[str]) -> Servos:
+    """Each figure is one number, or a mapping by joint with a `default` for the rest."""
+    keys, columns = ("stiffness", "damping", "rotor_inertia"), []
+    for key in keys:
+        given = checked_section("servos", entry, keys)[key]
+        named = (
+            checked_section(f"servos.{key}", given, (), (*names, "default"))
+            if isinstance(given, dict)
+            else {"default": given}
+        )
+        figures = [named.get(name, named.get("default")) for name in names]
+        columns.append(
+            checked_numbers(f"servos.{key}, over the joints,", figures, (len(names),), positive=True)
+        )
+    return Servos(*columns)
+
+
 def _robot(path: Path, document: Any) -> Robot:
     keys = ("format", "name", "urdf", "segments", "points", "feet", "stance", "servo_lag", "imu")
-    document = checked_section("the description", document, keys, optional=["motor_counts"])
+    document = checked_section("the description", document, keys, optional=["motor_counts", "servos"])
     if document["format"] != FORMAT:
         raise InputError(f"format {document['format']!r} is not known; this release reads format {FORMAT}")
     urdf = read_urdf(path.parent / document["urdf"])
@@ -210,6 +244,7 @@ def _robot(path: Path, document: Any) -> Robot:
         motor_counts={
             _one_of("joint", k, names): float(n) for k, n in document.get("motor_counts", {}).items()
         },
+        servos=_servos(document["servos"], names) if "servos" in document else None,
     )
 
 

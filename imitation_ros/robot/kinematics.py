@@ -42,14 +42,19 @@ class Kinematics:
         masses: (1 + joints,) kilograms of the root link and of the link that each joint moves.
     """
 
-    def __init__(self, robot: Robot, extra_masses: Array | None = None) -> None:
-        """`extra_masses` (1 + joints,) are added at the centres of the links."""
+    def __init__(
+        self, robot: Robot, extra_masses: Array | None = None, trunk_shift: Array | None = None
+    ) -> None:
+        """`extra_masses` (1 + joints,) sit at the links' centres. `trunk_shift` moves the root's."""
         self.robot = robot
         try:
             self._model = model = pin.buildModelFromXML(robot.urdf.text, pin.JointModelFreeFlyer())
         except ValueError as error:
             raise InputError(f"cannot use the URDF {robot.urdf.path}: {error}") from error
         self._bodies = [1, *(model.getJointId(name) for name in robot.joints)]
+        if trunk_shift is not None:
+            trunk = model.inertias[1]
+            model.inertias[1] = pin.Inertia(trunk.mass, trunk.lever + trunk_shift, trunk.inertia)
         self.masses = np.array([model.inertias[body].mass for body in self._bodies])
         self._levers = np.array([model.inertias[body].lever for body in self._bodies])
         if extra_masses is not None:
@@ -128,6 +133,11 @@ class Kinematics:
         """(1 + joints, 3) the centre of mass of each link of `masses`."""
         transforms = np.array([self._data.oMi[body].homogeneous for body in self._bodies])
         return (transforms[:, :3, :3] @ self._levers[..., None])[..., 0] + transforms[:, :3, 3]
+
+    def link_jacobians(self) -> Array:
+        """(1 + joints, 6, velocity) of each link of `masses` at its centre, the linear part first."""
+        angular = self._data.J[3:, self._columns] * self._moves[self._bodies, None]
+        return np.concatenate([self._point_jacobians(self.link_centres(), self._bodies), angular], axis=1)
 
     def link_transforms(self, links: Sequence[str]) -> Array:
         """(len(links), 4, 4) the transform from each link's frame to the world."""

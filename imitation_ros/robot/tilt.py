@@ -40,21 +40,24 @@ class TiltEstimator:
         """Whether a fall is certain."""
         return bool(np.hypot(*self.tilt) > TIPPED)
 
-    def _other_foot_bears(self, pads: Array) -> bool:
-        """By the pads or, without any, by whether the other sole reaches below the bearing one's plane."""
-        own, other = self.foot, 1 - self.foot
+    def _hand_over(self, pads: Array) -> None:
+        """Make the other foot the bearing one if the pads say so or, without any, if its sole is lower."""
+        own, other, kinematics = self.foot, 1 - self.foot, self._kinematics
         if pads.size:
-            return bool(pads[other].sum() > max(1.5 * pads[own].sum(), self._flat_newtons))
-        kinematics = self._kinematics
-        height = (kinematics.soles[other] - kinematics.soles[own]) @ kinematics.sole_rotations[own, :, 2]
-        return bool(height < -_LOWER * kinematics.leg_length)
+            if pads[other].sum() > max(1.5 * pads[own].sum(), self._flat_newtons):
+                self.foot = other
+            return
+        up = kinematics.sole_rotations[own] @ np.array([-self.tilt[1], self.tilt[0], 1])
+        if (kinematics.soles[other] - kinematics.soles[own]) @ up < -_LOWER * kinematics.leg_length:
+            # A sole that turned as it left the floor was no tilt of the robot: that would turn both.
+            x, y, _ = up @ kinematics.sole_rotations[other]
+            self.foot, self.tilt = other, min(self.tilt, np.array([y, -x]), key=lambda tilt: tilt @ tilt)
 
     def update(self, sample: Sample, step_s: float = SAMPLE_S) -> None:
         """Take the next sample, `step_s` later. Leaves the kinematics at its angles, root at origin."""
         self._kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], sample.angles]))
         soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, len(sample.pressures) // 2)
-        if self._other_foot_bears(pads):
-            self.foot = 1 - self.foot
+        self._hand_over(pads)
         if self._soles_before is not None:
             turn = rotation_vector(self._soles_before[self.foot] @ soles[self.foot].T) / step_s
             blend = 1 - math.exp(-2 * math.pi * self._imu.gyro_bandwidth * step_s)

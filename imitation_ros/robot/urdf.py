@@ -41,6 +41,17 @@ class Urdf:
             self.text,
         )
 
+    def with_root_centre_moved(self, shift: list[float]) -> bytes:
+        """The file with absolute meshes, and the root link's centre of mass moved by `shift` metres."""
+        robot = ElementTree.fromstring(self.with_absolute_meshes())
+        root = next(link for link in robot.findall("link") if link.get("name") == self.root)
+        for inertial in root.findall("inertial"):
+            if (origin := inertial.find("origin")) is None:
+                origin = ElementTree.SubElement(inertial, "origin")
+            centre = map(float, origin.get("xyz", "0 0 0").split())
+            origin.set("xyz", " ".join(str(at + by) for at, by in zip(centre, shift, strict=True)))
+        return bytes(ElementTree.tostring(robot))
+
 
 def _joint(element: ElementTree.Element) -> Joint:
     name, limit, child = element.get("name"), element.find("limit"), element.find("child")

@@ -1,6 +1,5 @@
 """Reading a run folder. docs/formats.md describes its files."""
 
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -101,11 +100,11 @@ class RunFolder:
             raise InputError(f"{self.path} has no motion that is safe to play: {self.summary['outcome']}")
         motion = read_motion(self.path / MOTION, self.robot())
         accepted = self.trial(self.summary["trials"]).attempt.motion
-        # The plan is kept with the trial, and no longer applies once motion.csv has been edited.
+        # The plan and the feedback are kept with the trial. They do not apply to an edited motion.csv.
         same = motion.angles.shape == accepted.angles.shape and np.allclose(
             motion.angles, accepted.angles, atol=1e-4
         )
-        return replace(motion, plan=accepted.plan) if same else motion
+        return motion.with_balance(accepted.balance_arrays()) if same else motion
 
     def payloads(self) -> dict[str, float]:
         """The load that it was learned with, in kilograms by joint: as simulated, or else as weighed."""
@@ -114,3 +113,13 @@ class RunFolder:
             return {name: kg for name, kg in parse_payloads(robot, settings.get("payload", "")).items() if kg}
         weighed = {link: kg for link, kg in self.summary["extra_mass_kg"].items() if kg > 0}
         return {joint.name: weighed[joint.link] for joint in robot.urdf.joints if joint.link in weighed}
+
+    @property
+    def specimen(self) -> int:
+        """The seed of the simulated robot's flaws; 0 if it had none, or was not simulated here."""
+        return int(self.manifest["settings"].get("specimen", 0))
+
+    def require_robot(self, robot: Robot) -> None:
+        """Raise InputError unless the run was made on `robot`."""
+        if (own := self.robot()).fingerprint != robot.fingerprint:
+            raise InputError(f"{self.path} was made on another robot, {own.name}")

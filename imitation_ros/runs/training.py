@@ -15,6 +15,7 @@ from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.destination import claim_beside
+from imitation_ros.runs.findings import findings
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import KNOWLEDGE
 from imitation_ros.runs.storage import write_arrays
@@ -55,7 +56,7 @@ class Training:
         learner: Learner,
         say: Callable[[str], None],
     ) -> None:
-        """`options` are only stored, and `say` takes a line for the user. Raises InputError."""
+        """`options` are stored with the run, and `say` takes a line for the user. Raises InputError."""
         self._robot, self._say = load_robot(run.robot), say
         earlier, start = (
             [RunFolder(path).trials() for path in (run.origin, run.experience) if path],
@@ -71,9 +72,10 @@ class Training:
         else:
             path = claim_beside(Path(run.out)) if run.numbered else Path(run.out)
             self.folder = RunWriter.create(path, options, self._robot, teacher, reference, run.overwrite)
-        self.course = Course(
-            self._robot, teacher.motion, start, learner, coach, run.backend != "sim", earlier
-        )
+        careful = run.backend != "sim" or bool(
+            options.get("specimen")
+        )  # which stands in for a physical robot
+        self.course = Course(self._robot, teacher.motion, start, learner, coach, careful, earlier)
         self._masses = self.folder.summary["extra_mass_kg"]
 
     def run(self, play: Play, on_judged: Callable[[], None] = lambda: None) -> bool:
@@ -98,7 +100,8 @@ class Training:
             self._say(trial_line(len(course.history), judged))
             on_judged()
         folder.conclude(course.history, course.outcome, self._masses)
-        for line in closing_lines(folder.summary):
+        found = findings(self._robot, course.knowledge.specimen) if course.knowledge else []
+        for line in (*found, *closing_lines(folder.summary)):
             self._say(line)
         return bool(folder.summary["success"])
 

@@ -8,12 +8,14 @@ from imitation_ros.arrays import Array
 from imitation_ros.control.device import Device, DeviceFault
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import SAMPLE_S, Sample
+from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors
-from imitation_ros.sim.world import NOMINAL, STEP_S, Variation, World
+from imitation_ros.sim.world import NOMINAL, Variation, World
 
-SETTLE_S = 0.3
+SETTLE_S, _SOFT_SETTLE_S = 0.3, 2.0  # servos that give sway for longer
 _STEPS_A_SAMPLE = round(SAMPLE_S / STEP_S)
 _STEPS_A_WATCH = 5
+_SAMPLES_AT_REST = 55  # after a reset: over a second, in which the loop takes the gyro's zero
 _SHARES = np.linspace(0, 1, _STEPS_A_SAMPLE + 1)[1:, None]
 
 
@@ -32,7 +34,7 @@ class SimulatedDevice(Device):
         super().__init__(robot)
         self.world, self.start_pose = World(robot, payloads, variation), robot.stance
         self._target = self._next = robot.stance
-        self._samples, self._just_stood_up = 0, False
+        self._samples = 0
         self.seed_noise(0)
 
     def seed_noise(self, seed: int | list[int]) -> None:
@@ -41,9 +43,9 @@ class SimulatedDevice(Device):
 
     def reset(self) -> None:
         """Stand the robot up, and let it settle."""
-        self._target, self._samples, self._just_stood_up = self.start_pose, 0, True
+        self._target, self._samples, self.busy = self.start_pose, 0, True
         self.world.stand(self._target)
-        for _ in range(round(SETTLE_S / STEP_S)):
+        for _ in range(round((_SOFT_SETTLE_S if self.world.flaws.servos else SETTLE_S) / STEP_S)):
             self.world.step(self._target)
         self.seed_noise(0)
 
@@ -66,8 +68,9 @@ class SimulatedDevice(Device):
 
     def read(self) -> Sample | None:
         """Play the queued target, if there is one."""
-        if self._just_stood_up:
-            self._just_stood_up = False
+        if self.busy:
+            self._samples += 1
+            self.busy = self._samples < _SAMPLES_AT_REST
             return self.glance()
         if not self.queued:
             return None

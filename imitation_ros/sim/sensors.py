@@ -1,9 +1,10 @@
 """What the simulated robot senses: band-limited, saturating and noisy."""
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Sample
 from imitation_ros.sim.world import World
 
@@ -43,6 +44,7 @@ class Sensors:
         self._gyro, self._loads, self._watches = np.zeros(3), np.zeros((2, 3)), 0
         self._rotation, self._velocity, _ = world.imu_motion()
         self._sampled_velocity = self._velocity
+        self._mount = Rotation.from_rotvec(world.flaws.imu_mount).as_matrix()
         self.on_floor = False
 
     def watch(self) -> None:
@@ -59,15 +61,16 @@ class Sensors:
         robot, joints = self._world.robot, len(command)
         noise = self._noise * self._rng.standard_normal(len(self._noise))
         change = (self._velocity - self._sampled_velocity) / (self._watches * self._watch_s)
-        change[2] += GRAVITY
-        pressures = pad_forces(robot, self._loads / self._watches)
+        flaws, felt = self._world.flaws, (change - self._world.gravity) @ self._rotation @ self._mount
+        gyro = self._gyro @ self._mount + flaws.gyro_bias
+        pressures = flaws.pad_gains * pad_forces(robot, self._loads / self._watches)
         self._sampled_velocity, self._loads, self._watches = self._velocity, np.zeros((2, 3)), 0
         spin, push = robot.imu.gyro_range, robot.imu.accelerometer_range
         return Sample(
             time,
-            self._world.angles() + noise[:joints],
-            np.minimum(np.maximum(self._gyro + noise[joints : joints + 3], -spin), spin),
-            np.minimum(np.maximum(change @ self._rotation + noise[joints + 3 : joints + 6], -push), push),
+            self._world.angles() - flaws.zeros + noise[:joints],
+            np.minimum(np.maximum(gyro + noise[joints : joints + 3], -spin), spin),
+            np.minimum(np.maximum(felt + noise[joints + 3 : joints + 6], -push), push),
             np.maximum(pressures + noise[joints + 6 :], 0),
             command,
         )

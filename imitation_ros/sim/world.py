@@ -1,51 +1,45 @@
 """A robot on a flat floor in PyBullet. Unless pushed, only gravity, the floor and its servos act on it."""
 
-import os
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, unit
 from imitation_ros.errors import InputError
 from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.sim.bullet import STEP_S, bullet, silenced
+from imitation_ros.sim.flaws import Flaws, draw_flaws
+from imitation_ros.sim.servos import RigidServos, SoftServos
 
-STEP_S = 0.002
 FRICTION = 0.5  # a hard sole on a smooth floor
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """Hide what PyBullet's C code prints."""
-    sys.stdout.flush()
-    saved = {stream: os.dup(stream) for stream in (1, 2)}
-    with open(os.devnull, "w") as nowhere:
-        for stream in saved:
-            os.dup2(nowhere.fileno(), stream)
-    try:
-        yield
-    finally:
-        for stream, copy in saved.items():
-            os.dup2(copy, stream)
-            os.close(copy)
-
-
-with _silenced():
-    import pybullet as bullet
 
 
 @dataclass(frozen=True)
 class Variation:
-    """Factors on the floor's friction, the root link's mass and the servos' lag."""
+    """Factors on the floor's friction, the root link's mass and the servos' lag; and whose `draw_flaws`."""
 
     friction: float = 1.0
     torso_mass: float = 1.0
     servo_lag: float = 1.0
+    specimen: int = 0
 
 
 NOMINAL = Variation()
+
+
+@contextmanager
+def _urdf_of(robot: Robot, flaws: Flaws) -> Iterator[str]:
+    """The path of a URDF with the specimen's trunk. PyBullet cannot move a centre of mass once loaded."""
+    if not flaws.trunk_shift.any():
+        yield str(robot.urdf.path)
+        return
+    with NamedTemporaryFile(suffix=".urdf") as file:
+        file.write(robot.urdf.with_root_centre_moved(flaws.trunk_shift.tolist()))
+        file.flush()
+        yield file.name
 
 
 class World:
@@ -57,10 +51,11 @@ class World:
         """`payloads` adds kilograms at the centre of the link that each named joint moves."""
         self.robot = robot
         self._payloads = {robot.joint_index(name): kg for name, kg in (payloads or {}).items()}
-        self._variation = variation
-        self._gains = [STEP_S / (robot.servo_lag * variation.servo_lag)] * len(robot.joints)
-        self._torques = robot.torque.tolist()
-        with _silenced():
+        self._variation, self.flaws = variation, draw_flaws(robot, variation.specimen)
+        self.gravity = GRAVITY * unit(
+            np.r_[self.flaws.slope, -1]
+        )  # a level floor with gravity askew is a slope
+        with silenced():
             self._client = bullet.connect(bullet.DIRECT)
         self.stand(robot.stance)
 
@@ -72,7 +67,7 @@ class World:
         """Start from nothing, so that no trial inherits the solver's memory of the last."""
         client, robot = self._client, self.robot
         bullet.resetSimulation(physicsClientId=client)
-        bullet.setGravity(0, 0, -GRAVITY, client)
+        bullet.setGravity(*self.gravity, client)
         bullet.setTimeStep(STEP_S, client)
         plane = bullet.createCollisionShape(bullet.GEOM_PLANE, physicsClientId=client)
         self._floor = bullet.createMultiBody(0, plane, physicsClientId=client)
@@ -81,8 +76,8 @@ class World:
         )
         flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_IGNORE_VISUAL_SHAPES
         try:
-            with _silenced():
-                self._body = body = bullet.loadURDF(str(robot.urdf.path), flags=flags, physicsClientId=client)
+            with _urdf_of(robot, self.flaws) as path, silenced():
+                self._body = body = bullet.loadURDF(path, flags=flags, physicsClientId=client)
         except bullet.error as error:
             raise InputError(f"PyBullet cannot load the URDF {robot.urdf.path}") from error
         infos = [bullet.getJointInfo(body, k, client) for k in range(bullet.getNumJoints(body, client))]
@@ -93,9 +88,10 @@ class World:
         weighed = set(robot.urdf.weighed)
         for name, link in links.items():
             mass, _, inertia = bullet.getDynamicsInfo(body, link, client)[:3]
-            factor = self._variation.torso_mass if link == -1 else 1.0
+            factor = self._variation.torso_mass * self.flaws.masses[0] if link == -1 else 1.0
             if link in self._joints:
-                factor += self._payloads.get(self._joints.index(link), 0.0) / mass
+                joint = self._joints.index(link)
+                factor = self.flaws.masses[1 + joint] + self._payloads.get(joint, 0.0) / mass
             if name not in weighed:
                 factor = 1e-9  # PyBullet gives 1 kg to a link that is only a frame
             bullet.changeDynamics(
@@ -104,17 +100,17 @@ class World:
             )  # fmt: skip
         # A call of its own: given damping, PyBullet applies all the other arguments to the root link too.
         bullet.changeDynamics(body, -1, linearDamping=0, angularDamping=0, physicsClientId=client)
-        for link, speed in zip(self._joints, robot.speed, strict=True):
-            bullet.setJointMotorControl2(
-                body, link, bullet.POSITION_CONTROL, maxVelocity=speed, physicsClientId=client
-            )
+        driven, lag = (client, body, self._joints, robot), self._variation.servo_lag
+        self._servos = (
+            SoftServos(*driven, self.flaws, lag) if self.flaws.servos else RigidServos(*driven, lag)
+        )
         self._root_from_centre = bullet.invertTransform(*bullet.getDynamicsInfo(body, -1, client)[3:5])
 
     def stand(self, angles: Array) -> None:
         """Put the robot at rest at `angles`, its lower sole flat on the floor, its feet about the origin."""
         self._build()
         client, body = self._client, self._body
-        for link, angle in zip(self._joints, angles, strict=True):
+        for link, angle in zip(self._joints, angles + self.flaws.zeros, strict=True):
             bullet.resetJointState(body, link, angle, physicsClientId=client)
         soles = [
             bullet.multiplyTransforms(*self._link_pose(link), foot.centre, (0, 0, 0, 1))
@@ -130,10 +126,7 @@ class World:
 
     def step(self, target: Array) -> None:
         """Advance by `STEP_S` with the servos chasing `target` (joints,)."""
-        bullet.setJointMotorControlArray(
-            self._body, self._joints, bullet.POSITION_CONTROL, targetPositions=target.tolist(),
-            forces=self._torques, positionGains=self._gains, physicsClientId=self._client,
-        )  # fmt: skip
+        self._servos.drive(target)
         bullet.stepSimulation(self._client)
 
     def push(self, newtons: tuple[float, float, float]) -> None:
@@ -144,7 +137,7 @@ class World:
         return bullet.getLinkState(self._body, link, 0, 1, self._client)[4:6]
 
     def angles(self) -> Array:
-        """(joints,) the true joint angles."""
+        """(joints,) the true joint angles, which include the specimen's zeros."""
         return np.array([state[0] for state in bullet.getJointStates(self._body, self._joints, self._client)])
 
     def root_pose(self) -> Array:

@@ -84,7 +84,7 @@ def test_slowing_stops_at_its_limits():
 
 def test_a_motion_carries_its_contacts_attitude_and_centre_of_mass():
     trajectory = reference()
-    plan, at_knots = trajectory.planned_motion(KINEMATICS).plan, trajectory.configurations
+    plan, at_knots = trajectory.planned_motion(ROBOT).plan, trajectory.configurations
     assert (plan.contacts[::2] == trajectory.targets.contacts).all()
     assert np.abs((plan.attitudes[::2] * at_knots[:, 3:7]).sum(axis=1)) == pytest.approx(1)
     KINEMATICS.update(at_knots[90])

@@ -1,15 +1,14 @@
 """What holds under the control loop for every device, with foot pads and without."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from device_rigs import Hoap2Rig, Ros2ControlRig, SimRig, shoulder_degrees
-from robot_rig import there_and_back, topple, wave, without_pads
+from robot_rig import there_and_back, topple, wave, with_feedback, without_pads
 
+from imitation_ros.control.stabiliser import Stabiliser
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.robot.description import load_robot
-from imitation_ros.robot.motion import SAMPLE_S, BalancePlan
+from imitation_ros.robot.motion import SAMPLE_S
 
 ROBOT = load_robot()
 SHOULDER = ROBOT.joint_index("rarm_joint_1")
@@ -76,19 +75,12 @@ def test_a_live_target_takes_the_time_that_it_is_given(kind):
     assert shoulder_degrees(rig) == pytest.approx(60, abs=0.5)
 
 
-def test_a_stabiliser_sees_the_plan_and_is_held_to_the_limits(kind):
-    class Lunge:
-        def correct(self, setpoint, estimate, step_s):
-            return (raised(500) - ROBOT.stance) * (
-                setpoint.plan is not None and not setpoint.plan.contacts[0]
-            )
-
-    still = there_and_back(ROBOT, 0.4)
-    contacts = np.c_[still.times < 0.2, np.ones(21)]
-    rig = kind(ROBOT, Lunge()).arm()
-    commands = rig.play(
-        replace(still, plan=BalancePlan(contacts, np.zeros((21, 4)), np.zeros((21, 3))))
-    ).commands
+def test_a_correction_is_held_to_the_limits(kind, monkeypatch):
+    monkeypatch.setattr(
+        Stabiliser, "correct", lambda self, sample, time, *_: (raised(500) - ROBOT.stance) * (time > 0.2)
+    )
+    rig = kind(ROBOT).arm()
+    commands = rig.play(with_feedback(ROBOT, there_and_back(ROBOT, 0.4))).commands
     assert commands[:9, SHOULDER] == pytest.approx(ROBOT.stance[SHOULDER], abs=0.005)
     # The stand-in for ros2_control varies its period by a fifth.
     assert np.abs(np.diff(commands[:, SHOULDER])).max() == pytest.approx(

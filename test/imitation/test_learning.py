@@ -9,10 +9,11 @@ from tasks import KINEMATICS, ROBOT, first_trial, judged, play, reference, space
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
-from imitation_ros.imitation.states import Episode
+from imitation_ros.imitation.states import episode_of
 from imitation_ros.robot.motion import require_playable
+from imitation_ros.robot.specimen import Specimen
 
-NOTHING = Knowledge(np.zeros(26), None)
+NOTHING = Knowledge(Specimen.described(ROBOT), None)
 
 
 def knowledge_of(trials, prior="balanced", **settings):
@@ -56,7 +57,7 @@ def test_a_lean_moves_the_centre_of_mass_by_as_much():
     actions = np.tile([0, 0, 0, 0, 0.008, -0.012], (len(base.configurations), 1))
     trial = play(space("squat").realise(KINEMATICS, base, actions, "planned"))
     leaning, upright = (
-        Episode.of(Measurement(KINEMATICS, each), space("squat")).states[:, 4:6]
+        episode_of(Measurement(KINEMATICS, each), space("squat"), NOTHING.specimen).states[:, 4:6]
         for each in (trial, first_trial("squat"))
     )
     assert np.median(leaning - upright, axis=0) == pytest.approx([0.008, -0.012], abs=0.001)

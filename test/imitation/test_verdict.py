@@ -7,7 +7,7 @@ from tasks import KINEMATICS, first_trial, judged, play, reference, teacher
 
 from imitation_ros.balance.reference import solve
 from imitation_ros.imitation.actions import unchanged
-from imitation_ros.imitation.likeness import compare
+from imitation_ros.retarget.likeness import compare
 
 
 def test_the_balanced_reference_is_accepted():

@@ -102,7 +102,7 @@ def test_trials_give_every_sample_from_time_0_and_need_no_operator_between(node)
         assert ending == "done"
         assert readings.times == pytest.approx(np.arange(round((1 + HOLD_S) / SAMPLE_S) + 1) * SAMPLE_S)
         assert np.abs(readings.angles - motion.at(readings.times - ROBOT.servo_lag)).max() < 0.025
-        assert np.abs(readings.commands - motion.at(readings.times)).max() < 0.005
+        assert np.abs(readings.commands - motion.at(readings.times)).max() < 0.008  # 4 ms of jitter
         assert readings.pressures.sum(axis=1).mean() == pytest.approx(7.16 * 9.81, rel=0.02)
         assert readings.acceleration[:, 2].mean() == pytest.approx(9.81, rel=0.02)
 
@@ -148,7 +148,13 @@ def test_tipping_ends_the_trial_as_fallen_until_a_reset(node):
     assert ending == "fallen"
     assert readings.times[-1] == pytest.approx(0.96, abs=0.06)
     assert "fallen" in node.ask("arm").message
-    node.until(lambda: node.ask("reset").success and node.ask("arm").success)  # once it has been stood up
+
+    def armed_again():  # a stand-in may still be on its way to the floor, where it is stood up
+        if node.state in ("fallen", "fault", "disarmed") and node.ask("reset").success:
+            node.ask("arm")
+        return node.state == "ready"
+
+    node.until(armed_again)
     assert node.values["ending"] == "fallen"
 
 

@@ -7,10 +7,11 @@ from imitation_ros.errors import InputError
 from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.robot.tilt import TIPPED
+from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.replays import fall_times, variations
 from imitation_ros.sim.sensors import pad_forces
 from imitation_ros.sim.simulator import Simulator
-from imitation_ros.sim.world import STEP_S, Variation, World
+from imitation_ros.sim.world import Variation, World
 
 
 def moving(seconds, **offsets):

@@ -10,8 +10,9 @@ from imitation_ros.hardware.boards import Reading
 from imitation_ros.hardware.hoap2.calibration import FULL_SCALE, Calibration
 from imitation_ros.hardware.hoap2.faults import LASTS_MS, TIMED, Wire
 from imitation_ros.hardware.hoap2.relay import CAUSES, Relay
+from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors
-from imitation_ros.sim.world import STEP_S, World
+from imitation_ros.sim.world import World
 
 _SETTLE_STEPS = 150
 _STEPS_A_CONVERSION = 2  # of the analogue channels

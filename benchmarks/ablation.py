@@ -1,0 +1,65 @@
+"""What each part is worth on flawed specimens in our own simulator: passes, trials and falls without it.
+
+Run as `python benchmarks/ablation.py`; it needs the referee's cases in ../shared.
+"""
+
+import argparse
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+from harness import Method, Task, cases
+from learning import Learner, cma_es, ours, outcome, random_search
+
+from imitation_ros.imitation.experience import LearnerSettings
+from imitation_ros.imitation.planner import PlannerSettings
+
+TASKS = (("hoap2", "one_leg_loaded"), ("hoap2", "walk"), ("op3", "kick"), ("op3", "walk"))
+NO_PCA = {"latent_deviation": 0.0, "babbling_latent": 0.0}
+METHODS: dict[str, Learner] = {
+    "ours": partial(ours, Method()),
+    "no stabiliser": partial(ours, Method(planner=PlannerSettings(stabilise=False))),
+    "no identification": partial(ours, Method(learner=LearnerSettings(identify=False))),
+    "no GMR and belief propagation": partial(
+        ours, Method(planner=PlannerSettings(lean_deviation=0.0, **NO_PCA))
+    ),
+    "no PCA actions": partial(ours, Method(planner=PlannerSettings(**NO_PCA))),
+    "CMA-ES": cma_es,
+    "random search": random_search,
+}
+
+
+def outcomes(labels: list[str], specimens: int, budget: int, robot: str, case: str) -> np.ndarray:
+    """(methods, specimens, 2) the trials, infinite if none was accepted, and the falls."""
+    task, rows = Task(cases()[case], robot=robot), []
+    for specimen in range(1, specimens + 1):
+        task.use_specimen(specimen)
+        rows.append([outcome(METHODS[label](task, specimen), budget) for label in labels])
+    return np.swapaxes(np.array(rows), 0, 1)
+
+
+def main() -> None:
+    """Print a row for each method."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--specimens", type=int, default=2)
+    parser.add_argument("--budget", type=int, default=6)
+    parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=METHODS)
+    args = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        run = partial(outcomes, args.methods, args.specimens, args.budget)
+        results = np.stack(list(pool.map(run, *zip(*TASKS, strict=True))), axis=1)
+    names = " | ".join(" ".join(task) for task in TASKS)
+    print(f"| Method | Accepted | Falls a run | {names} |\n" + "|---" * (3 + len(TASKS)) + "|")
+    for label, result in zip(args.methods, results, strict=True):
+        trials, falls = result[..., 0], result[..., 1]
+        cells = [", ".join(f"{count:.0f}" if count < np.inf else "-" for count in row) for row in trials]
+        accepted = f"{np.isfinite(trials).sum()} of {trials.size}"
+        print(f"| {label} | {accepted} | {falls.mean():.1f} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+# ROBOTIS OP3. docs/robots.md explains each key. Lengths are metres, angles degrees.
+format: 1
+name: op3
+urdf: ../../urdf/op3.urdf
+
+segments:
+  left_leg: [l_hip_yaw, l_hip_roll, l_hip_pitch, l_knee, l_ank_pitch, l_ank_roll]
+  right_leg: [r_hip_yaw, r_hip_roll, r_hip_pitch, r_knee, r_ank_pitch, r_ank_roll]
+  torso: []
+  left_arm: [l_sho_pitch, l_sho_roll, l_el]
+  right_arm: [r_sho_pitch, r_sho_roll, r_el]
+
+points:
+  left: {hip: l_hip_pitch, knee: l_knee, ankle: l_ank_pitch, shoulder: l_sho_roll, elbow: l_el, wrist: left_hand}
+  right: {hip: r_hip_pitch, knee: r_knee, ankle: r_ank_pitch, shoulder: r_sho_roll, elbow: r_el, wrist: right_hand}
+
+# It has no foot sensors.
+feet:
+  left: {link: left_foot, centre: [0.024, 0.0125, -0.0305], size: [0.127, 0.08]}
+  right: {link: right_foot, centre: [0.024, -0.0125, -0.0305], size: [0.127, 0.08]}
+
+# The trunk leans forward a little, which brings its mass over the middle of the soles.
+stance:
+  l_hip_pitch: -23
+  l_knee: 40
+  l_ank_pitch: 22
+  r_hip_pitch: 23
+  r_knee: -40
+  r_ank_pitch: -22
+  l_sho_roll: 72
+  r_sho_roll: -72
+
+servo_lag: 0.048  # s: damping over stiffness
+
+# The XM430-W350 with the stock position gain of 800, at 11.1 V.
+servos:
+  stiffness: 17.5       # N m/rad
+  damping: 0.84         # N m s/rad, the motor's back EMF
+  rotor_inertia: 0.045  # kg m^2, at the output shaft
+
+imu: {link: imu_link, gyro_range: 2000, gyro_bandwidth: 41, accelerometer_range: 19.6}

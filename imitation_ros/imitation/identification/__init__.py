@@ -1,0 +1,1 @@
+"""From trials to a `Specimen`: how this one robot differs from its description."""

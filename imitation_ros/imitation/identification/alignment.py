@@ -1,0 +1,67 @@
+"""The joints' zeros and the inertial unit's mounting, from where gravity points while a sole is flat.
+
+A loaded sole lies on the floor, and two planted soles are equally high. The encoders and the accelerometer
+disagree with that by angles that are linear in both unknowns. Only sums along a leg show in any one pose,
+so the prior shares them out, and the joints of the arms are not seen at all.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.arrays import Array, skew
+from imitation_ros.balance.dynamics import UP, second_difference
+from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.imitation.identification.least_squares import robust_weights, smoothed, solve
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.kinematics import ROOT, TWIST
+
+_ZERO, _MOUNT = np.radians(0.7), np.radians(0.7)  # deviations of the priors
+_FLAT = np.radians(0.2)  # of a sole that bears all the weight. One that bears half may stand on an edge.
+_HEIGHT = 0.004  # leg lengths, between two planted soles
+_SMOOTHING_S = 0.2
+_INDEPENDENT = KNOT_S / 0.5  # the share of a knot's error that is its own
+
+
+def alignment_rows(measured: Measurement) -> Array:
+    """(rows, joints + 3 + 1) one trial's equations in the zeros and the mounting."""
+    body, knots = measured.body, len(measured.shares)
+    root = Rotation.from_quat(body.configurations[:, 3:ROOT]).as_matrix()
+    felt = (root @ measured.acceleration[..., None])[..., 0]
+    expected = second_difference(body.configurations[:, :3], KNOT_S) + GRAVITY * UP
+    # The rotation by which the root differs from leg odometry's, as factors of the unknowns and a value.
+    turn = np.zeros((knots, 3, body.configurations.shape[1] - ROOT + 4))
+    turn[:, :2, -4:-1], turn[:, :2, -1] = -root[:, :2], np.cross(UP, felt - expected)[:, :2] / GRAVITY
+    rows, weight = [], np.sqrt(_INDEPENDENT)
+    for foot in range(2):
+        tilt = turn.copy()
+        tilt[..., :-4] = body.sole_jacobians[:, foot, 3:, TWIST:]
+        tilt[..., -1] -= np.cross(UP, body.sole_rotations[:, foot, :, 2])
+        share = measured.load_shares[:, foot]
+        valid = measured.steady & (share > 0.3)
+        rows += [
+            smoothed(tilt[:, axis] * share[:, None] ** 2, valid, _SMOOTHING_S) * weight / _FLAT
+            for axis in (0, 1)
+        ]
+    apart = body.soles[:, 0] - body.soles[:, 1]
+    height = -(skew(apart) @ turn)[:, 2]
+    height[:, :-4] = (body.sole_jacobians[:, 0] - body.sole_jacobians[:, 1])[:, 2, TWIST:]
+    height[:, -1] -= apart[:, 2]
+    both = measured.steady & (measured.load_shares.min(axis=1) > 0.1)
+    rows.append(smoothed(height, both, _SMOOTHING_S) * weight / (_HEIGHT * body.kinematics.leg_length))
+    return np.concatenate(rows)
+
+
+def align(rows: Sequence[Array]) -> tuple[Array, Array]:
+    """The zeros (joints,) and the mounting (3,), from the `alignment_rows` of one or more trials."""
+    equations = np.concatenate(rows)
+    deviations, weights = (
+        np.r_[np.full(equations.shape[1] - 4, _ZERO), np.full(3, _MOUNT)],
+        np.ones(len(equations)),
+    )
+    for _ in range(3):
+        unknowns = solve(equations * weights[:, None], deviations)
+        weights = robust_weights(equations, unknowns, 2 * np.sqrt(_INDEPENDENT))
+    return unknowns[:-3], unknowns[-3:]

@@ -1,0 +1,41 @@
+"""A specimen from trials, and whether two specimens are the same robot."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from imitation_ros.imitation.identification.alignment import align, alignment_rows
+from imitation_ros.imitation.identification.dynamics import fit_dynamics
+from imitation_ros.imitation.identification.loads import Loads
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.specimen import Specimen
+
+# Two specimens differ by less than these if they are one robot with one load.
+_SAME_WEIGHT, _SAME_CENTRE = 0.02, 0.06  # of the weight, where pads tell it; sole widths
+_SAME_ZEROS, _SAME_GIVE = np.radians(0.8), np.radians(1.5)  # of any joint; of the servos at peak torque
+
+
+def identify(trials: Sequence[Measurement], weigh: bool = True) -> tuple[Specimen, list[Measurement]]:
+    """The specimen that one or more trials were played on, and the trials measured again with its zeros."""
+    kinematics = trials[0].body.kinematics
+    zeros, mount = align([alignment_rows(measured) for measured in trials])
+    aligned = [measured.with_zeros(zeros) for measured in trials]
+    prior = replace(Specimen.described(kinematics.robot), zeros=zeros, imu_mount=mount)
+    return fit_dynamics(kinematics, prior, [Loads.of(measured) for measured in aligned], weigh), aligned
+
+
+def same_robot(robot: Robot, first: Specimen, second: Specimen) -> bool:
+    """Whether the trials behind two specimens may be pooled."""
+    bodies, centres = [specimen.kinematics(robot) for specimen in (first, second)], []
+    for body in bodies:
+        body.update(body.stance)
+        centres.append(body.centre_of_mass()[0][:2])
+    gives = [np.mean(specimen.compliance * robot.torque) for specimen in (first, second)]
+    return bool(
+        (not robot.pad_names or abs(bodies[0].mass / bodies[1].mass - 1) < _SAME_WEIGHT)
+        and np.linalg.norm(centres[0] - centres[1]) < _SAME_CENTRE * robot.feet[0].size.min()
+        and np.abs(first.zeros - second.zeros).max() < _SAME_ZEROS
+        and abs(gives[0] - gives[1]) < max(_SAME_GIVE, max(gives) / 4)
+    )

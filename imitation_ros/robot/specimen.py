@@ -1,0 +1,59 @@
+"""How one particular robot differs from its description, as far as trials can tell."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.kinematics import Kinematics
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """A servo is taken to obey: command + zero = angle + lag * speed + inertia * acceleration
+    + compliance * torque.
+
+    Attributes:
+        extra_masses: (1 + joints,) kg at the centre of the root link, and of the link that each joint moves.
+        trunk_shift: (3,) m by which the root link's centre of mass is off, in its own axes.
+        zeros: (joints,) rad, a joint's true angle less what its encoder reads.
+        compliance: (joints,) rad/(N m), the inverse of the servo's stiffness.
+        lag: (joints,) s, the servo's time constant and the delay of its commands together.
+        inertia: (joints,) s^2, mostly the rotor's inertia over the stiffness.
+        imu_mount: (3,) the rotation vector that takes the inertial unit's readings into the root link's axes.
+    """
+
+    extra_masses: Array
+    trunk_shift: Array
+    zeros: Array
+    compliance: Array
+    lag: Array
+    inertia: Array
+    imu_mount: Array
+
+    @classmethod
+    def described(cls, robot: Robot) -> "Specimen":
+        """The robot that is just what its description says."""
+        count = len(robot.joints)
+        servos, none = robot.servos, np.zeros(count)
+        compliance, inertia = (
+            (1 / servos.stiffness, servos.rotor_inertia / servos.stiffness) if servos else (none, none)
+        )
+        return cls(
+            np.zeros(1 + count), np.zeros(3), none, compliance, none + robot.servo_lag, inertia, np.zeros(3)
+        )
+
+    def kinematics(self, robot: Robot) -> Kinematics:
+        """With these masses."""
+        return Kinematics(robot, self.extra_masses, self.trunk_shift)
+
+    def to_arrays(self) -> dict[str, Array]:
+        """Named arrays, for a message or a file."""
+        return asdict(self)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Specimen":
+        """The inverse of `to_arrays`; other names are ignored."""
+        return cls(*(arrays[field.name] for field in fields(cls)))

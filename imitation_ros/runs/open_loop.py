@@ -1,0 +1,22 @@
+"""Whether a learned motion holds without the feedback that a motion file cannot carry."""
+
+from dataclasses import replace
+
+from imitation_ros.robot.motion import Motion
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.sim.replays import fall_time
+from imitation_ros.sim.world import Variation
+
+
+def open_loop_verdict(folder: RunFolder, motion: Motion) -> str:
+    """A sentence on `motion`, the one that `folder` learned."""
+    if not motion.feedback:
+        return "It is played without feedback, by `imitate play` too."
+    lacking = "It was learned with feedback, which this file lacks."
+    if not folder.simulated or folder.manifest["settings"].get("machine") == "workstation":
+        return f"{lacking} It has never been tried without, and the robot may fall."
+    robot = Variation(specimen=folder.specimen)
+    fell_s = fall_time(folder.robot(), replace(motion, feedback=None), folder.payloads(), robot)
+    return f"{lacking} Without it the simulated robot " + (
+        "stays up." if fell_s is None else f"falls at {fell_s:.1f} s."
+    )

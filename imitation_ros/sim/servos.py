@@ -1,0 +1,87 @@
+"""What drives the simulated joints: PyBullet's own rigid motors, or springs and dampers on rotors."""
+
+from collections import deque
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.robot.description import Robot
+from imitation_ros.sim.bullet import STEP_S, bullet
+from imitation_ros.sim.flaws import Flaws
+
+_GEAR_NM = 1e4  # what a gear can pass on, which is to be no limit
+
+
+class RigidServos:
+    """Each follows its target with a first-order lag, whatever the load, up to its peak torque and speed."""
+
+    def __init__(self, client: int, body: int, joints: list[int], robot: Robot, lag_factor: float) -> None:
+        self._client, self._body, self._joints = client, body, joints
+        self._gains = [STEP_S / (robot.servo_lag * lag_factor)] * len(joints)
+        self._torques = robot.torque.tolist()
+        for joint, speed in zip(joints, robot.speed, strict=True):
+            bullet.setJointMotorControl2(
+                body, joint, bullet.POSITION_CONTROL, maxVelocity=speed, physicsClientId=client
+            )
+
+    def drive(self, target: Array) -> None:
+        """Chase `target` (joints,) during the next step."""
+        bullet.setJointMotorControlArray(
+            self._body, self._joints, bullet.POSITION_CONTROL, targetPositions=target.tolist(),
+            forces=self._torques, positionGains=self._gains, physicsClientId=self._client,
+        )  # fmt: skip
+
+
+class SoftServos:
+    """Each obeys: rotor inertia * acceleration = clipped(stiffness * error) - damping * speed - load.
+
+    PyBullet's joints have no rotor inertia. So each rotor is a wheel on a fixed stand, geared one to one to
+    its joint. A gear acts on the two joint coordinates alone, and puts no force on the robot as a whole.
+    """
+
+    def __init__(
+        self, client: int, body: int, joints: list[int], robot: Robot, flaws: Flaws, lag_factor: float
+    ) -> None:
+        assert flaws.servos
+        self._client, self._body, self._joints, self._flaws = client, body, joints, flaws
+        self._stiffness, self._damping = flaws.servos.stiffness, flaws.servos.damping * lag_factor
+        self._peak = robot.torque * flaws.strength
+        self._on_the_way: deque[Array] = deque(maxlen=1 + round(flaws.delay_s / STEP_S))
+        count = len(joints)
+        self._rotors, origins, unturned = list(range(count)), [(0, 0, 0)] * count, [(0, 0, 0, 1)] * count
+        self._stand = bullet.createMultiBody(
+            linkMasses=[1] * count, linkCollisionShapeIndices=[-1] * count, linkPositions=origins,
+            linkVisualShapeIndices=[-1] * count, linkOrientations=unturned, linkParentIndices=[0] * count,
+            linkInertialFramePositions=origins, linkInertialFrameOrientations=unturned,
+            linkJointTypes=[bullet.JOINT_REVOLUTE] * count, linkJointAxis=[(0, 0, 1)] * count,
+            physicsClientId=client,
+        )  # fmt: skip
+        bullet.changeDynamics(self._stand, -1, linearDamping=0, angularDamping=0, physicsClientId=client)
+        # The added inertia makes the step implicit, and so stable at any stiffness (Tan, Liu and Turk 2011).
+        inertias = flaws.servos.rotor_inertia + STEP_S * (self._damping + STEP_S * self._stiffness)
+        for rotor, (joint, inertia) in enumerate(zip(joints, inertias, strict=True)):
+            bullet.changeDynamics(
+                self._stand, rotor, localInertiaDiagonal=[inertia] * 3, physicsClientId=client
+            )
+            gear = bullet.createConstraint(
+                body, joint, self._stand, rotor, bullet.JOINT_GEAR, (0, 0, 1), (0, 0, 0), (0, 0, 0),
+                physicsClientId=client,
+            )  # fmt: skip
+            bullet.changeConstraint(gear, gearRatio=-1, maxForce=_GEAR_NM, physicsClientId=client)
+        for owner, free in ((body, joints), (self._stand, self._rotors)):
+            bullet.setJointMotorControlArray(
+                owner, free, bullet.VELOCITY_CONTROL, forces=[0] * count, physicsClientId=client
+            )
+
+    def drive(self, target: Array) -> None:
+        """Chase `target` (joints,), once it has arrived, during the next step."""
+        self._on_the_way.append(target + self._flaws.zeros)
+        states = bullet.getJointStates(self._body, self._joints, self._client)
+        angles, speeds = np.array([state[:2] for state in states]).T
+        errors, play = self._on_the_way[0] - angles - STEP_S * speeds, self._flaws.play
+        pull = self._stiffness * (errors - np.minimum(np.maximum(errors, -play), play))
+        torques = np.minimum(np.maximum(pull, -self._peak), self._peak) - self._damping * speeds
+        bullet.setJointMotorControlArray(
+            self._stand, self._rotors, bullet.TORQUE_CONTROL, forces=torques.tolist(),
+            physicsClientId=self._client,
+        )  # fmt: skip

@@ -1,0 +1,84 @@
+"""Identifying a flawed specimen, and learning on it."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from tasks import KINEMATICS, ROBOT, reference, space
+
+import imitation_ros
+from imitation_ros.imitation.experience import Knowledge
+from imitation_ros.imitation.identification.identify import identify, same_robot
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.trial import Trial
+from imitation_ros.mocap.example import write_example
+from imitation_ros.robot.specimen import Specimen
+from imitation_ros.runs.findings import findings
+from imitation_ros.runs.open_loop import open_loop_verdict
+from imitation_ros.sim.simulator import Simulator
+from imitation_ros.sim.world import Variation
+
+LEGS = np.r_[ROBOT.segments["left_leg"], ROBOT.segments["right_leg"]]
+DESCRIBED = Specimen.described(ROBOT)
+
+
+@pytest.fixture(scope="module")
+def found():
+    """For some specimens, their flaws and what one gentle trial shows of them."""
+    planner, pairs = Planner(ROBOT, space(), PlannerSettings()), []
+    gentle = planner.propose(Request("gentle", reference()), Knowledge(DESCRIBED, None), 1)
+    for specimen in (0, 1, 2):
+        simulator = Simulator(ROBOT, variation=Variation(specimen=specimen))
+        trial = Trial(gentle, simulator.run(gentle.motion), simulator.loop.state)
+        assert not trial.fell
+        pairs.append((simulator.world.flaws, identify([Measurement(KINEMATICS, trial)])[0]))
+    return pairs
+
+
+def test_one_gentle_trial_finds_stiffness_delay_and_weight(found):
+    for flaws, specimen in found[1:]:
+        servos = flaws.servos
+        assert specimen.compliance[LEGS].mean() == pytest.approx((1 / servos.stiffness[LEGS]).mean(), rel=0.3)
+        lag = (servos.damping / servos.stiffness)[LEGS].mean() + flaws.delay_s
+        assert specimen.lag[LEGS].mean() == pytest.approx(lag, abs=0.012)
+        assert specimen.kinematics(ROBOT).mass == pytest.approx(KINEMATICS.masses @ flaws.masses, rel=0.04)
+
+
+def test_the_zeros_that_it_finds_level_the_soles(found):
+    def soles(zeros):
+        KINEMATICS.update(KINEMATICS.stance + np.r_[np.zeros(7), zeros])
+        return (KINEMATICS.sole_rotations[0].T @ KINEMATICS.sole_rotations[1])[:2, 2]
+
+    before = sum(np.linalg.norm(soles(flaws.zeros)) for flaws, _ in found[1:])
+    assert sum(np.linalg.norm(soles(flaws.zeros - s.zeros)) for flaws, s in found[1:]) < before / 2
+
+
+def test_a_flawless_robot_is_found_to_be_so_and_specimens_are_told_apart(found):
+    flawless, first, second = (specimen for _, specimen in found)
+    assert findings(ROBOT, flawless) == [] and same_robot(ROBOT, flawless, DESCRIBED)
+    assert not same_robot(ROBOT, first, second)
+
+
+def test_findings_name_figures_and_sides():
+    specimen = replace(
+        DESCRIBED, compliance=DESCRIBED.compliance + 1 / 40, trunk_shift=np.array([-0.009, 0.005, 0])
+    )
+    assert findings(ROBOT, specimen) == [
+        "Its leg servos give under load, at 40 N m/rad (described: rigid).",
+        "Its trunk's mass sits about 9 mm further back and 5 mm further left.",
+    ]
+
+
+def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
+    write_example(tmp_path / "stand.bvh", "one_leg")
+    with caplog.at_level(logging.INFO, "imitation_ros"):
+        run = imitation_ros.learn(tmp_path / "stand.bvh", "op3", specimen=1, out=tmp_path / "run")
+    assert run.summary["success"] and run.summary["trials"] <= 3 and run.summary["falls"] == 0
+    assert run.table()[0]["kind"] == "babbling" and "They trail a command by" in caplog.text
+    motion = run.motion()
+    assert motion.feedback and motion.plan and run.specimen == 1
+    assert "Without it the simulated robot" in open_loop_verdict(run, motion)
+    run.manifest["settings"]["backend"] = "ros2_control"
+    assert "never been tried without" in open_loop_verdict(run, motion)
