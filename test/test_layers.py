@@ -24,9 +24,9 @@ USES = {
     "hardware": {"control", "robot", "sim"},
     "imitation": {"balance", "learning", "mocap", "retarget", "robot"},
     "runs": {"balance", "imitation", "mocap", "retarget", "robot"},
-    "playback": {"hardware", "robot", "runs"},
+    "playback": {"hardware", "robot", "runs", "sim"},
     "scene": {"balance", "mocap", "robot"},
-    "report": {"balance", "imitation", "mocap", "robot", "runs", "scene"},
+    "report": {"balance", "imitation", "mocap", "retarget", "robot", "runs", "scene"},
 }
 ROS = ("rclpy", "launch", "launch_ros", "std_srvs", "rcl_interfaces", "builtin_interfaces")
 

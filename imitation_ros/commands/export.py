@@ -24,9 +24,9 @@ def run(args: Namespace) -> int:
     """Write the file."""
     from imitation_ros.hardware.hoap2.calibration import calibration_file, load_calibration
     from imitation_ros.hardware.hoap2.vendor_file import VendorFile
+    from imitation_ros.playback.open_loop import open_loop_verdict
     from imitation_ros.robot.payloads import describe_payloads
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.runs.open_loop import open_loop_verdict
 
     folder = RunFolder(args.folder)
     motion = folder.motion()

@@ -62,7 +62,8 @@ class StateEstimator:
         else:
             self._watch_for_rest(raw)
         limit = self._gyro_range
-        sample = raw._replace(gyro=np.minimum(np.maximum(raw.gyro - self.gyro_bias, -limit), limit))
+        gyro = raw.gyro - self.gyro_bias * (np.abs(raw.gyro) < limit)  # a saturated reading stays one
+        sample = raw._replace(gyro=np.minimum(np.maximum(gyro, -limit), limit))
         self.tilt.update(sample, step_s)
         self.odometry.update(self.tilt, step_s)
         felt = np.concatenate([raw.acceleration @ self._kinematics.sole_rotations, raw.acceleration[None]])

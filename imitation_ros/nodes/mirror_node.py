@@ -18,13 +18,13 @@ from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError
 from imitation_ros.mirror.controller import LONGEST_STEP_S, Mirror
-from imitation_ros.mirror.feedback import live_feedback
 from imitation_ros.mirror.watcher import Frame
 from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_trajectory
 from imitation_ros.nodes.mirror_messages import reader_of
 from imitation_ros.nodes.process import StackNode, request_realtime_priority, run_node
+from imitation_ros.playback.live_feedback import live_feedback
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import exercise_pairs
 from imitation_ros.retarget.pose_model import PoseModel

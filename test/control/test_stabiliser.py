@@ -8,7 +8,7 @@ from robot_rig import there_and_back, with_feedback
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.mirror.feedback import live_feedback
+from imitation_ros.playback.live_feedback import live_feedback
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample

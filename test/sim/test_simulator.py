@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -84,7 +86,7 @@ def test_a_bow_that_saturates_the_gyro_is_no_fall():
 
 def test_replays_cover_the_spread_and_report_falls():
     robots = variations(10, 0.1, seed=0)
-    for factors in zip(*(vars(robot).values() for robot in robots), strict=True):
+    for factors in zip(*(astuple(robot)[:3] for robot in robots), strict=True):
         assert np.histogram(factors, 10, (0.9, 1.1))[0].tolist() == [1] * 10
     assert list(fall_times(ROBOT, moving(0.1), {}, robots[:2])) == [None, None]
     assert all(fall_times(ROBOT, TOPPLING, {}, robots[:2]))
