@@ -13,7 +13,7 @@ from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.messages import SAMPLES, from_stamp
 from imitation_ros.nodes.process import StackNode, run_node
-from imitation_ros.playback.load_check import WEIGHING_SAMPLES, LoadCheck
+from imitation_ros.playback.load_check import WEIGHING_SAMPLES, load_check
 from imitation_ros.playback.source import read_source, run_of, to_playable
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.motion import Motion
@@ -66,7 +66,7 @@ class PlayerNode(StackNode):
         backend, run = self._backend, run_of(self._source)
         backend.connect()
         motion = self._motion()
-        load = LoadCheck(run) if run and run.payloads() and not backend.simulated else None
+        load = load_check(run, self.say) if run and not backend.simulated else None
         if load and backend.state == "disarmed":
             load.before_arming(backend.weigh(WEIGHING_SAMPLES))
 

@@ -1,5 +1,7 @@
 """Whether a physical robot carries the load that a motion was learned with, by what its feet weigh."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from imitation_ros.arrays import Array
@@ -14,6 +16,17 @@ WEIGHING_SAMPLES = 20
 _STANDING = 0.9  # of the bare robot's weight: with less on its feet, someone is holding it
 _REPEATABILITY = 0.03  # of the weight, between two weighings of one physical robot
 _SAME_PLACE = 0.2  # sole widths between the centres of pressure
+
+
+def load_check(run: RunFolder, say: Callable[[str], None]) -> "LoadCheck | None":
+    """What a physical robot must pass before it plays `run`, if anything. Raises InputError."""
+    if not (payloads := run.payloads()):
+        return None
+    if run.simulated or run.robot().pad_names:
+        return LoadCheck(run)
+    # The trials found those masses on the robot itself, and they need be no more than its model lacks.
+    say(f"It was learned with {describe_payloads(payloads)}. Without foot pads, that is not checked.")
+    return None
 
 
 class LoadCheck:

@@ -43,7 +43,7 @@ def closing_lines(summary: dict[str, Any]) -> Sequence[str]:
     lines = []
     if masses := summary["extra_mass_kg"]:
         lines += [
-            "The feet weighed " + ", ".join(f"{kg:+.2f} kg at {link}" for link, kg in masses.items()) + "."
+            "The trials weighed " + ", ".join(f"{kg:+.2f} kg at {link}" for link, kg in masses.items()) + "."
         ]
     if summary["success"]:
         slowdown, worst = (summary["figures"][name] for name in ("slowdown", "worst_slowdown"))

@@ -8,12 +8,14 @@ import pytest
 from tasks import KINEMATICS, ROBOT, reference, space
 
 import imitation_ros
+from imitation_ros.errors import InputError
 from imitation_ros.imitation.experience import Knowledge
 from imitation_ros.imitation.identification.identify import identify, same_robot
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.mocap.example import write_example
+from imitation_ros.playback.load_check import load_check
 from imitation_ros.playback.open_loop import open_loop_verdict
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.findings import findings
@@ -80,5 +82,11 @@ def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
     motion = run.motion()
     assert motion.feedback and motion.plan and run.specimen == 1
     assert "Without it the simulated robot" in open_loop_verdict(run, motion)
+
+    said, run.summary["extra_mass_kg"] = [], {"right_upper_arm": 0.15}
+    run.manifest["settings"]["payload"] = "r_el=0.3"
+    with pytest.raises(InputError, match="no foot pads"):
+        load_check(run, said.append)
     run.manifest["settings"]["backend"] = "ros2_control"
+    assert load_check(run, said.append) is None and "0.15 kg" in said[0]
     assert "never been tried without" in open_loop_verdict(run, motion)
