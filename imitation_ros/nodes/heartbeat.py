@@ -7,13 +7,15 @@ from pathlib import Path
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Empty
 
 from imitation_ros.nodes.process import take_waiting
 
-_TOPIC, _QOS = "heartbeat", QoSProfile(depth=1)
+# Best effort, since a reliable reader holds every later beat back until a lost one has been accounted for.
+_TOPIC, _QOS = "heartbeat", QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _BEAT_S = 0.05
+_OWN_PAUSE_S = 0.2
 MOVING_S = 0.5  # of silence that stops a motion
 AT_REST_S = 10.0  # the same between motions, when the coach may be busy judging a long trial
 
@@ -46,10 +48,14 @@ class HeartbeatMonitor:
 
     def restart(self, _: object = None) -> None:
         """Count the silence from now."""
-        self._heard_at = time.monotonic()
+        self._heard_at = self._looked_at = time.monotonic()
 
     def silent(self, moving: bool) -> bool:
         """Whether a commander has been silent for too long. Beats that wait in the queue count as heard."""
         if list(take_waiting(self._beats)) or not self._beats.get_publisher_count():
             self.restart()
-        return time.monotonic() > self._heard_at + (MOVING_S if moving else AT_REST_S)
+        # While this process stood still, the whole machine may have, so that time is not held against anyone.
+        now = time.monotonic()
+        self._heard_at += max(now - self._looked_at - _OWN_PAUSE_S, 0.0)
+        self._looked_at = now
+        return now > self._heard_at + (MOVING_S if moving else AT_REST_S)
