@@ -9,16 +9,14 @@ from imitation_ros.arrays import Array, ease, skew
 from imitation_ros.body import POINTS
 from imitation_ros.control.attitude import AttitudeEstimator
 from imitation_ros.robot.description import Robot
-from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import HOLD_S, Motion, Sample
 
 _FILTER_S = 0.02  # of the error's rate, against the encoders' steps
 _BUS_S = 0.012  # allowed for a command's way to the servo, which no device can tell
 _FADE_S = 0.4  # in which the correction comes in at the start, and goes at the end
 _LARGEST = 0.4  # of a sole's width: a larger correction would only tip the sole
-_BY_ANKLE = 1.0  # the share that comes from turning about the ankle; the rest moves the hips sideways
 _RIDGE = 0.003 * np.eye(6)  # keeps a straight knee from being asked for much
-_ANKLES = POINTS.index("lankle"), POINTS.index("rankle")
+_ANKLES = slice(POINTS.index("lankle"), None, POINTS.index("rankle") - POINTS.index("lankle"))
 _AT_ORIGIN = np.array([0.0, 0, 0, 0, 0, 0, 1])
 
 
@@ -35,14 +33,15 @@ class Stabiliser:
     def __init__(self, robot: Robot, motion: Motion, up: Array, latency_s: float) -> None:
         """`up` is the accelerometer's at rest. A target takes `latency_s` from a sample to the robot."""
         assert motion.feedback
-        self._robot, self._motion, self._specimen = robot, motion, motion.feedback.specimen
+        self._motion, self._specimen = motion, motion.feedback.specimen
         self._kinematics = self._specimen.kinematics(robot)
         self._mount = Rotation.from_rotvec(self._specimen.imu_mount).as_matrix()
         self._attitude = AttitudeEstimator(robot.imu, self._mount @ up)
         # Feedback that comes a quarter of a sway late only feeds it.
         in_phase = math.cos(min(motion.feedback.sway * (latency_s + _FILTER_S + _BUS_S), math.pi / 2))
         self._gains = in_phase * motion.feedback.stiffness_gain, in_phase * motion.feedback.damping_gain
-        self._legs = robot.segments["left_leg"], robot.segments["right_leg"]
+        legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
+        self._in_leg = np.array([np.isin(np.arange(len(robot.joints)), leg) for leg in legs], float)[:, None]
         self._largest = _LARGEST * robot.feet[0].size.min()
         self._followed: Array | None = None
         self._started = False
@@ -65,7 +64,7 @@ class Stabiliser:
         self._followed = before + (target - before) * step_s / (step_s + self._specimen.lag)
         kinematics.update(np.concatenate([_AT_ORIGIN, self._followed]))
         rotation = kinematics.sole_rotations[0].T
-        return np.full(2, 0.5), rotation, (kinematics.centre_of_mass()[0] - kinematics.soles) @ rotation.T
+        return np.full(2, 0.5), rotation, (kinematics.centre() - kinematics.soles) @ rotation.T
 
     def correct(self, sample: Sample, time: float, target: Array, step_s: float) -> Array:
         """(joints,) radians to add to the next targets.
@@ -83,7 +82,7 @@ class Stabiliser:
         self._attitude.update(*sensed, kinematics.sole_rotations, int(shares.argmax()), step_s)
         x, y, _ = rotation @ self._attitude.up  # which would be vertical if the trunk were as planned
         rotation = np.array([[1, 0, -x], [0, 1, -y], [x, y, 1]]) @ rotation
-        centres = (kinematics.centre_of_mass()[0] - kinematics.soles) @ rotation.T
+        centres = (kinematics.centre() - kinematics.soles) @ rotation.T
         error = shares @ (centres - wanted)[:, :2]
         if self._started:
             self.rate = self.rate + ((error - self.error) / step_s - self.rate) * (
@@ -93,7 +92,8 @@ class Stabiliser:
 
         shift = -(self._gains[0] * error + self._gains[1] * self.rate)
         left_s = self._motion.duration + HOLD_S - time if plan else math.inf
-        fade = float(ease(np.array(min(time, left_s) / _FADE_S)))
+        inside = min(time, left_s) / _FADE_S
+        fade = 1.0 if inside >= 1 else float(ease(np.array(inside)))
         shift *= fade * self._largest / max(math.hypot(*shift), self._largest)
         return self._through_legs(
             np.array([*shift, 0]) @ rotation, shares, rotation[2], float(shares @ wanted[:, 2])
@@ -104,14 +104,12 @@ class Stabiliser:
         kinematics = self._kinematics
         apart = kinematics.soles[0] - kinematics.soles[1]
         apart = apart - (apart @ up) * up
-        # Two planted feet cannot turn about their ankles along the line between them.
-        turned = _BY_ANKLE * (shift - 2 * shares.min() * apart * (apart @ shift) / (apart @ apart))
+        # Two planted feet cannot turn about their ankles along the line between them; there the hips move.
+        turned = shift - apart * (2 * min(shares) * (apart @ shift) / (apart @ apart))
         twists = np.empty((2, 6))
         twists[:, :3] = (turned - shift) / height
         twists[:, 3:] = np.minimum(2 * shares, 1)[:, None] * (skew(turned) @ up) / height
-        points, soles = kinematics.jacobians()
-        correction = np.zeros(len(self._robot.joints))
-        for foot, leg in enumerate(self._legs):
-            jacobian = np.concatenate([points[_ANKLES[foot]] / height, soles[foot, 3:]])[:, TWIST + leg]
-            correction[leg] = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + _RIDGE, twists[foot])
-        return correction
+        jacobians = kinematics.joint_twists() * self._in_leg
+        jacobians[:, :3] = (jacobians[:, :3] - skew(kinematics.points[_ANKLES]) @ jacobians[:, 3:]) / height
+        forces = np.linalg.solve(jacobians @ jacobians.transpose(0, 2, 1) + _RIDGE, twists[..., None])
+        return forces.ravel() @ jacobians.reshape(12, -1)

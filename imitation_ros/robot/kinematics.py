@@ -129,6 +129,14 @@ class Kinematics:
         jacobian = pin.jacobianCenterOfMass(self._model, self._data, False)
         return self._data.com[0].copy(), jacobian[:, self._columns]
 
+    def centre(self) -> Array:
+        """(3,) the centre of mass alone, which is quicker."""
+        return np.array(pin.centerOfMass(self._model, self._data, pin.KinematicLevel.POSITION, False))
+
+    def joint_twists(self) -> Array:
+        """(6, joints) for a unit of each rate, the linear velocity at the origin, then the angular one."""
+        return self._data.J[:, self._columns[TWIST:]]
+
     def link_centres(self) -> Array:
         """(1 + joints, 3) the centre of mass of each link of `masses`."""
         transforms = np.array([self._data.oMi[body].homogeneous for body in self._bodies])
