@@ -34,7 +34,7 @@ from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.device import SETTLE_S
 from imitation_ros.sim.world import World
 
-TRIALS = 30
+TRIALS = 6  # more than a fit takes
 CASE = "one_leg"
 
 
@@ -107,8 +107,8 @@ def refit_and_plan(task: Task) -> None:
         fresh.add(trial)
         planner.propose(Request("plan", task.reference), fresh.fit(), TRIALS)
 
-    learning, playing = timed(learn, lambda: task.simulator.run(trial.attempt.motion))
-    show(f"refit and plan with {TRIALS} trials", learning, "one simulated trial", playing, 2)
+    (learning,) = timed(learn)
+    show(f"refit and plan with {TRIALS} trials", learning, "the motion", trial.attempt.motion.duration, 1)
 
 
 def whole_command(case: dict[str, str]) -> None:
