@@ -121,7 +121,7 @@ class Planner:
             variances = _NO_VARIANCES
         actions = _at_knots(actions, base)
         if request.mode == "gentle":
-            actions[:, -1] += weight_shifts(kinematics, len(actions))
+            actions[:, -1] += weight_shifts(kinematics, len(actions), tried=number > 1)
         attempt = self._space.realise(kinematics, base, actions, kind, variances, specimen)
         return (
             attempt

@@ -37,10 +37,13 @@ def gentle(kinematics: Kinematics, targets: Targets) -> Targets:
     )
 
 
-def weight_shifts(kinematics: Kinematics, knots: int) -> Array:
-    """(knots,) metres to the left: over to one foot and then the other, which shows how each leg gives."""
+def weight_shifts(kinematics: Kinematics, knots: int, tried: bool) -> Array:
+    """(knots,) metres to the left: over to one foot and then the other, which shows how each leg gives.
+
+    `tried` says whether an earlier trial has told something of the robot.
+    """
     kinematics.update(kinematics.stance)
-    share = _SHIFT_SHARE if kinematics.robot.servos else _BLIND_SHIFT_SHARE
+    share = _SHIFT_SHARE if tried or kinematics.robot.servos else _BLIND_SHIFT_SHARE
     reach = share * np.linalg.norm(kinematics.soles[0] - kinematics.soles[1]) / 2
     corners = np.array([0, 0.08, 0.25, 0.37, 0.63, 0.75, 0.92, 1]) * knots
     sides = np.interp(np.arange(knots), corners, [0, 0, 1, 1, -1, -1, 0, 0])

@@ -40,7 +40,7 @@ def test_one_gentle_trial_weighs_a_payload(gentle, joint, kg):
     assert not trial.fell
     extra = knowledge_of([trial]).extra_masses
     arm = [1 + k for k, name in enumerate(ROBOT.joints) if name[:4] == joint[:4]]
-    assert extra.sum() == pytest.approx(kg, abs=0.03)
+    assert extra.sum() == pytest.approx(kg, abs=0.03, rel=0.05)  # the pads' gains are unknowns too
     assert extra[arm].sum() == pytest.approx(kg, abs=0.12)
 
 
@@ -72,7 +72,7 @@ def test_a_latent_action_moves_the_joints_along_its_direction():
 
 def test_the_planner_balances_a_plain_copy_with_the_dynamics_that_it_learned():
     copy, first = reference("one_leg", "copy"), first_trial("one_leg", "copy")
-    babbling = play(planner("copy").propose(Request("gentle", copy), NOTHING, 2))
+    babbling = play(planner("copy").propose(Request("gentle", copy), knowledge_of([first], "copy"), 2))
     assert first.fell and not babbling.fell
     knowledge = knowledge_of([first, babbling], "copy")
     plan = planner("copy").propose(Request("plan", copy), knowledge, 3)

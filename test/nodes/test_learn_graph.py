@@ -41,7 +41,8 @@ def test_the_page_matches_the_running_graph(tmp_path):
                     services.add((name.removeprefix(namespace + "/"), node, *kinds))
         for name, _ in person.get_topic_names_and_types():
             for info in person.get_publishers_info_by_topic(name) if name.startswith(namespace) else ():
-                assert info.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+                reliable = info.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+                assert reliable != name.endswith("/heartbeat")
                 latched = "yes" if info.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL else "no"
                 topics.add((name.removeprefix(namespace + "/"), info.topic_type, info.node_name, latched))
         assert not person.count_subscribers(f"{namespace}/odom")
