@@ -19,7 +19,7 @@ def findings(robot: Robot, specimen: Specimen) -> list[str]:
         stiffness = 1 / specimen.compliance[legs].mean()
         lines.append(f"Its leg servos give under load, at {stiffness:.0f} N m/rad (described: {said}).")
     if abs((lag := specimen.lag[legs].mean()) - robot.servo_lag) > _NOTABLE_LAG_S:
-        lines.append(f"They trail a command by {1e3 * lag:.0f} ms (described: {1e3 * robot.servo_lag:.0f}).")
+        lines.append(f"Its legs lag by {1e3 * lag:.0f} ms (described: {1e3 * robot.servo_lag:.0f}).")
     if (zeros := np.abs(specimen.zeros)).max() > _NOTABLE:
         lines.append(
             f"Its joint zeros are off, {robot.joints[zeros.argmax()]} the most, "

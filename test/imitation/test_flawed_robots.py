@@ -78,7 +78,7 @@ def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
     with caplog.at_level(logging.INFO, "imitation_ros"):
         run = imitation_ros.learn(tmp_path / "stand.bvh", "op3", specimen=1, out=tmp_path / "run")
     assert run.summary["success"] and run.summary["trials"] <= 3 and run.summary["falls"] == 0
-    assert run.table()[0]["kind"] == "babbling" and "They trail a command by" in caplog.text
+    assert run.table()[0]["kind"] == "babbling" and "Its legs lag by" in caplog.text
     motion = run.motion()
     assert motion.feedback and motion.plan and run.specimen == 1
     assert "Without it the simulated robot" in open_loop_verdict(run, motion)
