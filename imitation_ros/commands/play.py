@@ -1,7 +1,7 @@
 """Play an accepted run, a motion.csv or a vendor motion file. Exit status 0 if the robot stayed up.
 
-A run is played with the robot and the load that it was learned with. A physical robot is weighed first,
-and refuses a motion that was made for a load that it lacks.
+A run is played with the robot and the load that it was learned with. A physical robot with foot pads is
+weighed first, and refuses a motion that was made for a load that it lacks.
 
 examples:
   imitate play runs/stand
@@ -36,10 +36,11 @@ def run(args: Namespace) -> int:
     backend_is_here = values["machine"] != "workstation"
     if learned and "robot" not in given:
         values["robot"] = str(learned.robot().path)
-    if learned and "payload" not in given and values["backend"] == "sim" and backend_is_here:
-        values["payload"] = format_payloads(learned.payloads())
-    if learned and "specimen" not in given and values["backend"] == "sim" and backend_is_here:
-        values["specimen"] = learned.specimen
+    if learned and values["backend"] == "sim" and backend_is_here:
+        if "payload" not in given:
+            values["payload"] = format_payloads(learned.payloads())
+        if "specimen" not in given:
+            values["specimen"] = learned.specimen
     robot = load_robot(values["robot"])
     content = read_source(args.source, robot)
     if backend_is_here:  # else only the bridge knows the pulse factors, and the player asks it

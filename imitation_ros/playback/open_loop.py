@@ -13,7 +13,7 @@ def open_loop_verdict(folder: RunFolder, motion: Motion) -> str:
     if not motion.feedback:
         return "It is played without feedback, by `imitate play` too."
     lacking = "It was learned with feedback, which this file lacks."
-    if not folder.simulated or folder.manifest["settings"].get("machine") == "workstation":
+    if not folder.simulated_here:
         return f"{lacking} It has never been tried without, and the robot may fall."
     robot = Variation(specimen=folder.specimen)
     fell_s = fall_time(folder.robot(), replace(motion, feedback=None), folder.payloads(), robot)

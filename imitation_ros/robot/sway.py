@@ -3,6 +3,7 @@
 import numpy as np
 
 from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import Feedback
 from imitation_ros.robot.specimen import Specimen
 
@@ -14,8 +15,8 @@ def feedback_for(robot: Robot, specimen: Specimen) -> Feedback | None:
     """Gains that cancel gravity's pull on the spring, and damp the sway. None for a rigid robot."""
     kinematics = specimen.kinematics(robot)
     kinematics.update(kinematics.stance)
-    centre, leg = kinematics.centre_of_mass()[0], robot.segments["left_leg"]
-    sole, jacobian = kinematics.soles[0], kinematics.jacobians()[1][0][:, 6 + leg]
+    centre, leg = kinematics.centre(), robot.segments["left_leg"]
+    sole, jacobian = kinematics.soles[0], kinematics.jacobians()[1][0][:, TWIST + leg]
     # How far each joint of a planted leg moves the centre of mass, a radian.
     levers = (jacobian[:3].T + np.cross(jacobian[3:].T, centre - sole))[:, :2]
     height = centre[2] - sole[2]

@@ -62,6 +62,11 @@ class RunFolder:
         """Whether its trials were made in our simulator."""
         return bool(self.manifest["settings"].get("backend", "sim") == "sim")
 
+    @property
+    def simulated_here(self) -> bool:
+        """Whether that simulator was started with the run, whose settings then hold its load and flaws."""
+        return self.simulated and self.manifest["settings"].get("machine") != "workstation"
+
     def table(self) -> list[dict[str, str]]:
         """The rows of `trials.csv`."""
         if not self.summary["trials"]:
@@ -109,7 +114,7 @@ class RunFolder:
     def payloads(self) -> dict[str, float]:
         """The load that it was learned with, in kilograms by joint: as simulated, or else as weighed."""
         robot, settings = self.robot(), self.manifest["settings"]
-        if self.simulated and settings.get("machine") != "workstation":  # where the simulator was told it
+        if self.simulated_here:
             return {name: kg for name, kg in parse_payloads(robot, settings.get("payload", "")).items() if kg}
         weighed = {link: kg for link, kg in self.summary["extra_mass_kg"].items() if kg > 0}
         return {joint.name: weighed[joint.link] for joint in robot.urdf.joints if joint.link in weighed}

@@ -7,9 +7,8 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.robot.description import Robot, Servos
 
-_GIVE = np.radians(
-    [2, 8]
-)  # the range of errors at which a servo that is described as rigid reaches its peak torque
+# The range of errors at which a servo that is described as rigid reaches its peak torque.
+_GIVE = np.radians([2, 8])
 _DEGREE = np.radians(1)
 
 

@@ -31,7 +31,7 @@ def same_robot(robot: Robot, first: Specimen, second: Specimen) -> bool:
     bodies, centres = [specimen.kinematics(robot) for specimen in (first, second)], []
     for body in bodies:
         body.update(body.stance)
-        centres.append(body.centre_of_mass()[0][:2])
+        centres.append(body.centre()[:2])
     gives = [np.mean(specimen.compliance * robot.torque) for specimen in (first, second)]
     return bool(
         (not robot.pad_names or abs(bodies[0].mass / bodies[1].mass - 1) < _SAME_WEIGHT)
