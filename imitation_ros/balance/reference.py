@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import maximum_filter1d
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.banded import Term
@@ -11,6 +11,7 @@ from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.optimiser import first_guess, optimise
 from imitation_ros.balance.schedule import make_targets
 from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
+from imitation_ros.balance.tempo import EASING_S, slowed, with_time_to_step
 from imitation_ros.balance.terms.imitation import imitation
 from imitation_ros.balance.terms.linearisation import Linearisation
 from imitation_ros.balance.terms.torques import TORQUE_SHARE, efforts, torques
@@ -23,13 +24,9 @@ from imitation_ros.retarget.directions import angles_between, directions, turned
 from imitation_ros.retarget.likeness import Likeness, compare
 from imitation_ros.robot.kinematics import Kinematics
 
-MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6
-_SLOWER = 1.6  # by this much a round
 _ROUNDS = 2
-_EASING_S = 0.12  # of a change of tempo
-_LAGGING = np.radians(
-    25
-)  # a limb this far behind, and asked to outpace its servos, is worth slowing down for
+# A limb this far behind, and asked to outpace its servos, is worth slowing down for.
+_LAGGING = np.radians(25)
 _WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
 # The likeness that makes a step needless: that at which a trial is accepted, and a margin for the playing.
 _ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, travel=0.62)
@@ -52,7 +49,7 @@ def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | N
 def limb_speeds(kinematics: Kinematics, targets: Targets) -> Array:
     """(knots, 9) the fastest, in rad/s, that `targets` turns each limb around each knot."""
     speeds = np.linalg.norm(np.gradient(targets.directions(kinematics), KNOT_S, axis=0), axis=2)
-    return maximum_filter1d(speeds[:, : len(LIMBS)], knots_in(2 * _EASING_S), axis=0)
+    return maximum_filter1d(speeds[:, : len(LIMBS)], knots_in(2 * EASING_S), axis=0)
 
 
 def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
@@ -71,21 +68,6 @@ def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
     return np.maximum(np.max(strains, axis=0), 0) * np.isfinite(targets.teacher_times)
 
 
-def slowed(trajectory: Trajectory, where: Array) -> Trajectory | None:
-    """`trajectory`, not yet solved again, with the knots `where` slowed. None if the limits leave no room."""
-    times = trajectory.targets.teacher_times
-    inside = np.flatnonzero(np.isfinite(times))
-    present, easing = KNOT_S / np.diff(times[inside]), _EASING_S / KNOT_S
-    weights = gaussian_filter1d(maximum_filter1d(where.astype(float), round(2 * easing) + 1), easing / 2)
-    extra = np.minimum((_SLOWER - 1) * weights[inside[1:]], np.maximum(MOST_LOCAL_SLOWDOWN / present - 1, 0))
-    added = int(min(extra.sum(), MOST_SLOWDOWN * times[inside[-1]] / KNOT_S - len(extra)))
-    if added < 1:
-        return None
-    clock = np.r_[0, np.cumsum(1 + extra * added / extra.sum())]
-    window = np.interp(np.linspace(0, clock[-1], len(inside) + added), clock, inside)
-    return trajectory.retimed(np.r_[: inside[0], window, inside[-1] + 1 : len(times)])
-
-
 def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMotion) -> Likeness:
     times = trajectory.targets.teacher_times
     inside, points = np.isfinite(times), []
@@ -98,7 +80,8 @@ def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMoti
 def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
     """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
     planted, stepping = (
-        make_targets(kinematics, teacher, angles, lead_steps) for lead_steps in (False, True)
+        with_time_to_step(make_targets(kinematics, teacher, angles, lead_steps))
+        for lead_steps in (False, True)
     )
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)

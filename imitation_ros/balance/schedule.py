@@ -20,7 +20,7 @@ _LEAD_SPEED = 0.3  # of a joint's top speed, on average
 _LONGEST_LEAD_S = 3.6
 _RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths by which the robot's then is, in mid-swing and raised
-_LIFT_S = 0.12
+_LIFT_S, _LOWER_S = 0.12, 0.16
 _ROLL_S = 0.3  # within this of a landing, each foot lies flat
 _LEAST_STRIDE = 0.25  # leg lengths
 _SAME_PLACE, _SAME_HEADING = 0.12, np.radians(20)  # leg lengths and rad within which no step is needed
@@ -89,8 +89,9 @@ def _lifts(contacts: Array, raised: Array) -> Array:
     for foot in range(2):
         wanted = np.where(maximum_filter1d(raised[:, foot], 3), _RAISED_HEIGHT, _STEP_HEIGHT)
         for first, end in spans(~contacts[:, foot]):
-            from_floor = np.minimum(np.arange(end - first) + 1, np.arange(end - first, 0, -1))
-            lifts[first:end, foot] = wanted[first:end] * ease(from_floor * KNOT_S / _LIFT_S)
+            since_s = (np.arange(end - first) + 1) * KNOT_S
+            clear = np.minimum(since_s / _LIFT_S, since_s[::-1] / _LOWER_S)
+            lifts[first:end, foot] = wanted[first:end] * ease(clear)
     return lifts
 
 

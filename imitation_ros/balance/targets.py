@@ -1,11 +1,11 @@
 """What a trajectory is asked to do at each knot."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, spans
+from imitation_ros.arrays import Array, resample, spans
 from imitation_ros.retarget.directions import directions, robot_points
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -59,6 +59,20 @@ class Targets:
             corners = [first - 1e-6, first + shift, end - 1 - shift, end - 1 + 1e-6]
             left[first:end] = np.interp(np.arange(first, end), corners, [before, 0.5, 0.5, after])
         return np.c_[left, 1 - left]
+
+    def retimed(self, positions: Array) -> "Targets":
+        """The targets whose knots lie at these fractional knots of these."""
+        knots, nearest = np.arange(len(self.postures)), np.round(positions).astype(int)
+        arrays = {name: resample(positions, knots, values) for name, values in asdict(self).items()}
+        inside = np.isfinite(self.teacher_times)
+        within = (positions >= knots[inside][0]) & (positions <= knots[inside][-1])
+        times = np.where(within, np.interp(positions, knots[inside], self.teacher_times[inside]), np.nan)
+        arrays |= {
+            "teacher_times": times,
+            "contacts": self.contacts[nearest],
+            "strides": self.strides[nearest],
+        }
+        return Targets(**arrays)
 
     def directions(self, kinematics: Kinematics) -> Array:
         """(knots, 11, 3) the limb directions of the postures."""

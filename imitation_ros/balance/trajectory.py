@@ -73,14 +73,9 @@ class Trajectory:
 
     def retimed(self, positions: Array) -> "Trajectory":
         """The trajectory whose knots lie at these fractional knots of this one. It needs solving again."""
-        knots, nearest = np.arange(len(self.configurations)), np.round(positions).astype(int)
-        arrays = {name: resample(positions, knots, values) for name, values in self.to_arrays().items()}
-        arrays["configurations"][:, 3:ROOT] = self.configurations[nearest, 3:ROOT]
-        arrays["contacts"], arrays["strides"] = self.targets.contacts[nearest], self.targets.strides[nearest]
-        inside = np.isfinite(self.targets.teacher_times)
-        teacher_times = np.interp(positions, knots[inside], self.targets.teacher_times[inside])
-        within = (positions >= knots[inside][0]) & (positions <= knots[inside][-1])
-        return self.from_arrays(arrays | {"teacher_times": np.where(within, teacher_times, np.nan)})
+        configurations = resample(positions, np.arange(len(self.configurations)), self.configurations)
+        configurations[:, 3:ROOT] = self.configurations[np.round(positions).astype(int), 3:ROOT]
+        return Trajectory(self.targets.retimed(positions), configurations)
 
     def to_arrays(self) -> dict[str, Array]:
         """Named arrays, for a message or a file."""

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from tasks import KINEMATICS, ROBOT, reference, reference_of, teacher
 
 from imitation_ros.balance.dynamics import TrajectoryKinematics
-from imitation_ros.balance.reference import MOST_LOCAL_SLOWDOWN, MOST_SLOWDOWN, slowed
 from imitation_ros.balance.schedule import make_targets
 from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.balance.tempo import MOST_LOCAL_SLOWDOWN, MOST_SLOWDOWN, slowed
 from imitation_ros.robot.motion import require_playable
 
 

@@ -8,7 +8,7 @@ from imitation_ros.balance.banded import Term
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
 
 APART = 25.0  # per leg length, one-sided. Stiff enough that imitation uses up the gap and no more.
-GAP = 0.02  # leg lengths
+GAP = 0.04  # leg lengths: about what zeros and sag move a foot by, which must not land on the other
 NEAR = 0.09  # leg lengths within which a pair is linearised
 _MOST_PAIRS = 12  # at a knot, the nearest first
 
