@@ -50,13 +50,14 @@ def imitate(*arguments, on=()):
     )
 
 
-def read_until(process, text):
+def read_until(process, *texts):
+    """The first line that has any of `texts`."""
     lines = []
     for line in process.stdout:
         lines.append(line)
-        if text in line:
+        if any(text in line for text in texts):
             return line
-    raise AssertionError(f"it ended without saying {text!r}:\n{''.join(lines)}")
+    raise AssertionError(f"it ended without saying any of {texts}:\n{''.join(lines)}")
 
 
 @contextmanager

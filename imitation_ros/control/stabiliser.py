@@ -7,12 +7,15 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, skew
 from imitation_ros.body import POINTS
-from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.attitude import AttitudeEstimator
+from imitation_ros.robot.description import GRAVITY, Robot
 from imitation_ros.robot.motion import HOLD_S, Motion, Sample
+from imitation_ros.robot.tilt import FLAT_SHARE
 
 _FILTER_S = 0.02  # of the error's rate, against the encoders' steps
 _BUS_S = 0.012  # allowed for a command's way to the servo, which no device can tell
+_DRIFT_S = 10.0  # in which the accelerometer pulls the attitude back. A sway's accelerations average out.
+_FLAT_S = 0.3  # in which a flat sole does, since a landing that saturates the gyro can cost degrees
 _FADE_S = 0.4  # in which the correction comes in at the start, and goes at the end
 _LARGEST = 0.4  # of a sole's width: a larger correction would only tip the sole
 _RIDGE = 0.003 * np.eye(6)  # keeps a straight knee from being asked for much
@@ -66,6 +69,15 @@ class Stabiliser:
         rotation = kinematics.sole_rotations[0].T
         return np.full(2, 0.5), rotation, (kinematics.centre() - kinematics.soles) @ rotation.T
 
+    def _track_attitude(self, sample: Sample, shares: Array, step_s: float) -> None:
+        """Pads tell which foot bears the weight, and when it lies flat. Without any, the plan must do."""
+        soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, len(sample.pressures) // 2)
+        foot = int((pads.sum(axis=1) if pads.size else shares).argmax())
+        self._attitude.update(self._mount @ sample.gyro, soles, foot, step_s)
+        self._attitude.pull(self._mount @ sample.acceleration / GRAVITY, step_s / _DRIFT_S)
+        if pads.size and pads[foot].min() > FLAT_SHARE * self._kinematics.mass * GRAVITY:
+            self._attitude.pull(soles[foot, :, 2], step_s / _FLAT_S)
+
     def correct(self, sample: Sample, time: float, target: Array, step_s: float) -> Array:
         """(joints,) radians to add to the next targets.
 
@@ -78,8 +90,7 @@ class Stabiliser:
         plan, kinematics = self._motion.plan, self._kinematics
         shares, rotation, wanted = self._planned(time) if plan else self._standing(target, step_s)
         kinematics.update(np.concatenate([_AT_ORIGIN, sample.angles + self._specimen.zeros]))
-        sensed = self._mount @ sample.gyro, self._mount @ sample.acceleration
-        self._attitude.update(*sensed, kinematics.sole_rotations, int(shares.argmax()), step_s)
+        self._track_attitude(sample, shares, step_s)
         x, y, _ = rotation @ self._attitude.up  # which would be vertical if the trunk were as planned
         rotation = np.array([[1, 0, -x], [0, 1, -y], [x, y, 1]]) @ rotation
         centres = (kinematics.centre() - kinematics.soles) @ rotation.T

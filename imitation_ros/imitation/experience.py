@@ -10,8 +10,9 @@ from imitation_ros.arrays import Array, named_under, prefixed
 from imitation_ros.imitation.actions import ActionSpace
 from imitation_ros.imitation.identification.identify import identify, same_robot
 from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.pendulum import pendulum_slopes
 from imitation_ros.imitation.residual import NO_RESIDUAL, residual_of
-from imitation_ros.imitation.states import episode_of
+from imitation_ros.imitation.states import Layout, episode_of
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.learning.forward_model import ForwardModel
 from imitation_ros.robot.description import Robot
@@ -114,10 +115,16 @@ class Experience:
             return Knowledge(specimen, None)
         settings, rng = self._settings, np.random.default_rng([self._settings.seed, len(self)])
         most = max(min(settings.most_components, len(states) // _TRANSITIONS_A_COMPONENT), 1)
-        dynamics = ForwardModel.fit(states, actions, following, rng, learner=settings.learner, max_size=most)
+        layout = Layout(self._space.latents)
+        slopes = pendulum_slopes(layout, self._robot, specimen)
+        dynamics = ForwardModel.fit(
+            states, actions, following, rng, learner=settings.learner, max_size=most, slopes=slopes
+        )
         whole = [
             (measured, episode)
             for measured, episode in zip(trials, episodes, strict=True)
             if measured.trial.source == 0 and measured.trial.attempt.kind != "babbling"
         ]
-        return Knowledge(specimen, dynamics, residual_of(*whole[-1], dynamics) if whole else NO_RESIDUAL)
+        return Knowledge(
+            specimen, dynamics, residual_of(*whole[-1], dynamics, layout) if whole else NO_RESIDUAL
+        )

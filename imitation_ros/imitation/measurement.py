@@ -75,11 +75,6 @@ class Measurement:
         return self._at_knots(self.trial.readings.acceleration)
 
     @property
-    def commands(self) -> Array:
-        """(knots, joints) the targets that were sent."""
-        return self.trial.readings.commands[self._samples]
-
-    @property
     def servo_errors(self) -> Array:
         """(knots, joints) command less encoder."""
         return self._at_knots(self.trial.readings.commands - self.trial.readings.angles)
@@ -164,8 +159,3 @@ class Measurement:
         rocking |= np.linalg.norm(self.tipping, axis=1) > _ROCKING_RATE
         rocking[-1] |= self.trial.ending != "done"
         return ~maximum_filter1d(rocking, 5)
-
-    @cached_property
-    def trusted(self) -> Array:
-        """(knots,) whether `centre_of_pressure` is about true: steady, and not all the load past the pads."""
-        return self.steady & ~self.on_edge

@@ -8,14 +8,15 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
-from imitation_ros.balance.reference import limb_speeds, slowed, solve
+from imitation_ros.balance.reference import limb_speeds, solve
 from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.balance.tempo import slowed
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import LEANS, ActionSpace, envelope
 from imitation_ros.imitation.experience import Knowledge
 from imitation_ros.imitation.residual import residual_at
 from imitation_ros.imitation.safe_variants import gentle, shortened, weight_shifts
-from imitation_ros.imitation.states import STEP_KNOTS, Layout, base_zmp
+from imitation_ros.imitation.states import STEP_KNOTS, Layout, base_zmp, supports
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.learning.babbling import smooth_noise
 from imitation_ros.learning.belief_propagation import infer_actions
@@ -47,7 +48,7 @@ class PlannerSettings:
     pressure_deviation: float = 0.06
     tipping_deviation: float = 0.3
     lean_change_deviation: float = 0.05
-    residual_share: float = 0.6
+    residual_share: float = 0.8
     babbling_latent: float = 0.04
     babbling_lean: float = 0.08
 
@@ -109,15 +110,16 @@ class Planner:
         specimen, model = knowledge.specimen, knowledge.dynamics
         kinematics = specimen.kinematics(self._robot)
         base = self._base(kinematics, request)
-        zmp = base_zmp(kinematics, base)
+        zmp, support = base_zmp(kinematics, base), supports(base.targets)
         actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), _NO_VARIANCES
         if model and request.mode not in ("gentle", "full"):
-            actions, variances = self._infer(
-                model, zmp, residual_at(knowledge.residual, base.targets.phases[::STEP_KNOTS])
-            )
+            residual = residual_at(knowledge.residual, base.targets.phases[::STEP_KNOTS])
+            actions, variances = self._infer(model, zmp, support, residual)
         kind = "planned" if request.mode in ("plan", "slower") else "babbling"
         if kind == "babbling":
-            actions = self._babble(model, actions, zmp, np.random.default_rng([self._settings.seed, number]))
+            actions = self._babble(
+                model, actions, zmp, support, np.random.default_rng([self._settings.seed, number])
+            )
             variances = _NO_VARIANCES
         actions = _at_knots(actions, base)
         if request.mode == "gentle":
@@ -140,7 +142,7 @@ class Planner:
             base = slowed(base, _hard_part(kinematics, request)) or base
         return solve(kinematics, base.targets, self._settings.prior, base.configurations)
 
-    def _infer(self, model: ForwardModel, zmp: Array, residual: Array) -> tuple[Array, Array]:
+    def _infer(self, model: ForwardModel, zmp: Array, support: Array, residual: Array) -> tuple[Array, Array]:
         """Actions (steps, latents + 2) and their variances, given the teacher and the aim of staying up."""
         settings, layout, steps = self._settings, self._layout, len(zmp)
         # A balanced base has already traded its ZMP against likeness; a copy has given it no thought.
@@ -167,15 +169,15 @@ class Planner:
             model,
             initial_mean=np.zeros(layout.size),
             initial_deviation=0.0,
-            action_means=np.zeros_like(free),
-            action_deviations=free,
+            action_means=np.c_[np.zeros_like(free), support[:-1]],
+            action_deviations=np.pad(free, ((0, 0), (0, 1))),
             evidence=evidence,
             components=settings.message_components,
         )
-        return np.pad(plan.actions, ((1, 0), (0, 0))), plan.action_variances
+        return np.pad(plan.actions[:, :-1], ((1, 0), (0, 0))), plan.action_variances[:, :-1]
 
     def _babble(
-        self, model: ForwardModel | None, about: Array, zmp: Array, rng: np.random.Generator
+        self, model: ForwardModel | None, about: Array, zmp: Array, support: Array, rng: np.random.Generator
     ) -> Array:
         """`about` plus smooth noise: of a few draws, the one that is newest to the model for its risk."""
         steps, size = about.shape
@@ -185,7 +187,8 @@ class Planner:
         if model is None:
             return candidates[:, 0]
         states, (novelty, risk) = np.zeros((_CANDIDATES, self._layout.size)), np.zeros((2, _CANDIDATES))
-        for actions, given in zip(candidates[1:], zmp, strict=False):
+        for own, given, feet in zip(candidates[1:], zmp, support, strict=False):
+            actions = np.c_[own, np.full(_CANDIDATES, feet)]
             novelty += model.novelty(states, actions)
             states = model.predict(states, actions)[0]
             risk = np.maximum(risk, np.abs(states[:, self._layout.pressure] + given).max(axis=1))

@@ -10,32 +10,35 @@ from scipy.ndimage import gaussian_filter1d
 from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.states import STEP_KNOTS, Episode
+from imitation_ros.imitation.states import STEP_KNOTS, Episode, Layout
 from imitation_ros.learning.forward_model import ForwardModel
 
 NO_RESIDUAL = np.zeros((0, 3))
-_SMOOTHING_S = 0.16
+_LEAN_S, _PRESSURE_S = 0.1, 0.4  # over which each is smoothed
 _LARGEST = 0.4  # sole widths
 _FALLING = np.radians(5)  # of tilt, from which a trial that fell says nothing more
 
 
-def residual_of(measured: Measurement, episode: Episode, model: ForwardModel) -> Array:
-    """(steps, 3) the phase of the motion, then how far forward and left of the model's the pressure was."""
-    state, predicted = episode.states[:1] * 0, []
-    for action in episode.commanded:
-        state = model.predict(state, action[None])[0]
-        predicted.append(state[0, -2:])
-    steps, body = len(predicted), measured.body
-    # The pressure cannot pass a sole's edge. What the robot then tips by stands for the rest.
-    tilts = measured.knot_tilts[::STEP_KNOTS][:steps]
-    tipped = body.centres[::STEP_KNOTS, 2:][:steps] * tilts[:, ::-1] * [1, -1]
-    largest = _LARGEST * body.kinematics.robot.feet[0].size.min()
-    errors = np.clip(episode.states[1:, -2:] - np.reshape(predicted, (-1, 2)) + tipped, -largest, largest)
+def residual_of(measured: Measurement, episode: Episode, model: ForwardModel, layout: Layout) -> Array:
+    """(steps, 3) the phase of the motion, then how far forward and left of the model's the weight was.
+
+    The lean tells that cleanly. The pressure is rough with every landing, so it adds only what lasts: that
+    the mass is not where the model has it.
+    """
+    steps = len(episode.commanded)
+    errors = episode.states[1:] - model.rollout(episode.commanded)
+    leans = errors[:, layout.lean]
+    parts = np.array([leans, (errors[:, layout.pressure] - leans) * measured.has_pads])
+    largest = _LARGEST * measured.body.kinematics.robot.feet[0].size.min()
+    parts = np.clip(parts, -largest, largest)
     if measured.trial.fell:
-        upright = np.flatnonzero(np.r_[True, np.linalg.norm(tilts, axis=1) < _FALLING])[-1]
-        errors[upright:] = 0
-    smooth = gaussian_filter1d(errors, _SMOOTHING_S / KNOT_S / STEP_KNOTS, axis=0) if steps else errors
-    return np.c_[measured.trial.attempt.base.targets.phases[::STEP_KNOTS][:steps], smooth]
+        tilts = np.linalg.norm(measured.knot_tilts[::STEP_KNOTS][:steps], axis=1)
+        parts[:, np.flatnonzero(np.r_[True, tilts < _FALLING])[-1] :] = 0
+    lean, pressure = (
+        gaussian_filter1d(part, seconds / KNOT_S / STEP_KNOTS, axis=0) if steps else part
+        for part, seconds in zip(parts, (_LEAN_S, _PRESSURE_S), strict=True)
+    )
+    return np.c_[measured.trial.attempt.base.targets.phases[::STEP_KNOTS][:steps], lean + pressure]
 
 
 def residual_at(residual: Array, phases: Array) -> Array:

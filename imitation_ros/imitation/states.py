@@ -1,9 +1,12 @@
 """Trials as the states and actions that the forward model knows, one step of `STEP_KNOTS` at a time.
 
-A state is: the latent offset from the teacher as the encoders measure it; the measured lean, now and a
-step ago; and, over the step just ended, the two tipping rates and the centre of pressure, measured from
-where the robot's model puts the base's ZMP. All are departures from the base, so one forward model holds
+A state is: the latent offset from the teacher as the encoders measure it; the measured lean, tilt included,
+now and a step ago; and, over the step just ended, the two tipping rates and the centre of pressure, measured
+from where the robot's model puts the base's ZMP. All are departures from the base, so one forward model holds
 for every moment of every motion, and need not be trusted about poses that it has not seen.
+
+Beside the actions, the model is given the support: which foot the base stands on. So it can learn that the
+robot gives more on one leg than on two, and carry that over to steps that no trial has reached.
 """
 
 from dataclasses import dataclass
@@ -13,7 +16,7 @@ from scipy.ndimage import convolve1d, minimum_filter1d
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.dynamics import TrajectoryKinematics
-from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import ActionSpace, carried
 from imitation_ros.imitation.measurement import Measurement
@@ -21,6 +24,7 @@ from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.specimen import Specimen
 
 STEP_KNOTS = 2
+_TIPPED = np.radians(3)  # beyond which the robot no longer answers an action, but topples
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,11 @@ class Layout:
     def latent(self) -> range:
         """The latent offset."""
         return range(self.latents)
+
+    @property
+    def lean(self) -> range:
+        """The lean a step ago, which is of the same moment as the pressure."""
+        return range(self.latents + 2, self.latents + 4)
 
     @property
     def lean_change(self) -> Array:
@@ -65,19 +74,28 @@ def base_zmp(kinematics: Kinematics, base: Trajectory) -> Array:
     return _over_steps(body.from_support(body.zmp, base.targets.shares))
 
 
+def supports(targets: Targets) -> Array:
+    """(steps, 1) the support at each step: 1 on the left foot alone, -1 on the right, 0 on both alike."""
+    return 2 * targets.shares[::STEP_KNOTS, :1] - 1
+
+
 def leans_from(base: TrajectoryKinematics, body: TrajectoryKinematics, shares: Array) -> Array:
     """(knots, 2) how much further forward and left than `base` the centre of mass of `body` is."""
     return body.from_support(body.centres, shares) - base.from_support(base.centres, shares)
 
 
 def _played_offsets(measured: Measurement, specimen: Specimen) -> Array:
-    """(knots, joints) by which the commands that were sent take `specimen` away from the trial's base.
+    """(knots, joints) by which the trial's motion takes `specimen` away from the trial's base.
 
-    That covers the trial's actions, the stabiliser's, and what the commands got wrong about the robot.
+    That covers its actions, and what its commands got wrong about the robot. The stabiliser's corrections are
+    left out, and so count as part of the robot: they answer the very errors that they would be fitted to.
     """
     base, robot = measured.trial.attempt.base, measured.body.kinematics.robot
     times = base.targets.times[: len(measured.shares)]
-    extra, offsets = measured.commands - base.planned_motion(robot, specimen).at(times), []
+    extra, offsets = (
+        measured.trial.attempt.motion.at(times) - base.planned_motion(robot, specimen).at(times),
+        [],
+    )
     follows, offset = KNOT_S / (KNOT_S + specimen.lag), np.zeros(len(robot.joints))
     for row in extra:
         offsets.append(offset := offset + follows * (row - offset))
@@ -105,14 +123,16 @@ def episode_of(measured: Measurement, space: ActionSpace, specimen: Specimen) ->
     moved = TrajectoryKinematics(kinematics, body.configurations, KNOT_S)
     offsets = _played_offsets(measured, specimen)
     along = space.encode(offsets)
-    commanded = np.c_[along, carried(planned, shares, offsets - along @ space.directions)][
-        STEP_KNOTS::STEP_KNOTS
-    ]
+    actions = np.c_[along, carried(planned, shares, offsets - along @ space.directions)][::STEP_KNOTS]
+    commanded = np.c_[actions[1:], supports(trajectory.targets)[: len(actions) - 1]]
     latent = space.encode((moved.configurations - planned.configurations)[::STEP_KNOTS, ROOT:])
-    leans = leans_from(planned, moved, shares)[::STEP_KNOTS]
+    tipped = moved.centres[:, 2:] * measured.knot_tilts[:, ::-1] * [1, -1]  # `moved` takes its sole for flat
+    leans = _over_steps(leans_from(planned, moved, shares) + tipped)
     pressure = moved.from_support(measured.centre_of_pressure if measured.has_pads else moved.zmp, shares)
     sensed = np.c_[leans, _over_steps(np.c_[measured.tipping, pressure])]
     sensed[:, -2:] -= base_zmp(kinematics, trajectory)[: len(sensed)]
+    reach = kinematics.robot.feet[0].size / 2  # a landing's jolt would outweigh all other steps
+    sensed[:, -2:] = np.clip(sensed[:, -2:], leans - reach, leans + reach)
     states = np.c_[latent, leans, np.r_[sensed[:1], sensed[:-1]]]
-    trusted = minimum_filter1d(measured.trusted, 3)[::STEP_KNOTS]
+    trusted = minimum_filter1d(np.linalg.norm(measured.knot_tilts, axis=1) < _TIPPED, 3)[::STEP_KNOTS]
     return Episode(states, commanded, (trusted & np.r_[False, trusted[:-1]])[:-1])

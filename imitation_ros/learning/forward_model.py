@@ -14,6 +14,7 @@ from imitation_ros.mixture.selection import Search, fit_mixture
 
 FORMAT_VERSION = 1
 SHRINKAGE_PER_INPUT = 0.5  # Samples.
+_RIDGE_TO_PHYSICS = 1.0  # Errors that last many steps mislead a regression, and leaving one out cannot tell.
 ARRAY_NAMES = ("version", "state_size", "log_weights", "means", "factors")
 
 
@@ -45,6 +46,7 @@ class ForwardModel:
         learner: str = "ipra",
         shrinkage: float | None = None,
         max_size: int | None = None,
+        slopes: Array | None = None,
     ) -> "ForwardModel":
         """Learn from one or more transitions, best given in the order of time. Units do not matter.
 
@@ -58,6 +60,8 @@ class ForwardModel:
                 By default (ds + da) / 2, since each input is one more slope to estimate.
             max_size: The most components to try; 1 gives the global regression. By default a
                 component needs 2 ds + da samples on average, and there are at most 64.
+            slopes: (ds, ds + da) a linear model from physics. The global regression then learns only the
+                departure from it, and moves at most about half way to what the samples alone would say.
 
         Raises:
             InputError: There is no sample, shapes disagree, a value is not finite, the shrinkage is
@@ -70,12 +74,15 @@ class ForwardModel:
             shrinkage = SHRINKAGE_PER_INPUT * inputs
         if not 0 <= shrinkage < np.inf:
             raise InputError(f"shrinkage must be 0 or more samples, not {shrinkage}")
-        prior = LinearPrior.fit(points, inputs)
+        shear = np.eye(points.shape[1])
+        shear[inputs:, :inputs] = 0 if slopes is None else slopes
+        points[:, inputs:] -= points[:, :inputs] @ shear[inputs:, :inputs].T
+        prior = LinearPrior.fit(points, inputs, 0.0 if slopes is None else _RIDGE_TO_PHYSICS)
         mixture, search = fit_mixture(prior.whiten(points), inputs, rng, learner, shrinkage, max_size)
 
         def in_units(whitened: GaussianMixture) -> GaussianMixture:
-            means = whitened.means @ prior.factor.T + prior.mean
-            return GaussianMixture(whitened.log_weights, means, prior.factor @ whitened.factors)
+            means = (whitened.means @ prior.factor.T + prior.mean) @ shear.T
+            return GaussianMixture(whitened.log_weights, means, shear @ prior.factor @ whitened.factors)
 
         search = replace(search, candidates=[in_units(each) for each in search.candidates])
         return cls(in_units(mixture), state_size, search)
@@ -88,6 +95,13 @@ class ForwardModel:
     def predict(self, states: Array, actions: Array) -> tuple[Array, Array]:
         """Means (n, ds) and covariances (n, ds, ds) of what follows `states` (n, ds), `actions` (n, da)."""
         return self.regression.moments(np.hstack([states, actions]))
+
+    def rollout(self, actions: Array) -> Array:
+        """(T, ds) the mean state after each of `actions` (T, da), from the state 0."""
+        states = np.zeros((len(actions) + 1, self.state_size))
+        for step, action in enumerate(actions):
+            states[step + 1] = self.predict(states[step, None], action[None])[0][0]
+        return states[1:]
 
     def novelty(self, states: Array, actions: Array) -> Array:
         """(n,) how far `states` (n, ds) with `actions` (n, da) lie from the data.

@@ -26,11 +26,11 @@ class LinearPrior:
     factor: Array
 
     @classmethod
-    def fit(cls, points: Array, inputs: int) -> "LinearPrior":
+    def fit(cls, points: Array, inputs: int, least_ridge: float = 0.0) -> "LinearPrior":
         """Regress the other columns of `points` (n, d) on the first `inputs`.
 
-        Each output gets the ridge with the least leave-one-out error, and those errors give the noise.
-        An input that never varied gets slope 0.
+        Each output gets the ridge, from `least_ridge` up, with the least leave-one-out error, and those
+        errors give the noise. An input that never varied gets slope 0.
         """
         count, outputs = len(points), points.shape[1] - inputs
         mean, spread = points.mean(axis=0), points.std(axis=0)
@@ -38,7 +38,7 @@ class LinearPrior:
         varies = spread > CONSTANT_SPREAD * size
         scale = np.where(varies, spread, size)
         x, y = np.split((points - mean) / scale * varies, [inputs], axis=1)
-        slopes, errors = _ridge_regression(x, y)
+        slopes, errors = _ridge_regression(x, y, RIDGES[least_ridge <= RIDGES])
         noise = errors.T @ errors / count
         # Few samples say little about how the errors correlate.
         noise += (np.diag(np.diag(noise)) - noise) * outputs / (count + outputs)
@@ -54,14 +54,14 @@ class LinearPrior:
         return np.ascontiguousarray(solve_triangular(self.factor, (points - self.mean).T, lower=True).T)
 
 
-def _ridge_regression(x: Array, y: Array) -> tuple[Array, Array]:
+def _ridge_regression(x: Array, y: Array, ridges: Array = RIDGES) -> tuple[Array, Array]:
     """Slopes (outputs, inputs) and leave-one-out errors (n, outputs), for centred `x` and `y`."""
     count = len(x)
     if count < 3:  # Leaving one out leaves no slope to test.
         return np.zeros((y.shape[1], x.shape[1])), y
     left, singular, right = np.linalg.svd(x, full_matrices=False)
     projected = left.T @ y
-    gains = singular / (singular**2 + count * RIDGES[:, None])
+    gains = singular / (singular**2 + count * ridges[:, None])
     leverages = 1 / count + (gains * singular) @ (left**2).T
     errors = (y - left @ ((gains * singular)[..., None] * projected)) / (1 - leverages)[..., None]
     best = np.einsum("rno,rno->ro", errors, errors).argmin(axis=0)

@@ -4,35 +4,33 @@ import math
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, unit
+from imitation_ros.robot.attitude import AttitudeEstimator
 from imitation_ros.robot.description import GRAVITY
-from imitation_ros.robot.kinematics import Kinematics, rotation_vector
+from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Sample
 
 TIPPED = np.radians(15)  # past this the centre of mass is beyond any sole, and a fall is certain
-_FLAT_SHARE = 0.04  # of the robot's weight on every pad of a foot: that foot is surely flat
+FLAT_SHARE = 0.04  # of the robot's weight on every pad of a foot: that foot is surely flat
 _LOWER = 0.02  # leg lengths, more than the joints' play and zeros put between two planted soles
+_PARALLEL = math.cos(np.radians(8))  # soles that differ by less at the start are both flat, but for the zeros
 _FLAT_S, _DRIFT_S = 0.1, 3.0  # how fast the estimate fades on a flat foot, and otherwise
 
 
 class TiltEstimator:
-    """Integrates the part of the gyro that the joints do not explain.
-
-    A deep bow is not a tilt: only the sole that bears the weight turning against the floor is. The
-    joints' share goes through the gyro's own bandwidth and range, so that both cancel.
+    """A deep bow is not a tilt: only the soles turning against the floor are. They begin level.
 
     Attributes:
-        tilt: (2,) radians about the bearing sole's forward and left axes.
-        rate: (3,) rad/s at which that sole turns, in its own axes.
+        tilt: (2,) radians about the forward and left axes of the more level of the soles on the floor.
+        rate: (3,) rad/s at which the bearing sole turns, in its own axes.
         foot: The bearing foot: 0 left, 1 right.
     """
 
     def __init__(self, kinematics: Kinematics) -> None:
         self._kinematics = kinematics
-        self._imu = kinematics.robot.imu
-        self._flat_newtons = _FLAT_SHARE * kinematics.mass * GRAVITY
-        self._soles_before: Array | None = None
-        self._explained = np.zeros(3)
+        self._flat_newtons = FLAT_SHARE * kinematics.mass * GRAVITY
+        self._attitude: AttitudeEstimator | None = None
+        self._level = np.array([[0.0, 0, 1]] * 2)  # up in each sole's axes, when it lies flat
         self.tilt, self.rate, self.foot = np.zeros(2), np.zeros(3), 0
 
     @property
@@ -40,30 +38,42 @@ class TiltEstimator:
         """Whether a fall is certain."""
         return bool(np.hypot(*self.tilt) > TIPPED)
 
-    def _hand_over(self, pads: Array) -> None:
-        """Make the other foot the bearing one if the pads say so or, without any, if its sole is lower."""
+    def _begin(self, soles: Array) -> AttitudeEstimator:
+        normals, places = soles[:, :, 2], self._kinematics.soles
+        self.foot = int(
+            (places[1] - places[0]) @ normals.mean(axis=0) < -_LOWER * self._kinematics.leg_length
+        )
+        up = normals[self.foot]
+        if normals[0] @ normals[1] > _PARALLEL:
+            up = unit(normals.sum(axis=0))
+            self._level = up @ soles
+        return AttitudeEstimator(self._kinematics.robot.imu, up)
+
+    def _hand_over(self, pads: Array, up: Array) -> bool:
+        """Choose the bearing foot by the pads or, without any, by height. Returns whether both are down."""
         own, other, kinematics = self.foot, 1 - self.foot, self._kinematics
         if pads.size:
-            if pads[other].sum() > max(1.5 * pads[own].sum(), self._flat_newtons):
+            loads = pads.sum(axis=1)
+            if loads[other] > max(1.5 * loads[own], self._flat_newtons):
                 self.foot = other
-            return
-        up = kinematics.sole_rotations[own] @ np.array([-self.tilt[1], self.tilt[0], 1])
-        if (kinematics.soles[other] - kinematics.soles[own]) @ up < -_LOWER * kinematics.leg_length:
-            # A sole that turned as it left the floor was no tilt of the robot: that would turn both.
-            x, y, _ = up @ kinematics.sole_rotations[other]
-            self.foot, self.tilt = other, min(self.tilt, np.array([y, -x]), key=lambda tilt: tilt @ tilt)
+            return bool(loads.min() > self._flat_newtons)
+        higher = (kinematics.soles[other] - kinematics.soles[own]) @ up / kinematics.leg_length
+        if higher < -_LOWER:
+            self.foot = other
+        return bool(abs(higher) < _LOWER)
 
     def update(self, sample: Sample, step_s: float = SAMPLE_S) -> None:
         """Take the next sample, `step_s` later. Leaves the kinematics at its angles, root at origin."""
         self._kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], sample.angles]))
         soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, len(sample.pressures) // 2)
-        self._hand_over(pads)
-        if self._soles_before is not None:
-            turn = rotation_vector(self._soles_before[self.foot] @ soles[self.foot].T) / step_s
-            blend = 1 - math.exp(-2 * math.pi * self._imu.gyro_bandwidth * step_s)
-            self._explained += blend * (turn - self._explained)
-        self._soles_before = soles
-        limit = self._imu.gyro_range
-        self.rate = (sample.gyro - np.minimum(np.maximum(self._explained, -limit), limit)) @ soles[self.foot]
-        fade_s = _FLAT_S if pads.size and pads[self.foot].min() > self._flat_newtons else _DRIFT_S
-        self.tilt = self.tilt * max(1 - step_s / fade_s, 0) + self.rate[:2] * step_s
+        attitude = self._attitude = self._attitude or self._begin(soles)
+        both_down = self._hand_over(pads, attitude.up)
+        attitude.update(sample.gyro, soles, self.foot, step_s)
+        self.rate = attitude.unexplained @ soles[self.foot]
+        flat = pads.size and pads[self.foot].min() > self._flat_newtons
+        attitude.pull(soles[self.foot] @ self._level[self.foot], step_s / (_FLAT_S if flat else _DRIFT_S))
+        offsets = (attitude.up @ soles - self._level).tolist()
+        x, y, z = min(offsets, key=lambda offset: math.hypot(*offset)) if both_down else offsets[self.foot]
+        # From the chord between two unit vectors to their angle.
+        angle = 2 * math.asin(min(math.hypot(x, y, z) / 2, 1))
+        self.tilt = np.array([y, -x]) * angle / max(math.hypot(x, y), 1e-12)

@@ -7,8 +7,8 @@ import pytest
 from robot_rig import there_and_back, with_feedback
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.control.attitude import AttitudeEstimator
 from imitation_ros.playback.live_feedback import live_feedback
+from imitation_ros.robot.attitude import AttitudeEstimator
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample
@@ -66,8 +66,8 @@ def test_the_attitude_survives_a_saturated_gyro():
         back = Rotation.from_rotvec([0, -rate * step_s * step, 0]).as_matrix()
         shown += (1 - np.exp(-2 * np.pi * imu.gyro_bandwidth * step_s)) * (rate * bool(step) - shown)
         gyro = np.array([0, min(shown, imu.gyro_range), 0])
-        estimator.update(gyro, 9.81 * back @ UP, np.array([back, back]), 0, step_s)
-    assert np.degrees(np.arccos(estimator.up @ back @ UP)) < 1
+        estimator.update(gyro, np.array([back, back]), 0, step_s)
+    assert estimator.up == pytest.approx(back @ UP, abs=np.radians(1))
 
 
 def test_without_pads_a_foot_that_turns_as_it_lifts_is_no_tilt():

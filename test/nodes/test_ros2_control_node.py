@@ -46,6 +46,7 @@ def test_a_robot_with_no_pads_learns_a_motion(tmp_path):
         with started(*IMITATE, *learn, *options) as run:
             read_until(run, "Waiting for the operator")
             assert person.ask("arm").success
+            assert "Learned in" in read_until(run, "earned in", "Waiting for the operator")
             assert run.wait(PATIENCE_S) == 0, run.stdout.read()
     assert RunFolder(out).table()[0]["kind"] == "babbling" and RunFolder(out).summary["falls"] == 0
     assert RunFolder(out).motion().plan and "pressure (N)" not in (out / "report.html").read_text()
