@@ -29,5 +29,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# The tests of the nodes watch robots that keep real time, so they have the machine to themselves.
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore test/nodes
+	$(BIN)/pytest test/nodes

@@ -18,7 +18,14 @@ from learning import Learner, cma_es, ours, outcome, random_search
 from imitation_ros.imitation.experience import LearnerSettings
 from imitation_ros.imitation.planner import PlannerSettings
 
-TASKS = (("hoap2", "one_leg_loaded"), ("hoap2", "walk"), ("op3", "kick"), ("op3", "walk"))
+TASKS = (  # robot, case and prior
+    ("hoap2", "one_leg_loaded", "balanced"),
+    ("hoap2", "walk", "balanced"),
+    ("hoap2", "kick", "balanced"),
+    ("hoap2", "knee_lifts", "balanced"),
+    ("op3", "walk", "balanced"),
+    ("op3", "one_leg", "copy"),
+)
 NO_PCA = {"latent_deviation": 0.0, "babbling_latent": 0.0}
 METHODS: dict[str, Learner] = {
     "ours": partial(ours, Method()),
@@ -33,9 +40,9 @@ METHODS: dict[str, Learner] = {
 }
 
 
-def outcomes(labels: list[str], specimens: int, budget: int, robot: str, case: str) -> np.ndarray:
-    """(methods, specimens, 2) the trials, infinite if none was accepted, and the falls."""
-    task, rows = Task(cases()[case], robot=robot), []
+def outcomes(labels: list[str], specimens: int, budget: int, robot: str, case: str, prior: str) -> np.ndarray:
+    """(methods, specimens, 3) the trials, infinite if none was accepted; falls; trials backed out of."""
+    task, rows = Task(cases()[case], prior, robot=robot), []
     for specimen in range(1, specimens + 1):
         task.use_specimen(specimen)
         rows.append([outcome(METHODS[label](task, specimen), budget) for label in labels])
@@ -52,13 +59,13 @@ def main() -> None:
     with ProcessPoolExecutor() as pool:
         run = partial(outcomes, args.methods, args.specimens, args.budget)
         results = np.stack(list(pool.map(run, *zip(*TASKS, strict=True))), axis=1)
-    names = " | ".join(" ".join(task) for task in TASKS)
-    print(f"| Method | Accepted | Falls a run | {names} |\n" + "|---" * (3 + len(TASKS)) + "|")
+    names = " | ".join(f"{robot} {case}{', copy' * (prior == 'copy')}" for robot, case, prior in TASKS)
+    print(f"| Method | Accepted | Falls | Backed out | {names} |\n" + "|---" * (4 + len(TASKS)) + "|")
     for label, result in zip(args.methods, results, strict=True):
-        trials, falls = result[..., 0], result[..., 1]
+        trials, falls, given_up = np.moveaxis(result, -1, 0)
         cells = [", ".join(f"{count:.0f}" if count < np.inf else "-" for count in row) for row in trials]
         accepted = f"{np.isfinite(trials).sum()} of {trials.size}"
-        print(f"| {label} | {accepted} | {falls.mean():.1f} | {' | '.join(cells)} |")
+        print(f"| {label} | {accepted} | {falls.sum():.0f} | {given_up.sum():.0f} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

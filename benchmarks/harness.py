@@ -71,7 +71,7 @@ class Task:
     def execute(self, attempt: Attempt, seed: int, number: int) -> Trial:
         """One counted trial."""
         readings = self.simulator.run(attempt.motion, trial_seed(seed, str(number)))
-        return Trial(attempt, readings, self.simulator.loop.state)
+        return Trial(attempt, readings, self.simulator.loop.state, self.simulator.loop.backed_out_s)
 
     def play(self, attempt: Attempt, seed: int, number: int) -> Judged:
         """`execute`, and the verdict."""

@@ -130,14 +130,15 @@ TABLES: dict[str, tuple[str, list[str], dict[str, Learner]]] = {
 }
 
 
-def outcome(trials: Iterator[Judged], budget: int) -> tuple[float, int]:
-    """Trials to the first accepted motion, infinite if none within `budget`, and the falls on the way."""
-    falls = 0
+def outcome(trials: Iterator[Judged], budget: int) -> tuple[float, int, int]:
+    """Trials to the first accepted motion, infinite if none within `budget`; falls; trials backed out of."""
+    falls = given_up = 0
     for number, (trial, verdict) in zip(range(1, budget + 1), trials, strict=False):
         falls += trial.fell
+        given_up += trial.backed_out and not trial.fell
         if verdict.accepted:
-            return number, falls
-    return np.inf, falls
+            return number, falls, given_up
+    return np.inf, falls, given_up
 
 
 def main() -> None:
@@ -153,7 +154,7 @@ def main() -> None:
     for name in names:
         task = Task(cases()[name], prior)
         for label in args.methods or learners:
-            trials, falls = zip(
+            trials, falls, _ = zip(
                 *(outcome(learners[label](task, seed), args.budget) for seed in range(args.seeds)),
                 strict=True,
             )

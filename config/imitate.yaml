@@ -24,7 +24,7 @@
     pressure_deviation: 0.06  # evidence: the centre of pressure is where it should be
     tipping_deviation: 0.3    # evidence: the sole does not turn, rad/s
     lean_change_deviation: 0.05  # evidence: the lean changes little from step to step
-    residual_share: 0.6       # of the last trial's unexplained error, that the next plan leans against
+    residual_share: 0.8       # of the last trial's unexplained error, that the next plan leans against
     babbling_latent: 0.04
     babbling_lean: 0.08
 

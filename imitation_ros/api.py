@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ from imitation_ros.robot.payloads import format_payloads, parse_payloads
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.setup import ReferenceSettings, TeacherSettings, load_reference, load_teacher
 from imitation_ros.runs.training import RunSettings, Training
+from imitation_ros.sim.replays import rehearse
 from imitation_ros.sim.simulator import Simulator, trial_seed
 from imitation_ros.sim.world import Variation
 
@@ -80,12 +82,12 @@ def learn(clip: str | Path | None = None, robot: str | Path | None = None, **opt
 
     def play(attempt: Attempt, number: int) -> Trial:
         readings = simulator.run(attempt.motion, trial_seed(values["seed"], str(number)))
-        return Trial(attempt, readings, simulator.loop.state)
+        return Trial(attempt, readings, simulator.loop.state, simulator.loop.backed_out_s)
 
     with closing(simulator.device):
         run, coach = settings(RunSettings, "coach"), settings(CoachSettings, "coach")
         training = Training(run, coach, values, teacher, reference, learner, _say)
         with closing(training.folder):
-            training.run(play)
+            training.run(play, partial(rehearse, described, coach.flawed))
     report_or_folder(training.folder.path, _say)
     return RunFolder(training.folder.path)

@@ -61,9 +61,11 @@ def serve(namespace, *options):
     from sensor_msgs.msg import Imu, JointState
     from std_msgs.msg import Float64MultiArray
 
+    from imitation_ros.bringup.confinement import confine_this_process
     from imitation_ros.nodes.messages import to_stamp
     from imitation_ros.nodes.process import StackNode
 
+    confine_this_process(shared_memory=False)  # through which publishing can block when a process ends
     rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
     fake, node = (
         FakeRobot(load_robot(), options),

@@ -15,7 +15,7 @@ from imitation_ros.runs.writer import RunWriter
 def trial(name):
     """A judged trial of the one-leg example: the plain copy's `fall`, or one of this kind that stays up."""
     if name == "fall":
-        return tasks.judged(tasks.first_trial(prior="copy"))
+        return tasks.judged(tasks.fall())
     played = tasks.first_trial()
     return tasks.judged(replace(played, attempt=replace(played.attempt, kind=name)))
 

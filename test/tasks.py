@@ -1,6 +1,7 @@
 """Generated teachers and what the stack makes of them, computed once for all tests."""
 
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def play(attempt, **payloads):
     simulator = Simulator(ROBOT, payloads)
     readings = simulator.run(attempt.motion)
     simulator.world.close()
-    return Trial(attempt, readings, "fallen" if simulator.fallen else "done")
+    return Trial(attempt, readings, simulator.loop.state, simulator.loop.backed_out_s)
 
 
 @cache
@@ -55,3 +56,10 @@ def first_trial(name="one_leg", prior="balanced", **payloads):
 
 def judged(trial, name="one_leg"):
     return trial, judge(Measurement(KINEMATICS, trial), teacher(name).motion)
+
+
+@cache
+def fall():
+    """The plain copy, played without its plan, so that it cannot back out."""
+    attempt = first_trial(prior="copy").attempt
+    return play(replace(attempt, motion=replace(attempt.motion, plan=None)))

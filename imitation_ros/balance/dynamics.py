@@ -82,6 +82,13 @@ class TrajectoryKinematics:
         middle, heading = self.support(shares)
         return turned_flat(places[:, :2] - middle, -heading)
 
+    def load_shares(self, shares: Array, zmp: Array) -> Array:
+        """(frames, 2) `shares`, but where two feet are loaded, as the place of `zmp` between them has it."""
+        right, apart = self.soles[:, 1, :2], (self.soles[:, 0] - self.soles[:, 1])[:, :2]
+        left = np.clip(((zmp - right) * apart).sum(axis=1) / (apart**2).sum(axis=1), 0, 1)
+        left = np.where(shares.min(axis=1) > 0, left, shares[:, 0])
+        return np.c_[left, 1 - left]
+
     def wrench_at(self, places: Array) -> Array:
         """(frames, 6) the force, and the moment about `places` (frames, 2), that the floor must supply."""
         return np.c_[self.forces, self.moments - np.cross(np.pad(places, ((0, 0), (0, 1))), self.forces)]

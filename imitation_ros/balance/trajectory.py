@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation, RotationSpline
 
 from imitation_ros.arrays import Array, ease, resample
@@ -17,6 +18,7 @@ from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.sway import feedback_for
 
 _FADE_S = 0.4  # in which the allowance for sag and zeros comes in, and goes
+_SHIFT_S = 0.08  # over which a shift of the load is smoothed
 _STORED_AS = {"attitudes": "leans"}  # its name in run folders and on topics
 
 
@@ -53,12 +55,12 @@ class Trajectory:
 
         By default the robot is as its description says.
         """
-        specimen, knots, shares = (
-            specimen or Specimen.described(robot),
-            self.targets.times,
-            self.targets.shares,
-        )
+        specimen, knots = specimen or Specimen.described(robot), self.targets.times
         body = TrajectoryKinematics(specimen.kinematics(robot), self.configurations, KNOT_S)
+        # A lean shifts the load. Left to the ankles' torque, it would roll both soles onto their edges.
+        shares = self.targets.shares
+        leaning = gaussian_filter1d(body.load_shares(shares, body.zmp) - shares, _SHIFT_S / KNOT_S, axis=0)
+        shares = np.clip(shares + leaning * np.minimum(4 * shares.min(axis=1, keepdims=True), 1), 0, 1)
         sag = specimen.compliance * body.torques(body.sole_wrenches(shares))
         accelerations = second_difference(self.configurations[:, ROOT:], KNOT_S)
         motion = self._commands(robot, specimen.lag, sag + specimen.inertia * accelerations - specimen.zeros)

@@ -13,16 +13,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from imitation_ros.bringup.learn_options import ALL_OPTIONS, FILE_OPTIONS, LEARN_OPTIONS, resolved
-from imitation_ros.bringup.supervisor import end_with_parent
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.outputs import is_among, replacing, writing_to
+from imitation_ros.processes import end_with_parent
 from imitation_ros.resources import shipped_robots
 from imitation_ros.tables import as_text, read_table
 from imitation_ros.text import about
 
 _NAMES = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials",
-          "experience", "robot",
-          "subject", "static", "asf", "rate", "names", "params")  # fmt: skip
+          "flawed", "experience", "robot", "subject", "static", "asf", "rate", "names", "params")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _NAMES)
 COLUMNS = ("name", "learned", "trials", "falls", "limb_error_deg", "slowdown", "note")
 MOST_ROWS = 10_000

@@ -13,6 +13,7 @@ from imitation_ros.runs.layout import MANIFEST, ROBOT
 if TYPE_CHECKING:
     from imitation_ros.runs.folder import RunFolder
 
+_MOST_FLAWED = 100
 _MOCAP = ("mocap",)
 CLIP = Option("clip", "", "the capture: C3D, TRC, Nexus CSV, BVH or AMC", _MOCAP)
 CLIP_OPTIONS = (
@@ -33,6 +34,8 @@ METHOD_OPTIONS = (
     Option("model", "", "a GPCCA model from `imitate calibrate` (default: train on the clip)", ("retarget",),
            metavar="FILE"),
     Option("trials", 30, "give up after this many", ("coach",), metavar="N"),
+    Option("flawed", 4, "in simulation, replay the result on this many flawed specimens", ("coach",),
+           metavar="N"),
 )  # fmt: skip
 _RUN_OPTIONS = (
     Option("out", "", "the run folder (default: a new one in runs/, named after the clip)", metavar="RUN"),
@@ -98,7 +101,7 @@ def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     )
     if values["resume"]:
         stored = _take_over(values["out"], values, (*_MOTION, *_COURSE)).manifest["settings"]
-        values.setdefault("trials", stored["trials"])
+        values = {"trials": stored["trials"], "flawed": stored.get("flawed", 0)} | values
     if values.get("from"):
         _take_over(values["from"], values, () if values["resume"] else _MOTION).motion()
     if values.get("experience"):
@@ -108,6 +111,8 @@ def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError("no clip was named")
     if values["trials"] < 1:
         raise InputError("trials must be 1 or more")
+    if values["flawed"] > _MOST_FLAWED:
+        raise InputError(f"flawed must be at most {_MOST_FLAWED}; `imitate check --flawed` replays on more")
     if values["out"] and not values["resume"]:
         from imitation_ros.runs.inputs import input_files
 

@@ -1,6 +1,5 @@
 """Runs a graph's nodes as processes, for `imitate`, and leaves none behind."""
 
-import ctypes
 import importlib.util
 import os
 import shutil
@@ -13,21 +12,15 @@ from pathlib import Path
 from imitation_ros.bringup.graph import Graph, NodeSpec
 from imitation_ros.bringup.parameter_file import parameter_files
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.processes import end_with_parent
 
 _GRACE_S = 5.0
 _POLL_S = 0.02
-_PR_SET_PDEATHSIG = 1
 _PLAIN_LOGS = {  # what the nodes log is the command's own output
     "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}",
     "RCUTILS_LOGGING_USE_STDOUT": "1",
     "RCUTILS_LOGGING_BUFFERED_STREAM": "0",
 }
-
-
-def end_with_parent() -> None:
-    """Have Linux end this process even if its parent is killed outright."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def _program(node: NodeSpec) -> list[str]:

@@ -38,7 +38,7 @@ def run(args: Namespace) -> int:
 
     from imitation_ros.robot.payloads import parse_payloads
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.sim.replays import fall_times, variations
+    from imitation_ros.sim.replays import mishaps, variations
 
     values = option_values(args, _OPTIONS)
     count, spread = values["replays"], values["spread"]
@@ -53,15 +53,15 @@ def run(args: Namespace) -> int:
         replace(changed, specimen=first + k if values["flawed"] else folder.specimen)
         for k, changed in enumerate(variations(count, spread, values["seed"]))
     ]
-    times = list(tqdm(fall_times(robot, motion, payloads, robots), total=count, leave=False, disable=None))
-    for changed, time in zip(robots, times, strict=True):
-        if time is not None:
+    endings = list(tqdm(mishaps(robot, motion, payloads, robots), total=count, leave=False, disable=None))
+    for changed, ending in zip(robots, endings, strict=True):
+        if ending:
             factors = ", ".join(
                 f"{name.replace('_', ' ')} {getattr(changed, name) - 1:+.0%}" for name in _FACTORS
             )
             which = f" on specimen {changed.specimen}" if changed.specimen else ""
-            print(f"fell at {time:.1f} s{which} with {factors}")
-    up = times.count(None)
+            print(f"{ending}{which} with {factors}")
+    up = endings.count("")
     print(
         f"{up} of {count} replays stayed up ({up / count:.0%}){' on flawed specimens' * values['flawed']}, "
         f"with friction, torso mass and servo lag each changed by up to {spread:.0%}."

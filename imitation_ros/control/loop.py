@@ -7,12 +7,13 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.control import guards
+from imitation_ros.control.back_out import BackOut
 from imitation_ros.control.device import Device, DeviceFault
 from imitation_ros.control.estimator import StateEstimator
 from imitation_ros.control.resampler import Resampler
 from imitation_ros.control.setpoints import TOLERANCE_S, LiveStream, Playback
 from imitation_ros.control.stabiliser import Stabiliser
-from imitation_ros.control.states import ARMED, STOP_REQUESTED
+from imitation_ros.control.states import ARMED, BACKED_OUT, STOP_REQUESTED
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.robot.motion import (
     HOLD_S,
@@ -37,6 +38,7 @@ class ControlLoop:
         reason: Why, for the operator.
         sample: The newest, at the device's own rate. None while the device is not heard.
         target: (joints,) the last target written or, before any, what the servos hold.
+        backed_out_s: When in the last trial it gave the motion up and made for the stance, or NaN.
     """
 
     def __init__(
@@ -57,6 +59,8 @@ class ControlLoop:
         self._resampler: Resampler | None = None
         self._source: Playback | LiveStream | None = None
         self._stabiliser: Stabiliser | None = None
+        self._back_out: BackOut | None = None
+        self.backed_out_s = np.nan
         self._wanted, self._correction, self._began = self.target, np.zeros(len(self.target)), 0.0
         self._request = ""  # `arm` or `reset`, until the device has answered
         self._written_for = -np.inf  # the time at which the last target is due
@@ -125,6 +129,7 @@ class ControlLoop:
         """Go gently to the first pose of `motion`, and play it as a trial. Raises InputError."""
         self._require_free_for(motion)
         self._begin(motion, HOLD_S)
+        self._back_out, self.backed_out_s = BackOut(self._robot, motion) if motion.plan else None, np.nan
         self.state, self.reason, self._trial_begun = "running", "", False
 
     def follow(self, angles: Array, seconds: float = 0.0, feedback: Feedback | None = None) -> None:
@@ -229,6 +234,8 @@ class ControlLoop:
             self.estimator.take_as_level()
             self._trial_begun = True
         self.sample = self.estimator.update(raw, step_s, self.moving)
+        if trial:
+            self._watch(trial, self.sample, step_s)
         if self._stabiliser and self.moving:
             self._correction = self._stabiliser.correct(
                 self.sample, raw.time - self._began, self._wanted, step_s
@@ -243,9 +250,17 @@ class ControlLoop:
         if playback and playback is self._source and raw.time > playback.end - TOLERANCE_S:
             self._source = None
             if trial:
-                self._enter("done")
+                self._enter("done", "" if np.isnan(self.backed_out_s) else BACKED_OUT)
         if self._up_when_armed is not None:
             self._home(raw.time)
+
+    def _watch(self, trial: Playback, sample: Sample, step_s: float) -> None:
+        """Back out of a trial that has begun to go wrong."""
+        error, time = self._stabiliser.error if self._stabiliser else np.zeros(2), sample.time - trial.start
+        if self._back_out and self._back_out.due(sample, self.estimator.tilt.tilt, error, time, step_s):
+            trial.divert(self._written_for, self._back_out.way_back(self.target, time))
+            self._back_out, self._stabiliser, self.backed_out_s = None, None, time
+            self._correction = np.zeros(len(self.target))
 
     def _guard(self, sample: Sample) -> None:
         estimate, device = self.estimator, self.device

@@ -9,6 +9,7 @@ from imitation_ros.robot.motion import SAMPLE_S, Motion, require_playable
 
 TOLERANCE_S = 1e-6  # within which two times of a robot's clock are the same
 _JUMP_S = 0.1  # a live target may be this long at top speed from the one before
+_SETTLE_S = 1.5  # after backing out
 _PAUSE_S = 0.3  # after which the next live target begins a new stream
 _APPROACH_SHARE = 0.15  # of its top speed, until a joint has caught up with a new stream
 
@@ -44,6 +45,11 @@ class Playback:
     def __init__(self, approach: Motion, motion: Motion, start: float, hold_s: float) -> None:
         self._approach, self._motion = approach, motion
         self.start, self.end = start, start + round((motion.duration + hold_s) / SAMPLE_S) * SAMPLE_S
+
+    def divert(self, time: float, motion: Motion) -> None:
+        """Play `motion` from `time` on, in place of the rest, and then stand for long enough to settle."""
+        self._motion = Motion.of(time - self.start + motion.times, motion.angles)
+        self.end = self.start + round((self._motion.duration + _SETTLE_S) / SAMPLE_S) * SAMPLE_S
 
     def at(self, time: float) -> Array:
         """(joints,) the target at `time`, linear between rows, and held outside them."""

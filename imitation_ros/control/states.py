@@ -3,6 +3,7 @@
 AT_REST = ("ready", "done")
 ARMED = (*AT_REST, "running")
 STOP_REQUESTED = "stop requested"
+BACKED_OUT = "it was losing its balance, and backed out to its stance"
 COMMANDER_GONE = "its commander has gone"
 COMMANDER_SILENT = "its commander has gone silent"
 CONFIRMATIONS = {

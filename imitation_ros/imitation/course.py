@@ -15,8 +15,11 @@ from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.specimen import Specimen
 
 Play = Callable[[Attempt, int], Trial]  # executes an attempt as the trial with that number
+Rehearse = Callable[[Motion, Specimen], int]  # on how many flawed specimens with that one's load it holds
 
 
 class Learner(Protocol):
@@ -60,6 +63,7 @@ class Course:
     Attributes:
         history: This run's trials with their verdicts.
         knowledge: The model behind the last plan; None before the first.
+        held: On how many flawed specimens the accepted motion stayed up; None until `seek_margin` has run.
     """
 
     def __init__(
@@ -85,6 +89,8 @@ class Course:
         )
         self.history: list[Judged] = []
         self.knowledge: Knowledge | None = None
+        self.held: int | None = None
+        self._dead_end = ""
         self._untold = [replace(t, source=source) for source, trials in enumerate(earlier, 1) for t in trials]
         if not careful:  # else the robot is weighed first, since it may lack the load of those runs
             self._tell_earlier()
@@ -96,7 +102,7 @@ class Course:
     @property
     def outcome(self) -> str:
         """Why the course is over, or nothing."""
-        return reason_to_stop(self.history, self._settings)
+        return reason_to_stop(self.history, self._settings) or self._dead_end
 
     def judge(self, trial: Trial) -> Judged:
         """Add a trial to the history, without learning from it."""
@@ -121,4 +127,25 @@ class Course:
             attempt = (
                 self._learner.plan(request, number) if request else unchanged(self._kinematics, self._start)
             )
-            yield self.add(play(attempt, number))
+            if attempt.kind != "babbling" and any(
+                attempt.repeats(t.failed_commands) for t, _ in self.history
+            ):
+                self._dead_end = "the next plan would only repeat one that lost its balance"
+            else:
+                yield self.add(play(attempt, number))
+
+    def seek_margin(self, play: Play, rehearse: Rehearse) -> Iterator[Judged]:
+        """Once a motion is accepted: one more trial, if a slower version holds on more flawed specimens."""
+        accepted = [trial for trial, verdict in self.history if verdict.accepted]
+        knowledge, number = self._learner.fit(), len(self.history) + 1
+        self.held = rehearse(accepted[-1].attempt.motion, knowledge.specimen)
+        sought = accepted[0] is not self.history[-1][0]  # before the run was resumed
+        # A motion that holds on none lacks more than time: it must be fitted to the robot that plays it.
+        if sought or self.held in (0, self._settings.flawed) or number > self._settings.trials:
+            return
+        attempt = self._learner.plan(Request("slower", accepted[-1].attempt.base), number)
+        if (held := rehearse(attempt.motion, knowledge.specimen)) > self.held:
+            self.knowledge = knowledge
+            judged = self.add(play(attempt, number))
+            self.held = held if judged[1].accepted else self.held
+            yield judged

@@ -13,17 +13,16 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.odometry import leg_odometry
-from imitation_ros.robot.tilt import TiltEstimator
+from imitation_ros.robot.tilt import EDGE, TiltEstimator, pad_sides
 
 _SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _ROCKING = np.radians(1.5)  # with more tilt a sole is not flat, and leg odometry does not hold
 _ROCKING_RATE = 0.12  # rad/s
-_EDGE = 0.93  # of the way to a foot's outer pads, from where they may be saturated
 _RIM = 0.6  # of the way from saturated pads to the sole's edge, where the load is then taken to be
 
 
 class Measurement:
-    """A trial as sensed. It covers the targets' knots up to the trial's end.
+    """A trial as sensed. It covers the targets' knots up to the trial's end, or to where it backed out.
 
     Attributes:
         tilts: (samples, 2) radians about the bearing sole's forward and left axes, at every sample.
@@ -42,7 +41,8 @@ class Measurement:
             rates.append(estimator.rate[:2])
         self.tilts = np.array(tilts)
         shares = trial.attempt.base.targets.shares
-        self._samples = np.arange(0, len(readings.times), _SAMPLES_A_KNOT)[: len(shares)]
+        followed = np.count_nonzero(~(readings.times > trial.backed_out_s))
+        self._samples = np.arange(0, followed, _SAMPLES_A_KNOT)[: len(shares)]
         self.shares = shares[: len(self._samples)]
         self.body = self._body(kinematics, np.zeros(len(self._robot.joints)))
         self.tipping = self._at_knots(np.array(rates))
@@ -83,7 +83,7 @@ class Measurement:
     def _beyond_pads(self) -> Array:
         """(knots, 2, 2) metres from each foot's outer pads to the sole's edge, where they bear it all."""
         gaps = np.array([foot.size - np.ptp(foot.pads, axis=0) for foot in self._robot.feet]) / 2
-        return np.sign(self.edgeward) * (np.abs(self.edgeward) > _EDGE) * gaps
+        return np.sign(self.edgeward) * (np.abs(self.edgeward) > EDGE) * gaps
 
     @cached_property
     def pad_places(self) -> Array:
@@ -103,12 +103,7 @@ class Measurement:
         """(knots, 2) the share of the weight on each foot: by the pads, or by where the ZMP lies."""
         if self.has_pads:
             return self.pressures.sum(axis=2) / self.loads[:, None]
-        right, apart = self.body.soles[:, 1, :2], (self.body.soles[:, 0] - self.body.soles[:, 1])[:, :2]
-        left = ((gaussian_filter1d(self.body.zmp, 2, axis=0) - right) * apart).sum(axis=1) / (apart**2).sum(
-            axis=1
-        )
-        left = np.where(self.shares.min(axis=1) > 0, np.clip(left, 0, 1), self.shares[:, 0])
-        return np.c_[left, 1 - left]
+        return self.body.load_shares(self.shares, gaussian_filter1d(self.body.zmp, 2, axis=0))
 
     def _at_knots(self, values: Array) -> Array:
         return convolve1d(values, [0.25, 0.5, 0.25], axis=0, mode="nearest")[self._samples]
@@ -140,7 +135,7 @@ class Measurement:
         """(knots, 2, 2) each foot's centre of pressure, forward and left, with its outer pads at -1 and 1."""
         if not self.has_pads:
             return np.zeros((len(self.shares), 2, 2))
-        signs = np.array([np.sign(foot.pads - foot.pads.mean(axis=0)) for foot in self._robot.feet])
+        signs = pad_sides(self._robot).reshape(2, -1, 2)
         return (
             np.einsum("kfp,fpx->kfx", self.pressures, signs)
             / np.maximum(self.pressures.sum(axis=2), 1e-3)[..., None]
@@ -150,12 +145,12 @@ class Measurement:
     def on_edge(self) -> Array:
         """(knots,) whether all the load is at the same edge of the pads, so that no margin is known."""
         overall = np.einsum("kf,kfx->kx", self.pressures.sum(axis=2), self.edgeward) / self.loads[:, None]
-        return np.abs(overall).max(axis=1) > _EDGE
+        return np.abs(overall).max(axis=1) > EDGE
 
     @cached_property
     def steady(self) -> Array:
         """(knots,) whether the soles lie flat, well clear of any rocking or fall."""
         rocking = np.linalg.norm(self.knot_tilts, axis=1) > _ROCKING
         rocking |= np.linalg.norm(self.tipping, axis=1) > _ROCKING_RATE
-        rocking[-1] |= self.trial.ending != "done"
+        rocking[-1] |= not self.trial.completed
         return ~maximum_filter1d(rocking, 5)

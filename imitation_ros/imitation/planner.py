@@ -1,7 +1,7 @@
 """The next motion to try: a plan by belief propagation, or babbling where it is safe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ MODES = ("gentle", "shortened", "full", "plan", "slower")
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # actions are smoothed over this: babbling has taught the model nothing of quicker ones
 _CANDIDATES = 8
-_NO_VARIANCES = np.zeros((0, 0))
+_NO_ROWS = np.zeros((0, 0))
 _TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
 
 
@@ -61,23 +61,26 @@ class Request:
         mode: Babbling about a `gentle`, `shortened` or `full` version of `base`; a `plan`; or a `slower` one.
         base: The whole motion, as last tried.
         trouble_s: When in `base` the robot last lost its footing, or NaN if it did not.
+        avoid: (rows, joints) the commands that led to that. A plan that would repeat them is slowed.
     """
 
     mode: str
     base: Trajectory
     trouble_s: float = float("nan")
+    avoid: Array = field(default_factory=_NO_ROWS.copy)
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message."""
-        return {"wish": MODES.index(self.mode), "trouble_s": self.trouble_s} | prefixed(
-            "base", self.base.to_arrays()
-        )
+        own = {"wish": MODES.index(self.mode), "trouble_s": self.trouble_s, "avoid": self.avoid}
+        return own | prefixed("base", self.base.to_arrays())
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Request":
         """The inverse of `to_arrays`."""
         base = Trajectory.from_arrays(named_under("base", arrays))
-        return cls(MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]))
+        return cls(
+            MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]), arrays.get("avoid", _NO_ROWS)
+        )
 
 
 def _hard_part(kinematics: Kinematics, request: Request) -> Array:
@@ -111,7 +114,7 @@ class Planner:
         kinematics = specimen.kinematics(self._robot)
         base = self._base(kinematics, request)
         zmp, support = base_zmp(kinematics, base), supports(base.targets)
-        actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), _NO_VARIANCES
+        actions, variances = np.zeros((len(zmp), self._space.latents + LEANS)), _NO_ROWS
         if model and request.mode not in ("gentle", "full"):
             residual = residual_at(knowledge.residual, base.targets.phases[::STEP_KNOTS])
             actions, variances = self._infer(model, zmp, support, residual)
@@ -120,16 +123,16 @@ class Planner:
             actions = self._babble(
                 model, actions, zmp, support, np.random.default_rng([self._settings.seed, number])
             )
-            variances = _NO_VARIANCES
+            variances = _NO_ROWS
         actions = _at_knots(actions, base)
         if request.mode == "gentle":
             actions[:, -1] += weight_shifts(kinematics, len(actions), tried=number > 1)
         attempt = self._space.realise(kinematics, base, actions, kind, variances, specimen)
-        return (
-            attempt
-            if self._settings.stabilise
-            else replace(attempt, motion=replace(attempt.motion, feedback=None))
-        )
+        if request.mode == "plan" and attempt.repeats(request.avoid):
+            return self.propose(replace(request, mode="slower"), knowledge, number)
+        if not self._settings.stabilise:
+            return replace(attempt, motion=replace(attempt.motion, feedback=None))
+        return attempt
 
     def _base(self, kinematics: Kinematics, request: Request) -> Trajectory:
         """The version of the motion that is requested, solved again for the masses that are known."""

@@ -1,14 +1,18 @@
 """One execution: what was asked of the robot, and what it sensed."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
+
+import numpy as np
 
 from imitation_ros.arrays import Array, named_under, prefixed
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.robot.motion import Motion, Readings
 
 KINDS = ("reference", "babbling", "planned")
+_SAME_COMMAND = np.radians(0.3)  # about a gear's play
 ENDINGS = ("done", "fallen", "fault", "disarmed")
 
 
@@ -31,6 +35,11 @@ class Attempt:
     leans: Array
     variances: Array
     motion: Motion
+
+    def repeats(self, commands: Array) -> bool:
+        """Whether its motion begins with the same `commands` (rows, joints), of which there must be some."""
+        own = self.motion.angles[: len(commands)]
+        return bool(len(own) == len(commands) > 0 and np.abs(own - commands).max() < _SAME_COMMAND)
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""
@@ -57,13 +66,25 @@ class Trial:
 
     Attributes:
         ending: The backend's state afterwards, one of `ENDINGS`.
+        backed_out_s: When the robot gave the motion up and made for its stance, or NaN.
         source: 0 for this run's own trials. Trials of one earlier run share a higher number.
     """
 
     attempt: Attempt
     readings: Readings
     ending: str
+    backed_out_s: float = math.nan
     source: int = 0
+
+    @property
+    def backed_out(self) -> bool:
+        """Whether the robot gave the motion up, with or without a fall after that."""
+        return math.isfinite(self.backed_out_s)
+
+    @property
+    def completed(self) -> bool:
+        """Whether the motion was played to its end."""
+        return self.ending == "done" and not self.backed_out
 
     @property
     def fell(self) -> bool:
@@ -75,9 +96,15 @@ class Trial:
         """Whether an operator or a fault cut it short."""
         return self.ending in ("fault", "disarmed")
 
+    @property
+    def failed_commands(self) -> Array:
+        """(rows, joints) the commands until the robot fell or backed out. No rows if it did neither."""
+        motion, until_s = self.attempt.motion, np.fmin(self.backed_out_s, self.readings.times[-1])
+        return motion.angles[(motion.times <= until_s) & (self.fell or self.backed_out)]
+
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""
-        own = {"ending": ENDINGS.index(self.ending), "source": self.source}
+        own = {"ending": ENDINGS.index(self.ending), "backed_out_s": self.backed_out_s, "source": self.source}
         return self.attempt.to_arrays() | prefixed("readings", asdict(self.readings)) | own
 
     @classmethod
@@ -86,4 +113,5 @@ class Trial:
         attempt, sensed = Attempt.from_arrays(arrays), named_under("readings", arrays)
         if "commands" not in sensed:  # stored by release 0.1, which always sent the motion's own targets
             sensed["commands"] = attempt.motion.at(sensed["times"])
-        return cls(attempt, Readings(**sensed), ENDINGS[int(arrays["ending"])], int(arrays["source"]))
+        ending, backed_out_s = ENDINGS[int(arrays["ending"])], float(arrays.get("backed_out_s", math.nan))
+        return cls(attempt, Readings(**sensed), ending, backed_out_s, int(arrays["source"]))

@@ -36,7 +36,7 @@ _UNLOADED = 0.1  # of the load
 _TIPPING = np.radians(2)
 _LAST_S = 0.4
 _ROCKING_S = 0.06  # over which the tilt is smoothed, so that a landing's jolt is no rocking
-_BEYOND_REACH_DEG, _BELOW_REACH = 6.0, 0.3  # what balance and servos may cost a robot with short arms
+_BEYOND_REACH_DEG, _BELOW_REACH = 6.0, 0.4  # what balance and servos may cost a robot with short arms
 _SIDES = ("to the right", "forward", "to the left", "backward")  # by the axis of the tilt: +x, +y, -x, -y
 
 
@@ -79,7 +79,7 @@ def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
 def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
     teacher_times = measured.trial.attempt.base.targets.teacher_times
     knots = np.flatnonzero(np.isfinite(teacher_times))
-    if not len(knots) or measured.trial.ending != "done":
+    if not len(knots) or not measured.trial.completed:
         return asdict(Likeness()) | dict.fromkeys(
             ("foot_lift", "foot_slide_mm", "slowdown", "worst_slowdown"), np.nan
         )
@@ -140,10 +140,14 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
     ended_s = min(float(trial.readings.times[-1]), trial.attempt.motion.duration)
     if trial.fell:
         began_s = min(float(np.flatnonzero(np.r_[True, tilts < _TIPPING])[-1] * SAMPLE_S), ended_s)
+        began_s = float(np.fmin(began_s, trial.backed_out_s))
         side = _SIDES[round(np.arctan2(*measured.tilts[-1, ::-1]) / (np.pi / 2)) % 4]
         return Verdict((f"fell {side} at {began_s:.1f} s",), began_s, began_s, side, figures)
     if trial.ending != "done":
         return Verdict((f"was stopped at {ended_s:.1f} s",), ended_s, np.nan, "", figures)
+    if trial.backed_out:
+        at_s = trial.backed_out_s
+        return Verdict((f"was losing its balance, and backed out at {at_s:.1f} s",), at_s, at_s, "", figures)
     if trial.attempt.kind == "babbling":
         faults = ("was only exploring",)
     troubles = {

@@ -157,6 +157,7 @@ class BackendNode(StackNode):
             "reason": self.loop.reason,
             "trial": self._trial,
             "ending": self._ending,
+            "backed_out_s": self.loop.backed_out_s,
             "first_stamp": first,
             "last_stamp": last,
             "samples": len(self._stamps),

@@ -88,6 +88,11 @@ class BackendClient(BackendLink):
             self.state, self.values["reason"], ending = "fault", "the backend has gone silent", "fault"
         return self.take_readings(), ending
 
+    @property
+    def backed_out_s(self) -> float:
+        """When the robot gave the last trial up and made for its stance, or NaN."""
+        return float(self.values.get("backed_out_s", math.nan))
+
     def weigh(self, samples: int) -> Array:
         """(8,) newtons on the pads, the mean of the next `samples`."""
         heard: list[Any] = []

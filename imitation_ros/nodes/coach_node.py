@@ -15,6 +15,8 @@ from imitation_ros.nodes.task import Task
 from imitation_ros.playback.load_check import WEIGHING_SAMPLES, require_same_weight
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.storage import read_json
 from imitation_ros.runs.training import RunSettings, Training
 
@@ -37,7 +39,7 @@ class CoachNode(StackNode):
         self._manifest = self.settings(ManifestSettings).manifest
         self._bar = tqdm(bar_format="{desc} [{elapsed}]", desc="retargeting", leave=False, disable=None)
         self.create_timer(1.0, self._bar.refresh)
-        robot = load_robot(self._run.robot)
+        self._robot = robot = load_robot(self._run.robot)
         self._backend, self._learner = BackendClient(self, robot), LearnerClient(self)
         self._has_pads = bool(robot.pad_names)
         self._training: Training | None = None
@@ -69,9 +71,15 @@ class CoachNode(StackNode):
                     require_same_weight(history[0][0].readings, self._backend.weigh(WEIGHING_SAMPLES))
                 readings, ending = self._backend.play(attempt.motion, str(number))
             self._bar.set_description_str(f"learning from trial {number}")
-            return Trial(attempt, readings, ending)
+            return Trial(attempt, readings, ending, self._backend.backed_out_s)
 
-        return 0 if training.run(play, lambda: progress.judged(history)) else 1
+        return 0 if training.run(play, self._rehearse, lambda: progress.judged(history)) else 1
+
+    def _rehearse(self, motion: Motion, weighed: Specimen) -> int:
+        from imitation_ros.sim.replays import rehearse  # a physical robot's run never loads the simulator
+
+        self._bar.set_description_str("replaying on flawed specimens")
+        return rehearse(self._robot, self._settings.flawed, motion, weighed)
 
     def close(self) -> None:
         """Stop the robot, which may be on another machine, and then report on the run however it ended."""
@@ -82,7 +90,9 @@ class CoachNode(StackNode):
         # A simulated trial that was cut short is played again on resuming, to the same end.
         if self._under_way and not self._backend.simulated and (readings := self._backend.take_readings()):
             ending = "fallen" if self._backend.state == "fallen" else "disarmed"
-            self._training.keep_cut_short(Trial(self._under_way, readings, ending))
+            self._training.keep_cut_short(
+                Trial(self._under_way, readings, ending, self._backend.backed_out_s)
+            )
         self.say(f"Open {report_or_folder(self._training.folder.path, self.say)}")
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from imitation_ros.robot.motion import Motion
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.sim.replays import fall_time
+from imitation_ros.sim.replays import mishap
 from imitation_ros.sim.world import Variation
 
 
@@ -16,7 +16,5 @@ def open_loop_verdict(folder: RunFolder, motion: Motion) -> str:
     if not folder.simulated_here:
         return f"{lacking} It has never been tried without, and the robot may fall."
     robot = Variation(specimen=folder.specimen)
-    fell_s = fall_time(folder.robot(), replace(motion, feedback=None), folder.payloads(), robot)
-    return f"{lacking} Without it the simulated robot " + (
-        "stays up." if fell_s is None else f"falls at {fell_s:.1f} s."
-    )
+    ending = mishap(folder.robot(), replace(motion, plan=None, feedback=None), folder.payloads(), robot)
+    return f"{lacking} Without it the simulated robot {ending or 'stayed up'}."

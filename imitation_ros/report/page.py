@@ -24,7 +24,7 @@ def command_line(settings: Mapping[str, Any]) -> str:
     """The shell command that repeats a run with these settings, into a new folder."""
     words = ["imitate", "learn", str(settings.get("clip", ""))]
     for name, value in settings.items():
-        if (value or name == "seed") and name not in _INCIDENTAL and value != _UNSAID.get(name):
+        if (value or name in ("seed", "flawed")) and name not in _INCIDENTAL and value != _UNSAID.get(name):
             words += ["--" + name.replace("_", "-"), *([] if value is True else [str(value)])]
     return shlex.join(words)
 

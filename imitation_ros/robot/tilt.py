@@ -6,15 +6,22 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.robot.attitude import AttitudeEstimator
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.description import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Sample
 
 TIPPED = np.radians(15)  # past this the centre of mass is beyond any sole, and a fall is certain
+EDGE = 0.93  # of the way to a foot's outer pads, from where they may be saturated
 FLAT_SHARE = 0.04  # of the robot's weight on every pad of a foot: that foot is surely flat
 _LOWER = 0.02  # leg lengths, more than the joints' play and zeros put between two planted soles
 _PARALLEL = math.cos(np.radians(8))  # soles that differ by less at the start are both flat, but for the zeros
 _FLAT_S, _DRIFT_S = 0.1, 3.0  # how fast the estimate fades on a flat foot, and otherwise
+
+
+def pad_sides(robot: Robot) -> Array:
+    """(pads, 2) 1 for a pad at the front, or on the left, of its foot, and -1 for the others."""
+    feet = [foot.pads for foot in robot.feet if len(foot.pads)]
+    return np.array([np.sign(pads - pads.mean(axis=0)) for pads in feet]).reshape(-1, 2)
 
 
 class TiltEstimator:

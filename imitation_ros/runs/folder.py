@@ -104,7 +104,7 @@ class RunFolder:
         if not self.summary["success"]:
             raise InputError(f"{self.path} has no motion that is safe to play: {self.summary['outcome']}")
         motion = read_motion(self.path / MOTION, self.robot())
-        accepted = self.trial(self.summary["trials"]).attempt.motion
+        accepted = self.trial(self.summary["best_trial"]).attempt.motion
         # The plan and the feedback are kept with the trial. They do not apply to an edited motion.csv.
         same = motion.angles.shape == accepted.angles.shape and np.allclose(
             motion.angles, accepted.angles, atol=1e-4

@@ -16,7 +16,7 @@ def trial_line(number: int, judged: Judged) -> str:
     trial, verdict = judged
     if verdict.accepted:
         what = f"accepted: stayed up, limbs within {verdict.figures['limb_error_deg']:.1f} degrees on average"
-    elif trial.attempt.kind == "babbling" and trial.ending == "done":
+    elif trial.attempt.kind == "babbling" and trial.completed:
         what = f"explored for {verdict.balanced_s:.1f} s"
     else:
         what = "; ".join(verdict.faults)
@@ -40,7 +40,7 @@ def _counted(number: int, noun: str) -> str:
 def closing_lines(summary: dict[str, Any]) -> Sequence[str]:
     """The outcome, from `summary.json`."""
     counts = f"{_counted(summary['trials'], 'trial')} with {_counted(summary['falls'], 'fall')}"
-    lines = []
+    lines = list(summary.get("findings", ()))
     if masses := summary["extra_mass_kg"]:
         lines += [
             "The trials weighed " + ", ".join(f"{kg:+.2f} kg at {link}" for link, kg in masses.items()) + "."
@@ -48,7 +48,12 @@ def closing_lines(summary: dict[str, Any]) -> Sequence[str]:
     if summary["success"]:
         slowdown, worst = (summary["figures"][name] for name in ("slowdown", "worst_slowdown"))
         tempo = f"{slowdown:.2f} times slower than the teacher, and {worst:.1f} at the most"
-        return [*lines, f"Learned in {counts}, {tempo if worst > 1.1 else 'at the tempo of the teacher'}."]
+        learned = f"Learned in {counts}, {tempo if worst > 1.1 else 'at the tempo of the teacher'}."
+        if flawed := summary.get("flawed_specimens"):
+            learned += (
+                f" As it is, it holds on {flawed['held']} of {_counted(flawed['of'], 'flawed specimen')}."
+            )
+        return [*lines, learned]
     lines += [f"Not learned in {counts}: {summary['outcome']}."]
     if falls := Counter(f"{fall['direction']} at {fall['time_s']:.1f} s" for fall in summary["fell_at"]):
         lines += [f"It fell {', '.join(how + f' ({n} times)' * (n > 1) for how, n in falls.items())}."]

@@ -1,14 +1,14 @@
 """A course of trials that keeps its run folder up to date."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from imitation_ros.imitation.coach import CoachSettings
-from imitation_ros.imitation.course import Course, Learner, Play
+from imitation_ros.imitation.coach import LEARNED, CoachSettings, Judged
+from imitation_ros.imitation.course import Course, Learner, Play, Rehearse
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
@@ -21,6 +21,8 @@ from imitation_ros.runs.layout import KNOWLEDGE
 from imitation_ros.runs.storage import write_arrays
 from imitation_ros.runs.summary_text import closing_lines, notable_masses, trial_line
 from imitation_ros.runs.writer import UNFINISHED, RunWriter
+
+_NOTES = ("extra_mass_kg", "findings", "flawed_specimens")  # of the summary: what the trials do not tell
 
 
 @dataclass(frozen=True)
@@ -66,42 +68,48 @@ class Training:
         if run.origin and np.array_equal(
             RunFolder(run.origin).teacher().motion.points, teacher.motion.points
         ):
-            start = earlier[0][-1].attempt.base
+            start = earlier[0][(RunFolder(run.origin).summary["best_trial"] or 0) - 1].attempt.base
         if run.resume:
             self.folder = RunWriter(run.out)
         else:
             path = claim_beside(Path(run.out)) if run.numbered else Path(run.out)
             self.folder = RunWriter.create(path, options, self._robot, teacher, reference, run.overwrite)
-        careful = run.backend != "sim" or bool(
-            options.get("specimen")
-        )  # which stands in for a physical robot
+        # A flawed specimen stands in for a physical robot, and its motion is made for it alone.
+        careful = run.backend != "sim" or bool(options.get("specimen"))
+        self._flawed = 0 if careful else coach.flawed
         self.course = Course(self._robot, teacher.motion, start, learner, coach, careful, earlier)
-        self._masses = self.folder.summary["extra_mass_kg"]
+        self._notes = {name: kept for name, kept in self.folder.summary.items() if name in _NOTES}
 
-    def run(self, play: Play, on_judged: Callable[[], None] = lambda: None) -> bool:
+    def run(self, play: Play, rehearse: Rehearse, on_judged: Callable[[], None] = lambda: None) -> bool:
         """Go on from the stored trials to the end. Returns whether the motion was learned."""
-        folder, course = self.folder, self.course
+        folder, course, robot = self.folder, self.course, self._robot
 
         def play_and_store(attempt: Attempt, number: int) -> Trial:
             if knowledge := course.knowledge:
                 write_arrays(folder.path / KNOWLEDGE, knowledge.to_arrays())
-                self._masses = notable_masses(
-                    self._robot, knowledge.extra_masses, Kinematics(self._robot).mass
-                )
+                self._notes = {
+                    "extra_mass_kg": notable_masses(robot, knowledge.extra_masses, Kinematics(robot).mass),
+                    "findings": findings(robot, knowledge.specimen),
+                }
             folder.add(number, trial := play(attempt, number))
             return trial
+
+        def trials() -> Iterator[Judged]:
+            yield from course.run(play_and_store)
+            if self._flawed and course.outcome == LEARNED and "flawed_specimens" not in self._notes:
+                yield from course.seek_margin(play_and_store, rehearse)
+                self._notes["flawed_specimens"] = {"held": course.held, "of": self._flawed}
 
         self._say(f"Learning {folder.teacher().motion.duration:.1f} s of motion into {folder.path}")
         for number, trial in enumerate(folder.trials(), 1):
             folder.complete(number, trial)
             self._say(trial_line(number, course.add(trial)))
-        for judged in course.run(play_and_store):
-            folder.conclude(course.history, course.outcome or UNFINISHED, self._masses)
+        for judged in trials():
+            folder.conclude(course.history, course.outcome or UNFINISHED, self._notes)
             self._say(trial_line(len(course.history), judged))
             on_judged()
-        folder.conclude(course.history, course.outcome, self._masses)
-        found = findings(self._robot, course.knowledge.specimen) if course.knowledge else []
-        for line in (*found, *closing_lines(folder.summary)):
+        folder.conclude(course.history, course.outcome, self._notes)
+        for line in closing_lines(folder.summary):
             self._say(line)
         return bool(folder.summary["success"])
 
@@ -110,5 +118,5 @@ class Training:
         number = len(self.course.history) + 1
         self.folder.add(number, trial)
         judged = self.course.judge(trial)
-        self.folder.conclude(self.course.history, UNFINISHED, self._masses)
+        self.folder.conclude(self.course.history, UNFINISHED, self._notes)
         self._say(trial_line(number, judged))

@@ -128,13 +128,17 @@ class RunWriter(RunFolder):
             np.savetxt(file, np.column_stack([*sensed, readings.pressures]), fmt="%.5f", delimiter=",")
 
     def conclude(
-        self, history: Sequence[Judged], outcome: str, extra_masses: Mapping[str, float] | None = None
+        self, history: Sequence[Judged], outcome: str, notes: Mapping[str, Any] | None = None
     ) -> None:
-        """Bring the table, the motion and, last, the summary up to date with `history`."""
+        """Bring the table, the motion and, last, the summary up to date with `history`.
+
+        `notes` are further entries of the summary.
+        """
         self._write_table(history)
-        success = bool(history) and history[-1][1].accepted
+        accepted = [judged for judged in history if judged[1].accepted]
+        success = bool(accepted)
         wholes = [judged for judged in history if judged[0].attempt.kind != "babbling"]
-        best = history[-1] if success else max(wholes, key=merit, default=None)
+        best = accepted[-1] if success else max(wholes, key=merit, default=None)
         if best:
             name = layout.MOTION if success else layout.UNSAFE_MOTION
             write_motion(self.path / name, self._robot, best[0].attempt.motion)
@@ -147,6 +151,7 @@ class RunWriter(RunFolder):
             "outcome": outcome,
             "trials": len(history),
             "falls": sum(trial.fell for trial, _ in history),
+            "backed_out": sum(trial.backed_out and not trial.fell for trial, _ in history),
             "best_trial": next((n for n, judged in enumerate(history, 1) if judged is best), None),
             "faults": list(best[1].faults) if best else [],
             "duration_s": round(best[0].attempt.motion.duration, 2) if best else None,
@@ -156,7 +161,8 @@ class RunWriter(RunFolder):
                 for number, (trial, verdict) in enumerate(history, 1)
                 if trial.fell
             ],
-            "extra_mass_kg": dict(extra_masses or {}),
+            "extra_mass_kg": {},
+            **(notes or {}),
         }
         write_json(self.path / layout.SUMMARY, self.summary)
 
@@ -174,8 +180,9 @@ class RunWriter(RunFolder):
                     verdict.balanced_s,
                     *map(verdict.figures.get, FIGURES),
                 ]
+                ending = "backed_out" if trial.backed_out and trial.ending == "done" else trial.ending
                 rows.writerow(
-                    [number, trial.attempt.kind, int(trial.fell), int(verdict.accepted), trial.ending]
+                    [number, trial.attempt.kind, int(trial.fell), int(verdict.accepted), ending]
                     + [verdict.direction, "; ".join(verdict.faults)]
                     + ["" if value is None or math.isnan(value) else f"{value:.3f}" for value in figures]
                 )

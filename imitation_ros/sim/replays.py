@@ -1,4 +1,4 @@
-"""How well a motion holds up on robots that differ a little. No learner ever sees these replays."""
+"""How well a motion holds up on robots that differ a little. No model is fitted to these replays."""
 
 import multiprocessing
 import os
@@ -9,10 +9,14 @@ from functools import partial
 
 import numpy as np
 
+from imitation_ros.processes import end_with_parent
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.specimen import Specimen
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
+
+_A_LOAD = 0.01  # of the robot's mass
 
 
 def variations(count: int, spread: float, seed: int) -> list[Variation]:
@@ -22,27 +26,42 @@ def variations(count: int, spread: float, seed: int) -> list[Variation]:
     return [Variation(*factors) for factors in (1 + spread * (2 * shares.T - 1)).tolist()]
 
 
-def fall_time(
-    robot: Robot, motion: Motion, payloads: Mapping[str, float], variation: Variation
-) -> float | None:
-    """The second at which a replay falls, or None if it stays up."""
+def mishap(robot: Robot, motion: Motion, payloads: Mapping[str, float], variation: Variation) -> str:
+    """What goes wrong in a replay, such as `fell at 2.1 s`, or nothing."""
     simulator = Simulator(robot, payloads, variation)
-    readings = simulator.run(motion)
+    readings, backed_out_s = simulator.run(motion), simulator.loop.backed_out_s
     simulator.world.close()
-    return float(readings.times[-1]) if simulator.fallen else None
+    if simulator.fallen:
+        return f"fell at {readings.times[-1]:.1f} s"
+    return f"backed out at {backed_out_s:.1f} s" if np.isfinite(backed_out_s) else ""
 
 
-def fall_times(
+def _as_worker() -> None:
+    """Leave Ctrl-C to the parent, and drop any handlers that were forked with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    end_with_parent()
+
+
+def mishaps(
     robot: Robot, motion: Motion, payloads: Mapping[str, float], robots: list[Variation]
-) -> Iterator[float | None]:
-    """`fall_time` for each of `robots`, on all cores."""
-    pool = ProcessPoolExecutor(
-        min(os.cpu_count() or 1, len(robots)),
-        multiprocessing.get_context("fork"),
-        signal.signal,
-        (signal.SIGINT, signal.SIG_IGN),
-    )
+) -> Iterator[str]:
+    """`mishap` for each of `robots`, on all cores."""
+    workers = min(os.cpu_count() or 1, len(robots))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _as_worker)
     try:
-        yield from pool.map(partial(fall_time, robot, motion, payloads), robots)
+        yield from pool.map(partial(mishap, robot, motion, payloads), robots)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def rehearse(robot: Robot, count: int, motion: Motion, weighed: Specimen) -> int:
+    """On how many of the first `count` flawed specimens `motion` holds.
+
+    They carry the load that the trials have `weighed`, so that no choice made by this knows the true one.
+    """
+    least = _A_LOAD * weighed.kinematics(robot).mass
+    payloads = {
+        name: kg for name, kg in zip(robot.joints, weighed.extra_masses[1:], strict=True) if kg > least
+    }
+    return list(mishaps(robot, motion, payloads, [Variation(specimen=k + 1) for k in range(count)])).count("")

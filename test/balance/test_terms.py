@@ -57,8 +57,8 @@ def test_the_zmp_of_a_swaying_body_is_that_of_a_cart_on_a_table():
 
 def test_the_zmp_is_where_pybullet_presses():
     measured = Measurement(KINEMATICS, first_trial())
-    assert measured.trusted.mean() > 0.8
-    misses = np.linalg.norm(measured.body.zmp - measured.centre_of_pressure, axis=1)[measured.trusted]
+    assert measured.steady.mean() > 0.8
+    misses = np.linalg.norm(measured.body.zmp - measured.centre_of_pressure, axis=1)[measured.steady]
     assert np.median(misses) < 0.002
 
 

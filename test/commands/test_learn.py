@@ -31,7 +31,7 @@ from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import UNSAFE_MOTION
 
 pytest.importorskip("rclpy", reason="needs ROS 2")
-LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2")
+LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2", "--flawed", "0")
 
 
 def imitate(*arguments):
@@ -70,7 +70,7 @@ def test_the_python_call_makes_the_same_run_with_no_ros(clip, loaded, tmp_path):
     script = (
         "import sys, imitation_ros; sys.modules['rclpy'] = None\n"
         "run = imitation_ros.learn(sys.argv[1], payload={'larm_joint_4': 1.3}, retargeter='direct', seed=2, "
-        "out=sys.argv[2])\n"
+        "flawed=0, out=sys.argv[2])\n"
         "assert run.summary['success'] and run.motion().plan.contacts.min() == 0"
     )
     subprocess.run([sys.executable, "-c", script, clip, tmp_path], check=True)
@@ -240,6 +240,8 @@ def test_a_batch_runs_two_at_once_carries_on_and_resumes(tmp_path):
         "2",
         "--retargeter",
         "direct",
+        "--flawed",
+        "0",
     ]
     assert imitate(*command).returncode == 1
     rows = [line.split(",")[:3] for line in (tmp_path / "all" / "batch.csv").read_text().splitlines()[1:]]

@@ -17,7 +17,7 @@ from imitation_ros.outputs import replacing
 from imitation_ros.resources import share_path
 from imitation_ros.runs.folder import RunFolder
 
-QUICK = "--retargeter", "direct", "--end", "1"
+QUICK = "--retargeter", "direct", "--end", "1", "--flawed", "0"
 
 
 def contents(folder):

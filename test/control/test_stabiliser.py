@@ -78,3 +78,17 @@ def test_without_pads_a_foot_that_turns_as_it_lifts_is_no_tilt():
         angles = OP3.stance + share * pitched
         estimator.update(Sample(step * SAMPLE_S, angles, np.zeros(3), 9.81 * UP, np.zeros(0), angles))
     assert estimator.foot == 1 and np.degrees(np.hypot(*estimator.tilt)) < 0.5
+
+
+def test_a_foot_that_lands_on_its_heel_and_rolls_flat_leaves_no_tilt():
+    estimator, knee, ankle = TiltEstimator(Kinematics(OP3)), np.zeros(20), np.zeros(20)
+    for name, degrees in (("l_hip_pitch", -15), ("l_knee", 30), ("l_ank_pitch", 15)):
+        knee[OP3.joint_index(name)] = np.radians(degrees)
+    ankle[OP3.joint_index("r_ank_pitch")], rising = np.radians(10), np.linspace(0, 1, 20)
+    poses = [-s * knee + s * ankle for s in rising] + [(2 * s - 1) * knee + ankle for s in rising]
+    feet = []
+    for step, pose in enumerate(poses + [knee + (1 - s) * ankle for s in rising]):
+        angles = OP3.stance + pose  # under a trunk that never turns
+        estimator.update(Sample(step * SAMPLE_S, angles, np.zeros(3), 9.81 * UP, np.zeros(0), angles))
+        feet.append(estimator.foot)
+    assert (feet[19], feet[-1]) == (0, 1) and np.degrees(np.hypot(*estimator.tilt)) < 1.5

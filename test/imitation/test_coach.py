@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import tasks
 from tasks import first_trial, judged, reference
 
 from imitation_ros.imitation.coach import CoachSettings, next_request, reason_to_stop
@@ -8,7 +9,7 @@ SETTINGS = CoachSettings(trials=30, patience=3)
 
 
 def fall(kind, at_s):
-    trial, verdict = judged(first_trial("one_leg", "copy"))
+    trial, verdict = judged(tasks.fall())
     return replace(trial, attempt=replace(trial.attempt, kind=kind)), replace(
         verdict, balanced_s=at_s, trouble_s=at_s
     )
@@ -41,7 +42,8 @@ def test_it_babbles_once_and_again_only_when_plans_stall():
 
 def test_reasons_to_stop():
     assert reason_to_stop([judged(first_trial())], SETTINGS) == "learned"
-    stuck = [fall("planned", 2.0)] * 4
+    assert "same instant" in reason_to_stop([fall("planned", at_s) for at_s in (2.1, 2.0, 2.05)], SETTINGS)
+    stuck = [fall("planned", at_s) for at_s in (3.0, 2.0, 2.5, 1.0)]
     assert not reason_to_stop(stuck[:3], SETTINGS)
     assert "3 plans" in reason_to_stop(stuck, SETTINGS)
     assert "budget" in reason_to_stop(stuck[:2], replace(SETTINGS, trials=2))

@@ -5,9 +5,10 @@ from tasks import ROBOT, first_trial, play, reference, space, teacher
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.coach import CoachSettings
 from imitation_ros.imitation.course import Course, LocalLearner
-from imitation_ros.imitation.experience import LearnerSettings
-from imitation_ros.imitation.planner import PlannerSettings
+from imitation_ros.imitation.experience import Knowledge, LearnerSettings
+from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.playback.load_check import require_same_weight
+from imitation_ros.robot.specimen import Specimen
 
 
 def test_a_physical_robot_is_weighed_before_it_plays_for_an_earlier_runs_load():
@@ -24,3 +25,32 @@ def test_a_run_is_not_resumed_on_a_robot_with_another_load():
     require_same_weight(bare, bare.pressures[-20:].mean(axis=0))
     with pytest.raises(InputError, match=r"changed by -1\.\d+ kg"):
         require_same_weight(loaded, bare.pressures[-20:].mean(axis=0))
+
+
+def test_a_plan_that_would_repeat_a_lost_balance_is_slowed():
+    planner, nothing = Planner(ROBOT, space(), PlannerSettings()), Knowledge(Specimen.described(ROBOT), None)
+    first = planner.propose(Request("plan", reference()), nothing, 1)
+    failed = play(first, rarm_joint_4=1.3).failed_commands
+    again = planner.propose(Request("plan", reference(), len(failed) * 0.02, failed), nothing, 2)
+    assert first.repeats(failed) and not again.repeats(failed)
+    assert again.motion.duration > first.motion.duration
+
+
+def course_of():
+    learner = LocalLearner(ROBOT, space(), LearnerSettings(), PlannerSettings())
+    return Course(ROBOT, teacher().motion, reference(), learner, CoachSettings(babbling=0))
+
+
+def test_a_course_ends_rather_than_repeat_a_plan_that_lost_its_balance(monkeypatch):
+    lost, course = first_trial(rarm_joint_4=1.3), course_of()
+    monkeypatch.setattr(LocalLearner, "plan", lambda *_: lost.attempt)
+    assert len(list(course.run(lambda *_: lost))) == 1 and "only repeat" in course.outcome
+
+
+@pytest.mark.parametrize(("counts", "trials", "held"), [((2, 3), 2, 3), ((2, 2), 1, 2), ((4,), 1, 4)])
+def test_a_slower_motion_is_tried_only_if_it_holds_on_more_specimens(counts, trials, held):
+    course, answers = course_of(), iter(counts)
+    course.add(first_trial())
+    list(course.seek_margin(lambda attempt, _: play(attempt), lambda *_: next(answers)))
+    assert (len(course.history), course.held, course.outcome) == (trials, held, "learned")
+    assert course.history[-1][1].accepted

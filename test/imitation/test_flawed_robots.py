@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from tasks import KINEMATICS, ROBOT, reference, space
+from tasks import KINEMATICS, ROBOT, first_trial, reference, space
 
 import imitation_ros
 from imitation_ros.errors import InputError
@@ -19,6 +19,7 @@ from imitation_ros.playback.load_check import load_check
 from imitation_ros.playback.open_loop import open_loop_verdict
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.findings import findings
+from imitation_ros.sim.replays import rehearse
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
 
@@ -79,6 +80,7 @@ def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
         run = imitation_ros.learn(tmp_path / "stand.bvh", "op3", specimen=1, out=tmp_path / "run")
     assert run.summary["success"] and run.summary["trials"] <= 3 and run.summary["falls"] == 0
     assert run.table()[0]["kind"] == "babbling" and "Its legs lag by" in caplog.text
+    assert "Its legs lag by" in (run.path / "report.html").read_text()
     motion = run.motion()
     assert motion.feedback and motion.plan and run.specimen == 1
     assert "Without it the simulated robot" in open_loop_verdict(run, motion)
@@ -90,3 +92,26 @@ def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
     run.manifest["settings"]["backend"] = "ros2_control"
     assert load_check(run, said.append) is None and "0.15 kg" in said[0]
     assert "never been tried without" in open_loop_verdict(run, motion)
+
+
+def test_a_simulated_run_says_on_how_many_flawed_specimens_it_holds(tmp_path, caplog):
+    write_example(tmp_path / "wave.bvh", "wave")
+    with caplog.at_level(logging.INFO, "imitation_ros"):
+        run = imitation_ros.learn(
+            tmp_path / "wave.bvh", "op3", retargeter="direct", flawed=2, out=tmp_path / "run"
+        )
+    assert run.summary["flawed_specimens"] == {"held": 2, "of": 2}
+    assert caplog.messages[-1].endswith("it holds on 2 of 2 flawed specimens.")
+    copy = first_trial(prior="copy").attempt.motion
+    assert rehearse(ROBOT, 2, copy, DESCRIBED) == 0
+
+
+def test_the_gentle_trial_moves_the_load_from_foot_to_foot():
+    gentle = Planner(ROBOT, space(), PlannerSettings()).propose(
+        Request("gentle", reference()), Knowledge(DESCRIBED, None), 2
+    )
+    readings = Simulator(ROBOT).run(gentle.motion)
+    left = readings.pressures[:, :4].sum(axis=1) / readings.pressures.sum(axis=1)
+    planned = gentle.motion.plan.shares[:, 0]
+    assert planned.max() > 0.85 and planned.min() < 0.15
+    assert np.corrcoef(left[: len(planned)], planned)[0, 1] > 0.9

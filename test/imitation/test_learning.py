@@ -73,12 +73,13 @@ def test_a_latent_action_moves_the_joints_along_its_direction():
 def test_the_planner_balances_a_plain_copy_with_the_dynamics_that_it_learned():
     copy, first = reference("one_leg", "copy"), first_trial("one_leg", "copy")
     babbling = play(planner("copy").propose(Request("gentle", copy), knowledge_of([first], "copy"), 2))
-    assert first.fell and not babbling.fell
+    assert not first.completed and babbling.completed
     knowledge = knowledge_of([first, babbling], "copy")
     plan = planner("copy").propose(Request("plan", copy), knowledge, 3)
     assert judged(play(plan))[1].accepted
     assert plan.variances.shape[1] == 6 and np.isfinite(plan.variances).all()
-    assert play(planner("copy").propose(Request("plan", copy), replace(knowledge, dynamics=None), 3)).fell
+    unplanned = planner("copy").propose(Request("plan", copy), replace(knowledge, dynamics=None), 3)
+    assert not play(unplanned).completed
 
 
 def test_shortened_babbling_turns_back_before_the_trouble():

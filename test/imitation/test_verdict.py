@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from tasks import KINEMATICS, first_trial, judged, play, reference, teacher
+from tasks import KINEMATICS, fall, first_trial, judged, play, reference, teacher
 
 from imitation_ros.balance.reference import solve
 from imitation_ros.imitation.actions import unchanged
@@ -17,7 +17,7 @@ def test_the_balanced_reference_is_accepted():
 
 
 def test_a_fall_has_its_moment_and_direction():
-    trial, verdict = judged(first_trial("one_leg", "copy"))
+    trial, verdict = judged(fall())
     targets = trial.attempt.base.targets
     lift, foot = np.argwhere(targets.contacts == 0)[0]
     assert verdict.direction == ("to the left", "to the right")[foot]

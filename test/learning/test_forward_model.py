@@ -122,3 +122,13 @@ def test_bad_samples_and_options_are_named():
     actions[4] = np.nan
     with pytest.raises(InputError, match="sample 4"):
         fit(states, actions, next_states)
+
+
+def test_it_falls_back_on_given_slopes_where_the_samples_say_nothing():
+    rng, slopes = np.random.default_rng(0), np.array([[0.5, 2.0, -3.0]])
+    states, actions = rng.standard_normal((200, 1)), np.c_[rng.standard_normal(200), np.zeros(200)]
+    following = 0.5 * states + 1.0 * actions[:, :1] + 0.01 * rng.standard_normal((200, 1))
+    model = ForwardModel.fit(states, actions, following, rng, max_size=1, slopes=slopes)
+    rest, tried, untried = model.predict(np.zeros((3, 1)), np.array([[0, 0], [1, 0], [0, 1e-3]]))[0][:, 0]
+    assert (tried - rest, 1e3 * (untried - rest)) == pytest.approx((1.5, -3.0), abs=0.05)
+    assert model.rollout(np.tile([1.0, 0.0], (40, 1)))[-1] == pytest.approx(tried / 0.5, rel=0.1)

@@ -44,10 +44,13 @@ def test_a_robot_with_no_pads_learns_a_motion(tmp_path):
     with controllers("foot_pressure") as (_, theirs), Person(namespace) as person:
         options = "--backend", "ros2_control", "--controllers", theirs, "--namespace", namespace
         with started(*IMITATE, *learn, *options) as run:
-            read_until(run, "Waiting for the operator")
-            assert person.ask("arm").success
-            assert "Learned in" in read_until(run, "earned in", "Waiting for the operator")
-            assert run.wait(PATIENCE_S) == 0, run.stdout.read()
+            stops = []
+            # A machine that stalls for half a second stops the robot, and the operator arms again.
+            while "operator" in (line := read_until(run, "Waiting for the operator", "earned in")):
+                stops.append(line)
+                assert len(stops) <= 3 and "fallen" not in line, stops
+                person.until(lambda: person.ask("arm").success)
+            assert "Learned in" in line and run.wait(PATIENCE_S) == 0, (stops, line)
     assert RunFolder(out).table()[0]["kind"] == "babbling" and RunFolder(out).summary["falls"] == 0
     assert RunFolder(out).motion().plan and "pressure (N)" not in (out / "report.html").read_text()
 

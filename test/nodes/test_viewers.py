@@ -99,7 +99,9 @@ def watched(tmp_path_factory):
         (folder / "lib" / program / program).chmod(0o755)
     write_example(folder / "stand.bvh", "one_leg")
     (folder / "runs" / "stand").mkdir(parents=True)
-    words = f"learn stand.bvh --prior copy --retargeter direct --rviz --record --namespace {namespace}"
+    words = (
+        f"learn stand.bvh --prior copy --retargeter direct --flawed 0 --rviz --record --namespace {namespace}"
+    )
     prefixes = {"AMENT_PREFIX_PATH": os.pathsep.join([str(folder), os.environ.get("AMENT_PREFIX_PATH", "")])}
     with (
         Person(namespace) as viewer,

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from tasks import ROBOT, first_trial, judged, reference, teacher
+from tasks import ROBOT, fall, first_trial, judged, reference, teacher
 
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
@@ -20,7 +20,7 @@ def create(path, overwrite=False):
 def test_a_run_reads_back_and_only_an_accepted_motion_is_handed_out(tmp_path):
     writer, history = (
         create(tmp_path / "run"),
-        [judged(first_trial("one_leg", "copy")), judged(first_trial())],
+        [judged(fall()), judged(first_trial())],
     )
     writer.add(1, history[0][0])
     writer.conclude(history[:1], "the budget is spent")

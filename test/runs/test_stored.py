@@ -48,9 +48,9 @@ def test_a_stored_run_plays_resumes_and_serves_other_runs(sample, tmp_path):
         {"from_": run},
         {"clip": tmp_path / "wave.bvh", "experience": run, "retargeter": "direct"},
     ):
-        assert [row["kind"] for row in learn(out=tmp_path / str(len(options)), **options).table()] == [
-            "planned"
-        ]
+        assert [
+            row["kind"] for row in learn(out=tmp_path / str(len(options)), flawed=0, **options).table()
+        ] == ["planned"]
 
 
 @pytest.mark.parametrize("sample", sorted(STORED.glob("model_*")), ids=lambda path: path.name)

@@ -10,7 +10,7 @@ from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.robot.tilt import TIPPED
 from imitation_ros.sim.bullet import STEP_S
-from imitation_ros.sim.replays import fall_times, variations
+from imitation_ros.sim.replays import mishaps, variations
 from imitation_ros.sim.sensors import pad_forces
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation, World
@@ -88,8 +88,8 @@ def test_replays_cover_the_spread_and_report_falls():
     robots = variations(10, 0.1, seed=0)
     for factors in zip(*(astuple(robot)[:3] for robot in robots), strict=True):
         assert np.histogram(factors, 10, (0.9, 1.1))[0].tolist() == [1] * 10
-    assert list(fall_times(ROBOT, moving(0.1), {}, robots[:2])) == [None, None]
-    assert all(fall_times(ROBOT, TOPPLING, {}, robots[:2]))
+    assert list(mishaps(ROBOT, moving(0.1), {}, robots[:2])) == ["", ""]
+    assert all(mishaps(ROBOT, TOPPLING, {}, robots[:2]))
 
 
 def test_payloads_are_read_or_refused():

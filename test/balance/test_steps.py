@@ -1,0 +1,30 @@
+"""Steps that a robot with soft servos can take."""
+
+import numpy as np
+from tasks import KINEMATICS, reference
+
+from imitation_ros.arrays import spans
+from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.balance.targets import KNOT_S, Targets
+from imitation_ros.balance.tempo import with_time_to_step
+
+
+def test_quick_steps_are_given_time_and_the_rest_keeps_its_tempo():
+    contacts, times = np.ones((100, 2)), np.arange(100) * KNOT_S
+    contacts[10:20, 0] = contacts[22:32, 1] = 0
+    pairs = np.zeros((100, 2))
+    slow = with_time_to_step(Targets(times, pairs, np.zeros((100, 3)), contacts, pairs, times * 0, pairs))
+    ((lifts, lands),), ((other_lifts, _),) = (spans(foot == 0) for foot in slow.contacts.T)
+    assert lands - lifts >= 14 and other_lifts - lands >= 4
+    assert np.allclose(np.diff(slow.teacher_times[-50:]), KNOT_S, rtol=0.01)
+
+
+def test_a_foot_lands_slowly():
+    trajectory = reference()
+    soles = TrajectoryKinematics(KINEMATICS, trajectory.configurations, KNOT_S).soles
+    speeds = [
+        np.linalg.norm(soles[lands, foot] - soles[lands - 1, foot]) / KNOT_S
+        for foot in range(2)
+        for _, lands in spans(trajectory.targets.contacts[:, foot] == 0)
+    ]
+    assert speeds and max(speeds) < 0.03

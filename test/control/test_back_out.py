@@ -1,0 +1,35 @@
+"""A trial that begins to go wrong ends in the stance, not on the floor."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from tasks import KINEMATICS, ROBOT, first_trial, judged, reference
+
+from imitation_ros.control.states import BACKED_OUT
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.trial import Trial
+from imitation_ros.robot.motion import Motion, require_playable
+from imitation_ros.sim.simulator import Simulator
+
+LOAD = {"rarm_joint_4": 0.6}
+
+
+def test_it_backs_out_of_a_motion_that_would_fall():
+    motion, simulator = reference().planned_motion(ROBOT), Simulator(ROBOT, LOAD)
+    simulator.run(replace(motion, plan=None))
+    assert simulator.fallen
+    readings = simulator.run(motion)
+    assert (simulator.loop.state, simulator.loop.reason) == ("done", BACKED_OUT)
+    assert readings.angles[-1] == pytest.approx(ROBOT.stance, abs=0.01)
+    require_playable(ROBOT, Motion.of(readings.times, readings.commands))
+    simulator.run(Motion.of(np.zeros(1), ROBOT.stance[None]))
+    assert np.isnan(simulator.loop.backed_out_s) and not simulator.loop.reason
+
+
+def test_such_a_trial_is_no_fall_and_is_measured_only_as_far_as_it_followed_its_motion():
+    trial, verdict = judged(Trial.from_arrays(first_trial(**LOAD).to_arrays()))
+    assert trial.backed_out and not (trial.fell or trial.completed or trial.interrupted)
+    assert "backed out" in verdict.faults[0] and verdict.trouble_s == trial.backed_out_s
+    assert len(Measurement(KINEMATICS, trial).shares) == pytest.approx(trial.backed_out_s / 0.04, abs=1.5)
+    assert first_trial().completed
