@@ -35,6 +35,9 @@ class BackOut:
         stepped = self._both_down & (moved > _SAME_PLACE * robot.feet[0].size.min())
         self._until_s = motion.times[stepped].min(initial=motion.duration)
 
+    def _row(self, time: float) -> int:
+        return min(int(self._motion.times.searchsorted(time)), len(self._both_down) - 1)
+
     def due(self, sample: Sample, tilt: Array, error: Array, time: float, step_s: float) -> bool:
         """Whether to give up now. `error` (2,) is the stabiliser's, and `time` counts from the start."""
         if not 0 < time < self._until_s:
@@ -44,14 +47,16 @@ class BackOut:
         ahead = self._height * np.abs(self._tilt + rate * math.sqrt(self._height / GRAVITY))[::-1]
         strained = np.abs(error) > _SAGGING * self._reach
         if sample.pressures.size:
-            strained = np.abs(sample.pressures @ self._sides) > EDGE * sample.pressures.sum()
+            # On two feet, wrong zeros alone can stand the soles on their edges, and that does no harm.
+            on_one_foot = not self._both_down[self._row(time)]
+            strained = on_one_foot & (np.abs(sample.pressures @ self._sides) > EDGE * sample.pressures.sum())
         self._strained_s = (self._strained_s + step_s) * strained.any()
         return bool((ahead > _TIPPING * self._reach).any() or self._strained_s > _STRAINED_S)
 
     def way_back(self, pose: Array, time: float) -> Motion:
         """From `pose`. A raised foot is put down first, since until then the other must keep the weight."""
         robot, motion, rows = self._robot, self._motion, [pose]
-        now = min(int(motion.times.searchsorted(time)), len(motion.times) - 1)
+        now = self._row(time)
         goals = [(robot.stance, _TO_STANCE_S)]
         if not self._both_down[now]:
             goals.insert(

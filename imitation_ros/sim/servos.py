@@ -33,7 +33,10 @@ class RigidServos:
 
 
 class SoftServos:
-    """Each obeys: rotor inertia * acceleration = clipped(stiffness * error) - damping * speed - load.
+    """Each obeys: rotor inertia * acceleration = stiffness * error - damping * speed - load.
+
+    The drive saturates at the peak torque, less the motor's back EMF, which leaves none at its top speed.
+    Any more damping than that is the controller's own, and so saturates with it.
 
     PyBullet's joints have no rotor inertia. So each rotor is a wheel on a fixed stand, geared one to one to
     its joint. A gear acts on the two joint coordinates alone, and puts no force on the robot as a whole.
@@ -46,6 +49,7 @@ class SoftServos:
         self._client, self._body, self._joints, self._flaws = client, body, joints, flaws
         self._stiffness, self._damping = flaws.servos.stiffness, flaws.servos.damping * lag_factor
         self._peak = robot.torque * flaws.strength
+        self._back_emf = np.minimum(self._damping, robot.torque / robot.speed)
         self._on_the_way: deque[Array] = deque(maxlen=1 + round(flaws.delay_s / STEP_S))
         count = len(joints)
         self._rotors, origins, unturned = list(range(count)), [(0, 0, 0)] * count, [(0, 0, 0, 1)] * count
@@ -80,7 +84,8 @@ class SoftServos:
         angles, speeds = np.array([state[:2] for state in states]).T
         errors, play = self._on_the_way[0] - angles - STEP_S * speeds, self._flaws.play
         pull = self._stiffness * (errors - np.minimum(np.maximum(errors, -play), play))
-        torques = np.minimum(np.maximum(pull, -self._peak), self._peak) - self._damping * speeds
+        pull -= (self._damping - self._back_emf) * speeds
+        torques = np.minimum(np.maximum(pull, -self._peak), self._peak) - self._back_emf * speeds
         bullet.setJointMotorControlArray(
             self._stand, self._rotors, bullet.TORQUE_CONTROL, forces=torques.tolist(),
             physicsClientId=self._client,

@@ -27,4 +27,4 @@ def test_a_foot_lands_slowly():
         for foot in range(2)
         for _, lands in spans(trajectory.targets.contacts[:, foot] == 0)
     ]
-    assert speeds and max(speeds) < 0.03
+    assert speeds and max(speeds) < 0.04

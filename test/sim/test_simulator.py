@@ -97,3 +97,13 @@ def test_payloads_are_read_or_refused():
     for text in ("rarm_joint_4", "rarm_joint_4=-1", "rarm_joint_4=nan", "tail=1"):
         with pytest.raises(InputError):
             parse_payloads(ROBOT, text)
+
+
+def test_a_flawed_servo_that_is_described_as_rigid_still_nears_its_top_speed():
+    world, joint = World(ROBOT, variation=Variation(specimen=3)), ROBOT.joint_index("rarm_joint_3")
+    target, angles = ROBOT.stance + np.eye(len(ROBOT.joints))[joint], []
+    for _ in range(100):
+        world.step(target)
+        angles.append(world.angles()[joint])
+    world.close()
+    assert np.diff(angles).max() / STEP_S == pytest.approx(0.95 * ROBOT.speed[joint], rel=0.1)
