@@ -24,6 +24,7 @@ setup(
     install_requires=[
         "c3d>=0.6",
         "daqp>=0.7",
+        "dynamixel-sdk>=4.1",
         "jinja2>=3.1",
         "matplotlib>=3.6",
         "numpy>=1.26",

@@ -19,30 +19,39 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 
+from bus_rig import OP3, BusRig
 from device_rigs import Hoap2Rig, Ros2ControlRig
-from tasks import ROBOT, reference
+from tasks import ROBOT, teacher
 
+from imitation_ros.balance.reference import make_reference
+from imitation_ros.retarget.direct import DirectRetargeter
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Feedback
 from imitation_ros.robot.specimen import Specimen
 
-TARGET_MS = 1.0
+DEVICES = {  # with the robot, and the target in ms
+    "HOAP-2 link": (Hoap2Rig, ROBOT, 1.0),
+    "ros2_control": (Ros2ControlRig, ROBOT, 1.0),
+    "Dynamixel bus": (BusRig, OP3, 3.0),
+}
 
 
-def turn_times(kind: type, stabilised: bool) -> np.ndarray:
-    """Milliseconds for each sample: its turn, and the next, which finds none and sends the answer."""
-    rig, motion, times = kind(ROBOT).arm(), reference().planned_motion(ROBOT), []
-    motion = (
-        replace(motion, feedback=Feedback(Specimen.described(ROBOT), 0.05, 0.01, 20.0))
-        if stabilised
-        else motion
-    )
-    turn = rig.loop.turn
+def turn_times(kind: type, robot: Robot, stabilised: bool) -> np.ndarray:
+    """Milliseconds for each cycle: all the turns from one sample to the next, with or without a sample."""
+    human = teacher().motion
+    angles = DirectRetargeter(robot).retarget(human.points)
+    motion = make_reference(Kinematics(robot), human, angles, "balanced").planned_motion(robot)
+    rig, times = kind(robot).arm(), [0.0]
+    feedback = motion.feedback or Feedback(Specimen.described(robot), 0.05, 0.01, 20.0)
+    motion, turn = replace(motion, feedback=feedback if stabilised else None), rig.loop.turn
 
     def timed() -> bool:
         began = time.perf_counter()
-        if turn():
-            turn()
-            times.append(time.perf_counter() - began)
+        if sampled := turn():
+            turn()  # which finds no sample, and may send the answer
+        times[-1] += time.perf_counter() - began
+        times.extend([0.0] * sampled)
         return False
 
     rig.loop.turn = timed
@@ -55,11 +64,10 @@ def turn_times(kind: type, stabilised: bool) -> np.ndarray:
 
 def main() -> None:
     """Print a row for each device, without feedback and with it."""
-    devices = {"HOAP-2 link": Hoap2Rig, "ros2_control": Ros2ControlRig}
-    for stabilised, device in product((False, True), devices):
-        name, times = device + ", stabilised" * stabilised, turn_times(devices[device], stabilised)
+    for stabilised, (device, (kind, robot, target_ms)) in product((False, True), DEVICES.items()):
+        name, times = device + ", stabilised" * stabilised, turn_times(kind, robot, stabilised)
         median, high = np.percentile(times, [50, 99])
-        print(f"{name}: median {median:.2f} ms, 99th percentile {high:.2f} ms (at most {TARGET_MS:g})")
+        print(f"{name}: median {median:.2f} ms, 99th percentile {high:.2f} ms (at most {target_ms:g})")
 
 
 if __name__ == "__main__":

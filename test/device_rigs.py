@@ -1,11 +1,16 @@
 """The control loop over each device, in this process, stepped by the robot's clock alone."""
 
+from dataclasses import replace
+
 import numpy as np
+import yaml
+from bus_rig import OP3, BusRig
 from fake_controllers import FakeRobot
 from robot_rig import Rig
 
 from imitation_ros.hardware.hoap2.calibration import load_calibration
 from imitation_ros.hardware.ros2_control.device import Ros2ControlDevice, Ros2ControlSettings
+from imitation_ros.robot.dynamixel import read_dynamixels
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.sim.device import SimulatedDevice
 
@@ -62,3 +67,21 @@ class Ros2ControlRig(Rig):
 
 def shoulder_degrees(rig):
     return np.degrees(rig.world.angles()[rig.device.robot.joint_index("rarm_joint_1")])
+
+
+class DynamixelRig(BusRig):
+    """The HOAP-2 as if it were built of X-series servos, every other one turning the other way."""
+
+    def __init__(self, robot):
+        names = robot.joints
+        section = yaml.safe_load(OP3.path.read_text())["dynamixel"] | {
+            "ids": {name: 100 - k for k, name in enumerate(names)},
+            "signs": {"default": 1} | dict.fromkeys(names[::2], -1),
+        }
+        feet = tuple(replace(foot, pad_names=(), pads=np.zeros((0, 2))) for foot in robot.feet)
+        super().__init__(replace(robot, feet=feet, dynamixel=read_dynamixels(section, names)))
+
+    def reset(self):
+        self.run(3, lambda: self.emulator.held)
+        self.run(0.6)
+        super().reset()

@@ -61,6 +61,9 @@ class Cable:
     def write(self, data):
         self.sent += data
 
+    def close(self):
+        pass
+
 
 class Rig:
     def __init__(self, calibration, faults=None, baud=BAUD, **options):

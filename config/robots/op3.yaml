@@ -39,3 +39,26 @@ servos:
   rotor_inertia: 0.045  # kg m^2, at the output shaft
 
 imu: {link: imu_link, gyro_range: 2000, gyro_bandwidth: 41, accelerometer_range: 19.6}
+
+# Its bus, as ROBOTIS's own software sets it up.
+dynamixel:
+  baud: 2000000
+  rate: 125  # Hz
+  ids: {r_sho_pitch: 1, l_sho_pitch: 2, r_sho_roll: 3, l_sho_roll: 4, r_el: 5, l_el: 6,
+        r_hip_yaw: 7, l_hip_yaw: 8, r_hip_roll: 9, l_hip_roll: 10, r_hip_pitch: 11, l_hip_pitch: 12,
+        r_knee: 13, l_knee: 14, r_ank_pitch: 15, l_ank_pitch: 16, r_ank_roll: 17, l_ank_roll: 18,
+        head_pan: 19, head_tilt: 20}
+  signs: 1     # the directions are in the URDF's axes
+  model: 1020  # XM430-W350
+  gains: {p: 800, i: 0, d: 0}
+  lowest_volts: 10.0  # the least that the servos are rated for, and 3.3 V a cell
+  hottest: 70         # degrees Celsius; at 80 a servo goes limp by itself
+  offsets: op3_tuning_module/data/offset.yaml
+  board:  # the OpenCR
+    id: 200
+    model: 0x7400
+    power_address: 24
+    imu_address: 32
+    axes: [-x, -y, z]
+    gyro_scale: 0.0609756            # degrees a second a count: 2000 / 32800
+    accelerometer_scale: 0.00059855  # m/s^2 a count: 2 g / 32768

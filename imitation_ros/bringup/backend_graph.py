@@ -18,8 +18,13 @@ if TYPE_CHECKING:
 
 ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
 _SPLIT_SIM_NAMESPACE = "/hoap2_sim"
-BACKEND_NODES = {"sim": "sim", "real": "hoap2_bridge", "ros2_control": "ros2_control"}
-_BRIDGE = (BACKEND_NODES["real"],)
+BACKEND_OF = {
+    "sim": "sim",
+    "hoap2_bridge": "real",
+    "dynamixel": "real",
+    "ros2_control": "ros2_control",
+}  # a node's
+_BRIDGES = ("hoap2_bridge", "dynamixel")
 _ONLY_FOR = {
     "payload": "sim",
     "specimen": "sim",
@@ -29,15 +34,19 @@ _ONLY_FOR = {
 }
 _PEER = Option("peer", "", "the other machine's address; without one, ROS looks on this machine only",
                metavar="HOST", repeats=True)  # fmt: skip
-BAUD_OPTION = Option("baud", 115_200, "real only: the serial line's rate", _BRIDGE, metavar="RATE")
+BAUD_OPTION = Option(
+    "baud", 115_200, "real HOAP-2 only: the serial line's rate", ("hoap2_bridge",), metavar="RATE"
+)
 ROBOT_OPTIONS = (
     Option("robot", "hoap2", "a robot that ships, or a robot's YAML description", metavar="FILE"),
-    Option("calibration", "", "your HOAP-2's calibration (default: the emulator's)", _BRIDGE,
+    Option("calibration", "", "real only: a HOAP-2's calibration, or an OP3's offset.yaml", _BRIDGES,
            metavar="YAML"),
 )  # fmt: skip
+PORT_OPTION = Option("port", "", "real only: the robot's serial port, or any pyserial URL", _BRIDGES,
+                     metavar="URL")  # fmt: skip
 BACKEND_OPTIONS = (
-    Option("backend", "sim", "what executes the motion", choices=tuple(BACKEND_NODES)),
-    Option("port", "", "real only: the relay's device, or any pyserial URL", _BRIDGE, metavar="URL"),
+    Option("backend", "sim", "what executes the motion", choices=tuple(dict.fromkeys(BACKEND_OF.values()))),
+    PORT_OPTION,
     BAUD_OPTION,
     Option("controllers", "", "ros2_control only: the controllers' namespace, / for none", metavar="NS"),
     *ROBOT_OPTIONS,
@@ -73,6 +82,7 @@ def _namespace(values: Mapping[str, Any]) -> str:
 
 def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
     """The backend's node, unless it runs on another machine."""
+    from imitation_ros.hardware.dynamixel.encoders import Encoders
     from imitation_ros.hardware.hoap2.calibration import load_calibration
     from imitation_ros.robot.payloads import parse_payloads
 
@@ -95,8 +105,15 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
         return [NodeSpec(backend, {"controllers": private_namespace(values["controllers"])})]
     if not values["port"]:
         raise InputError(
-            "the real backend needs a port: the relay's, or the one that `imitate emulate` prints"
+            "the real backend needs a port: the robot's, or the one that `imitate emulate` prints"
         )
+    if robot.dynamixel:
+        if values["baud"] != BAUD_OPTION.default:
+            raise InputError(
+                "a Dynamixel bus runs at the `dynamixel.baud` of its description, so give no --baud"
+            )
+        Encoders(robot, values["calibration"])
+        return [node_spec("dynamixel", BACKEND_OPTIONS, values)]
     if values["baud"] < int(BAUD_OPTION.default):
         raise InputError(f"the link needs {BAUD_OPTION.default} baud or more")
     load_calibration(robot, values["calibration"])

@@ -16,7 +16,8 @@ from imitation_ros.resources import share_path
 
 _KEY = "ros__parameters"
 _STOCK = ("use_sim_time", "start_type_description_service", "qos_overrides")  # every node has them
-_UNTUNED = ("retarget", "sim", "hoap2_bridge", "mirror", "clip", "player", "console", "display", "recorder")
+_UNTUNED = ("retarget", "sim", "hoap2_bridge", "dynamixel", "mirror", "clip", "player", "console", "display",
+            "recorder")  # fmt: skip
 _FOREIGN = ("rviz2", "robot_state_publisher")  # whose parameters we do not know
 Tuning = dict[str, dict[str, Value]]  # parameters by node
 

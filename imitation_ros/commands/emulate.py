@@ -1,17 +1,19 @@
-"""Run a simulated HOAP-2 behind the relay, on a pseudo-terminal or a loopback port, until Ctrl-C.
+"""Run a simulated robot behind its own link, on a pseudo-terminal or a loopback port, until Ctrl-C.
 
 It prints the URL to give as --port.
 
 examples:
-  imitate emulate
   imitate emulate --listen 7600 --payload rarm_joint_4=0.8
   imitate emulate --fault corrupt=0.02 --fault unplug=2.5
+  imitate emulate --robot op3 --specimen 1 --fault heat=4
 
-faults of a share of all frames:  corrupt, drop, duplicate, split
-faults after seconds of motion:   unplug, stall, freeze, battery, jam, push
+faults of a share of all frames:  corrupt, drop, split; on a HOAP-2 duplicate
+faults after seconds of motion:   unplug, freeze, battery, jam, push; on a HOAP-2 stall;
+                                  on a Dynamixel bus silent, error, heat, power, intruder
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -23,6 +25,7 @@ from imitation_ros.errors import InputError
 OPTIONS = (
     Option("payload", "", "mass added to the link that a joint moves", metavar="JOINT=KG", repeats=True),
     Option("fault", "", "a fault to inject; see below", metavar="KIND=NUMBER", repeats=True),
+    Option("specimen", 0, "Dynamixel only: seed of the robot's flaws, 0 for none", metavar="N"),
     Option("seed", 0, "seed of the noise and the faults", metavar="N"),
     Option("baud", 0, "pass bytes no faster than a serial line of this rate", metavar="RATE"),
     Option("speed", 1.0, "the robot's clock over the wall clock, at most", metavar="FACTOR"),
@@ -40,24 +43,33 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Serve bridges, one after another."""
+    from imitation_ros.hardware.dynamixel import emulator as bus
+    from imitation_ros.hardware.dynamixel.encoders import Encoders
+    from imitation_ros.hardware.faults import parse_faults
+    from imitation_ros.hardware.hoap2 import emulator as hoap2
     from imitation_ros.hardware.hoap2.calibration import load_calibration
-    from imitation_ros.hardware.hoap2.emulator import Emulator
-    from imitation_ros.hardware.hoap2.faults import parse_faults
-    from imitation_ros.hardware.hoap2.realtime import run_in_time
     from imitation_ros.hardware.lines import ListeningLine, TerminalLine
+    from imitation_ros.hardware.realtime import Emulated, run_in_time
     from imitation_ros.robot.description import load_robot
     from imitation_ros.robot.payloads import parse_payloads
 
     values, say = option_values(args, OPTIONS), partial(print, flush=True)
     robot = load_robot(values["robot"])
-    calibration = load_calibration(robot, values["calibration"])
-    payloads, faults = parse_payloads(robot, values["payload"]), parse_faults(values["fault"])
+    create: Callable[..., Emulated]
+    if robot.dynamixel:
+        create = partial(bus.Emulator, Encoders(robot, values["calibration"]), specimen=values["specimen"])
+    elif values["specimen"]:
+        raise InputError("only a robot with a Dynamixel bus is emulated with a specimen's flaws")
+    else:
+        create = partial(hoap2.Emulator, load_calibration(robot, values["calibration"]))
+    faults = parse_faults(values["fault"], bus.FAULTS if robot.dynamixel else hoap2.FAULTS)
+    payloads = parse_payloads(robot, values["payload"])
     if not values["speed"]:
         raise InputError("speed must be above 0")
     with ExitStack() as stack:
         line = TerminalLine() if args.listen is None else ListeningLine(args.listen)
         stack.enter_context(closing(line))
         log = stack.enter_context(Path(values["log"]).open("x", 1, "utf-8")) if values["log"] else None
-        emulator = Emulator(calibration, payloads, faults, values["seed"], values["baud"], say, log)
+        emulator = create(payloads, faults, values["seed"], values["baud"], say, log)
         say(f"an emulated {robot.name} is at --port {line.url}")
         run_in_time(emulator, line, values["speed"], values["patient"])

@@ -42,6 +42,9 @@ def run(args: Namespace) -> int:
         if "specimen" not in given:
             values["specimen"] = learned.specimen
     robot = load_robot(values["robot"])
+    if learned and robot.dynamixel and values["backend"] == "real" and backend_is_here:
+        # The motion makes up for whatever error these joint offsets left.
+        values["calibration"] = values["calibration"] or learned.manifest["settings"].get("calibration", "")
     content = read_source(args.source, robot)
     if backend_is_here:  # else only the bridge knows the pulse factors, and the player asks it
         pulse_factors = load_pulse_factors(robot, values["calibration"])

@@ -47,9 +47,15 @@ class SerialLine:
             self._port = serial.serial_for_url(url, baud, timeout=0, exclusive=True, do_not_open=True)
             if not url.lower().startswith("rfc2217:"):  # which has no write timeout
                 self._port.write_timeout = _WRITE_S
-            self._port.open()
+            self._open()
         except (OSError, ValueError) as error:
             raise InputError(f"cannot open the port {url}: {error}") from error
+
+    def _open(self) -> None:
+        self._port.open()
+        # Unless asked, a USB adapter holds bytes back for 16 ms. Other kinds of port have no such setting.
+        with suppress(AttributeError, ValueError):
+            self._port.set_low_latency_mode(True)
 
     def read(self) -> bytes:
         """The bytes that have arrived."""
@@ -84,7 +90,7 @@ class SerialLine:
             if self._closed.wait(_REOPEN_S):
                 return
             with suppress(OSError):
-                self._port.open()
+                self._open()
                 if not self._closed.is_set():
                     self.error = ""
                     return

@@ -8,7 +8,7 @@ from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
-from imitation_ros.bringup.backend_graph import BACKEND_NODES
+from imitation_ros.bringup.backend_graph import BACKEND_OF
 from imitation_ros.control.states import AT_REST, describe
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.heartbeat import Heartbeat
@@ -31,7 +31,7 @@ class CommanderSettings:
     """The parameters that every commander has.
 
     Attributes:
-        backend: One of `BACKEND_NODES`, or empty for whichever is there.
+        backend: The value of `--backend`, or empty for whichever is there.
         onlookers: How many displays and recorders the first motion waits for.
     """
 
@@ -63,7 +63,7 @@ class BackendLink:
 
     def _on_status(self, message: DiagnosticStatus) -> None:
         self.simulated, self._heard_at = message.name == "sim", time.monotonic()
-        if self._expected and message.name != BACKEND_NODES[self._expected]:
+        if self._expected and BACKEND_OF.get(message.name) != self._expected:
             raise InputError(
                 f"the namespace {self._node.get_namespace()} belongs to {message.name}, "
                 f"but this run's backend is {self._expected}"

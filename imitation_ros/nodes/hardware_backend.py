@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from imitation_ros.bringup.confinement import confine_this_process
 from imitation_ros.control.states import ARMED, AT_REST, COMMANDER_GONE, COMMANDER_SILENT
@@ -12,13 +13,15 @@ from imitation_ros.nodes.messages import NANOSECONDS
 from imitation_ros.nodes.process import request_realtime_priority, run_node
 from imitation_ros.robot.motion import Motion, Sample
 
-_POLL_S = 0.004
 _ANSWER_S = 3.0  # for the robot to confirm an arm or a reset
+_SAMPLE_S = 0.1  # for its next sample
 _FIRST_SAMPLE_S = 5.0  # after which the status says what is missing
 
 
 class HardwareBackend(BackendNode):
     """One thread serves ROS and turns the loop, so the robot stops if any part of it hangs."""
+
+    poll_s = 0.004
 
     def __init__(self, name: str) -> None:
         self._nanoseconds, self._robot_time, self._commanded = 0, float("inf"), False
@@ -56,14 +59,26 @@ class HardwareBackend(BackendNode):
         if not (live and self.loop.following):
             if self.count_publishers("status") > 1:
                 raise InputError("another backend shares this namespace, and the command may be meant for it")
+            if not live:
+                self._catch_up()
             self._heartbeat.restart()
         super().command(motion, trial, live)
 
-    def _confirm(self, hoped: tuple[str, ...]) -> None:
-        loop, deadline = self.loop, time.monotonic() + _ANSWER_S
-        while loop.pending and time.monotonic() < deadline:
-            time.sleep(_POLL_S)
+    def drive_until(self, condition: Callable[[], object], seconds: float) -> None:
+        """Turn the loop, inside a callback, until `condition()` holds or the time is up."""
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            time.sleep(self.poll_s)
             self.drive()
+
+    def _catch_up(self) -> None:
+        """A long motion takes a while to receive. Timed from a sample of before that, it would begin late."""
+        for _ in range(2):  # the first sample may have been waiting all along
+            self.drive_until(partial(lambda old: self.loop.sample is not old, self.loop.sample), _SAMPLE_S)
+
+    def _confirm(self, hoped: tuple[str, ...]) -> None:
+        loop = self.loop
+        self.drive_until(lambda: not loop.pending, _ANSWER_S)
         if loop.pending:
             loop.stop("fault", "the robot does not confirm")
         if loop.state not in hoped:
@@ -78,12 +93,12 @@ class HardwareBackend(BackendNode):
         loop, overdue = self.loop, time.monotonic() + _FIRST_SAMPLE_S
         self.wait_for(lambda: not self.starting() or time.monotonic() > overdue)
         while not (loop.sample or loop.state == "fault"):
-            time.sleep(_POLL_S)
+            time.sleep(self.poll_s)
             self.drive()
         self.announce()
         request_realtime_priority()
         while True:
-            self.spin_once(_POLL_S)
+            self.spin_once(self.poll_s)
             self.claim.serve(loop.stop)
             self.drive()
             commanded, self._commanded = self._commanded, self.commands.get_publisher_count() > 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from std_srvs.srv import Trigger
 
-from imitation_ros.bringup.backend_graph import BACKEND_NODES
+from imitation_ros.bringup.backend_graph import BACKEND_OF
 from imitation_ros.control.states import CONFIRMATIONS
 from imitation_ros.errors import ImitationError
 from imitation_ros.nodes.process import StackNode, run_node
@@ -35,9 +35,7 @@ class OperatorNode(StackNode):
             response = self.call(client, _SEARCH_S)
         except ImitationError as error:
             found = sorted(
-                space
-                for name, space in self.get_node_names_and_namespaces()
-                if name in BACKEND_NODES.values()
+                space for name, space in self.get_node_names_and_namespaces() if name in BACKEND_OF
             )
             hint = f"; --namespace may be {', '.join(found)}" if found else ""
             raise ImitationError(f"no robot answers in the namespace {self.get_namespace()}{hint}") from error

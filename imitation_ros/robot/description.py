@@ -1,7 +1,7 @@
 """What the stack knows of a robot: a URDF and the YAML file that explains it."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,8 @@ from imitation_ros.arrays import Array
 from imitation_ros.body import PARTS
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.resources import shipped_robots
+from imitation_ros.robot.dynamixel import Dynamixels, read_dynamixels
+from imitation_ros.robot.entries import by_joint, checked_numbers, checked_section, one_of
 from imitation_ros.robot.urdf import Urdf, read_urdf
 
 FORMAT = 1
@@ -70,6 +72,7 @@ class Robot:
         feet: Left, then right.
         motor_counts: Encoder counts a degree by joint name, in the vendor's order. May be empty.
         servos: None for servos that are taken to be rigid.
+        dynamixel: Its Dynamixel bus, if it has one.
     """
 
     name: str
@@ -83,6 +86,7 @@ class Robot:
     imu: Imu
     motor_counts: Mapping[str, float]
     servos: Servos | None = None
+    dynamixel: Dynamixels | None = None
 
     @cached_property
     def joints(self) -> tuple[str, ...]:
@@ -127,37 +131,7 @@ class Robot:
 
     def joint_index(self, name: str) -> int:
         """The place of joint `name` in every joint vector. Raises InputError, listing the joints."""
-        return self.joints.index(_one_of("joint", name, self.joints))
-
-
-def _one_of(kind: str, name: Any, valid: Iterable[str]) -> str:
-    valid = tuple(valid)
-    if name not in valid:
-        raise unknown_name(kind, name, valid)
-    return str(name)
-
-
-def checked_section(
-    where: str, value: Any, keys: Iterable[str], optional: Iterable[str] = ()
-) -> dict[str, Any]:
-    """`value`, if it is a mapping with just these keys. Raises InputError, naming `where`."""
-    keys = tuple(keys)
-    if not isinstance(value, dict):
-        raise InputError(f"{where} must be a mapping with the keys {', '.join(keys)}")
-    for key in value:
-        _one_of(f"key in {where}", key, (*keys, *optional))
-    if missing := [key for key in keys if key not in value]:
-        raise InputError(f"{where} lacks {', '.join(missing)}")
-    return value
-
-
-def checked_numbers(where: str, value: Any, shape: tuple[int, ...] = (), positive: bool = False) -> Array:
-    """`value` as finite numbers of this shape. Raises InputError, naming `where`."""
-    numbers = np.array(value, dtype=float)
-    if numbers.shape != shape or not np.isfinite(numbers).all() or (positive and (numbers <= 0).any()):
-        count = " x ".join(map(str, shape)) or "one"
-        raise InputError(f"{where} must be {count} {'positive ' if positive else ''}number(s)")
-    return numbers
+        return self.joints.index(one_of("joint", name, self.joints))
 
 
 def _foot(side: str, entry: Any, urdf: Urdf) -> Foot:
@@ -168,7 +142,7 @@ def _foot(side: str, entry: Any, urdf: Urdf) -> Foot:
         if any(len(set(axis)) != 2 for axis in pads.T) or len(np.unique(pads, axis=0)) != 4:
             raise InputError(f"feet.{side}.pads must be the four corners of a rectangle")
     return Foot(
-        _one_of("link", entry["link"], urdf.links),
+        one_of("link", entry["link"], urdf.links),
         checked_numbers(f"feet.{side}.centre", entry["centre"], (3,)),
         checked_numbers(f"feet.{side}.size", entry["size"], (2,), positive=True),
         tuple(map(str, named)),
@@ -181,36 +155,27 @@ def _points(entry: Any, feet: tuple[Foot, ...], urdf: Urdf) -> tuple[str, ...]:
     points = []
     for side, foot in zip(FEET, feet, strict=True):
         named = checked_section(f"points.{side}", entry[side], (part for part in PARTS if part != "toe"))
-        points += [links[_one_of("joint or link", named.get(part, foot.link), links)] for part in PARTS]
+        points += [links[one_of("joint or link", named.get(part, foot.link), links)] for part in PARTS]
     return tuple(points)
 
 
 def _servos(entry: Any, names: list[str]) -> Servos:
-    """Each figure is one number, or a mapping by joint with a `default` for the rest."""
-    keys, columns = ("stiffness", "damping", "rotor_inertia"), []
-    for key in keys:
-        given = checked_section("servos", entry, keys)[key]
-        named = (
-            checked_section(f"servos.{key}", given, (), (*names, "default"))
-            if isinstance(given, dict)
-            else {"default": given}
-        )
-        figures = [named.get(name, named.get("default")) for name in names]
-        columns.append(
-            checked_numbers(f"servos.{key}, over the joints,", figures, (len(names),), positive=True)
-        )
-    return Servos(*columns)
+    keys = ("stiffness", "damping", "rotor_inertia")
+    entry = checked_section("servos", entry, keys)
+    return Servos(*(by_joint(f"servos.{key}", entry[key], names, positive=True) for key in keys))
 
 
 def _robot(path: Path, document: Any) -> Robot:
     keys = ("format", "name", "urdf", "segments", "points", "feet", "stance", "servo_lag", "imu")
-    document = checked_section("the description", document, keys, optional=["motor_counts", "servos"])
+    document = checked_section(
+        "the description", document, keys, optional=["motor_counts", "servos", "dynamixel"]
+    )
     if document["format"] != FORMAT:
         raise InputError(f"format {document['format']!r} is not known; this release reads format {FORMAT}")
     urdf = read_urdf(path.parent / document["urdf"])
     names = [joint.name for joint in urdf.joints]
     segments = {
-        segment: np.array([names.index(_one_of("joint", name, names)) for name in joints or ()], dtype=int)
+        segment: np.array([names.index(one_of("joint", name, names)) for name in joints or ()], dtype=int)
         for segment, joints in checked_section("segments", document["segments"], SEGMENTS).items()
     }
     feet = tuple(_foot(side, checked_section("feet", document["feet"], FEET)[side], urdf) for side in FEET)
@@ -218,7 +183,7 @@ def _robot(path: Path, document: Any) -> Robot:
         raise InputError("give pads for both feet, or for neither")
     stance = np.zeros(len(names))
     for name, degrees in document["stance"].items():
-        stance[names.index(_one_of("joint", name, names))] = np.radians(
+        stance[names.index(one_of("joint", name, names))] = np.radians(
             checked_numbers(f"stance.{name}", degrees)
         )
     for joint, angle in zip(urdf.joints, stance, strict=True):
@@ -238,13 +203,12 @@ def _robot(path: Path, document: Any) -> Robot:
         feet=feet,
         stance=stance,
         servo_lag=float(checked_numbers("servo_lag", document["servo_lag"], positive=True)),
-        imu=Imu(
-            _one_of("link", imu["link"], urdf.links), float(np.radians(degrees)), bandwidth, acceleration
-        ),
+        imu=Imu(one_of("link", imu["link"], urdf.links), float(np.radians(degrees)), bandwidth, acceleration),
         motor_counts={
-            _one_of("joint", k, names): float(n) for k, n in document.get("motor_counts", {}).items()
+            one_of("joint", k, names): float(n) for k, n in document.get("motor_counts", {}).items()
         },
         servos=_servos(document["servos"], names) if "servos" in document else None,
+        dynamixel=read_dynamixels(document["dynamixel"], names) if "dynamixel" in document else None,
     )
 
 

@@ -24,11 +24,12 @@ class RigidServos:
                 body, joint, bullet.POSITION_CONTROL, maxVelocity=speed, physicsClientId=client
             )
 
-    def drive(self, target: Array) -> None:
-        """Chase `target` (joints,) during the next step."""
+    def drive(self, target: Array, gains: Array | None) -> None:
+        """Chase `target` (joints,) during the next step. Those with `gains` of 0 are limp."""
+        torques = self._torques if gains is None else (self._torques * (gains > 0)).tolist()
         bullet.setJointMotorControlArray(
             self._body, self._joints, bullet.POSITION_CONTROL, targetPositions=target.tolist(),
-            forces=self._torques, positionGains=self._gains, physicsClientId=self._client,
+            forces=torques, positionGains=self._gains, physicsClientId=self._client,
         )  # fmt: skip
 
 
@@ -77,14 +78,16 @@ class SoftServos:
                 owner, free, bullet.VELOCITY_CONTROL, forces=[0] * count, physicsClientId=client
             )
 
-    def drive(self, target: Array) -> None:
-        """Chase `target` (joints,), once it has arrived, during the next step."""
+    def drive(self, target: Array, gains: Array | None) -> None:
+        """Chase `target` (joints,), once it has arrived, during the next step. `gains` scale the drive."""
         self._on_the_way.append(target + self._flaws.zeros)
         states = bullet.getJointStates(self._body, self._joints, self._client)
         angles, speeds = np.array([state[:2] for state in states]).T
         errors, play = self._on_the_way[0] - angles - STEP_S * speeds, self._flaws.play
         pull = self._stiffness * (errors - np.minimum(np.maximum(errors, -play), play))
         pull -= (self._damping - self._back_emf) * speeds
+        if gains is not None:
+            pull *= gains
         torques = np.minimum(np.maximum(pull, -self._peak), self._peak) - self._back_emf * speeds
         bullet.setJointMotorControlArray(
             self._stand, self._rotors, bullet.TORQUE_CONTROL, forces=torques.tolist(),

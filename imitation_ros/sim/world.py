@@ -109,6 +109,10 @@ class World:
     def stand(self, angles: Array) -> None:
         """Put the robot at rest at `angles`, its lower sole flat on the floor, its feet about the origin."""
         self._build()
+        self.place(angles)
+
+    def place(self, angles: Array) -> None:
+        """The same, quickly, for a robot that has not been stepped since `stand`."""
         client, body = self._client, self._body
         for link, angle in zip(self._joints, angles + self.flaws.zeros, strict=True):
             bullet.resetJointState(body, link, angle, physicsClientId=client)
@@ -124,9 +128,9 @@ class World:
         )
         bullet.resetBasePositionAndOrientation(body, *placed, client)
 
-    def step(self, target: Array) -> None:
-        """Advance by `STEP_S` with the servos chasing `target` (joints,)."""
-        self._servos.drive(target)
+    def step(self, target: Array, gains: Array | None = None) -> None:
+        """Advance by `STEP_S` with the servos chasing `target` (joints,), at `gains` times their own."""
+        self._servos.drive(target, gains)
         bullet.stepSimulation(self._client)
 
     def push(self, newtons: tuple[float, float, float]) -> None:

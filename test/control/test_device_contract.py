@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from device_rigs import Hoap2Rig, Ros2ControlRig, SimRig, shoulder_degrees
+from device_rigs import DynamixelRig, Hoap2Rig, Ros2ControlRig, SimRig, shoulder_degrees
 from robot_rig import there_and_back, topple, wave, with_feedback, without_pads
 
 from imitation_ros.control.stabiliser import Stabiliser
@@ -12,7 +12,7 @@ from imitation_ros.robot.motion import SAMPLE_S
 
 ROBOT = load_robot()
 SHOULDER = ROBOT.joint_index("rarm_joint_1")
-pytestmark = pytest.mark.parametrize("kind", [SimRig, Hoap2Rig, Ros2ControlRig])
+pytestmark = pytest.mark.parametrize("kind", [SimRig, Hoap2Rig, Ros2ControlRig, DynamixelRig])
 
 
 @pytest.fixture(params=["pads", "no pads"])
@@ -32,7 +32,7 @@ def test_a_trial_has_every_sample_and_what_was_sent(kind, robot):
     assert np.abs(readings.commands - motion.at(readings.times)).max() < 0.005
     assert np.abs(readings.angles - motion.at(readings.times - robot.servo_lag)).max() < 0.025
     assert readings.pressures.sum(axis=1).mean() == pytest.approx(
-        7.16 * 9.81 * bool(robot.pad_names), rel=0.02
+        7.16 * 9.81 * bool(rig.device.robot.pad_names), rel=0.02
     )
     assert readings.acceleration[:, 2].mean() == pytest.approx(9.81, rel=0.02)
 

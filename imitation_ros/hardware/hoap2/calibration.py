@@ -11,7 +11,8 @@ from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.encoders import Encoders
 from imitation_ros.resources import share_path
-from imitation_ros.robot.description import GRAVITY, Robot, checked_numbers, checked_section
+from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.entries import checked_numbers, checked_section
 
 FORMAT = 1
 FULL_SCALE = 1023  # counts of the sensor boards' converters
@@ -121,5 +122,5 @@ def load_calibration(robot: Robot, file: str | Path = "") -> Calibration:
 
 
 def load_pulse_factors(robot: Robot, file: str) -> dict[str, float]:
-    """The `pulse_factors` of the calibration in `file`; none without a file. Raises InputError."""
-    return load_calibration(robot, file).encoders.pulse_factors if file else {}
+    """The `pulse_factors` of the calibration in `file`; none without one, or on a bus. Raises InputError."""
+    return load_calibration(robot, file).encoders.pulse_factors if file and not robot.dynamixel else {}

@@ -7,13 +7,15 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.hardware.boards import Reading
+from imitation_ros.hardware.faults import LASTS_MS, OF_FRAMES, Wire
 from imitation_ros.hardware.hoap2.calibration import FULL_SCALE, Calibration
-from imitation_ros.hardware.hoap2.faults import LASTS_MS, TIMED, Wire
 from imitation_ros.hardware.hoap2.relay import CAUSES, Relay
 from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors
 from imitation_ros.sim.world import World
 
+TIMED = ("unplug", "stall", "freeze", "battery", "jam", "push")
+FAULTS = OF_FRAMES + TIMED
 _SETTLE_STEPS = 150
 _STEPS_A_CONVERSION = 2  # of the analogue channels
 _GYRO_OFFSET = 8.0  # counts, at most, by which the gyro's zero differs from the calibration's
@@ -88,6 +90,8 @@ class EmulatedBoards:
 class Emulator:
     """The relay, its emulated boards and a cable. `step` is that of a relay, but never waits."""
 
+    period_ms = EmulatedBoards.period_ms
+
     def __init__(
         self,
         calibration: Calibration,
@@ -109,6 +113,11 @@ class Emulator:
         self._say, self._log = say, log
         if log:
             print("time_ms", "heard_ms", *calibration.encoders.names, sep=",", file=log)
+
+    @property
+    def unanswered_ms(self) -> int:
+        """For how long the bridge has owed an answer."""
+        return self.relay.unanswered_ms
 
     def _tell(self, event: str) -> None:
         self._say(f"{self.relay.now_ms / 1000:.3f} s: {event}")

@@ -1,4 +1,4 @@
-"""The faults that the emulator can be told to have, and the cable that has those of the link."""
+"""The faults that an emulator can be told to have, and the cable that has those of the link."""
 
 import math
 from collections import deque
@@ -9,19 +9,21 @@ import numpy as np
 from imitation_ros.errors import InputError, unknown_name
 
 OF_FRAMES = ("corrupt", "drop", "duplicate", "split")  # KIND=SHARE of the frames, in both directions
-TIMED = ("unplug", "stall", "freeze", "battery", "jam", "push")  # KIND=SECONDS of motion, counted over trials
 LASTS_MS = 3000  # of a timed fault
 _SPLIT_MS = 4  # between the two parts of a split frame
 _BITS_A_BYTE = 10  # with start and stop bit
 
 
-def parse_faults(text: str) -> dict[str, float]:
-    """The number of each `KIND=NUMBER`, several separated by commas. Raises InputError."""
+def parse_faults(text: str, kinds: tuple[str, ...]) -> dict[str, float]:
+    """The number of each `KIND=NUMBER`, several separated by commas. Raises InputError.
+
+    For `kinds` that are not `OF_FRAMES`, it is the seconds of motion before the fault, over all trials.
+    """
     faults = {}
     for entry in filter(None, text.split(",")):
         kind, _, number = entry.partition("=")
-        if kind not in OF_FRAMES + TIMED:
-            raise unknown_name("fault", kind, OF_FRAMES + TIMED)
+        if kind not in kinds:
+            raise unknown_name("fault", kind, kinds)
         try:
             faults[kind] = float(number)
         except ValueError:

@@ -1,0 +1,34 @@
+"""What `imitate probe` and `imitate relax` share."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from imitation_ros.bringup.backend_graph import PORT_OPTION, ROBOT_OPTIONS
+from imitation_ros.bringup.options import add_options, option_values
+from imitation_ros.errors import InputError
+
+if TYPE_CHECKING:
+    from imitation_ros.hardware.dynamixel.bus import Bus
+    from imitation_ros.hardware.dynamixel.encoders import Encoders
+
+_OPTIONS = (PORT_OPTION, *ROBOT_OPTIONS)
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add the arguments that say which robot is where."""
+    add_options(parser, _OPTIONS)
+
+
+def connection(args: Namespace) -> tuple["Encoders", Callable[[int], "Bus"]]:
+    """The robot's encoders, and what opens its bus at a baud rate. Raises InputError."""
+    from imitation_ros.hardware.dynamixel.bus import Bus
+    from imitation_ros.hardware.dynamixel.encoders import Encoders
+    from imitation_ros.hardware.dynamixel.port import open_port
+    from imitation_ros.robot.description import load_robot
+
+    values = option_values(args, _OPTIONS)
+    encoders = Encoders(load_robot(values["robot"]), values["calibration"])
+    if not values["port"]:
+        raise InputError("give the robot's --port, such as /dev/ttyUSB0")
+    return encoders, lambda baud: Bus(open_port(values["port"], baud), baud)

@@ -1,0 +1,152 @@
+"""Bulk reads and sync writes that never wait, over the packets of ROBOTIS's SDK.
+
+The SDK's own group reads are not used. They spin for 34 ms on a silent servo, discard the error bytes, and
+give 0, which is an angle, for whatever they failed to read.
+"""
+
+import struct
+import time
+from collections.abc import Callable, Generator, Mapping
+from typing import NamedTuple, TypeVar
+
+from dynamixel_sdk import COMM_SUCCESS, PKT_ERROR, PKT_ID, PacketHandler
+
+from imitation_ros.hardware.dynamixel.control_table import Span
+from imitation_ros.hardware.lines import Line
+
+Result = TypeVar("Result")
+Waiting = Generator[None, None, Result]  # yields until its result is there
+
+ANSWER_S = 0.022  # beyond the bytes' own time on the wire. A USB adapter may hold them back for 16 ms.
+_LATE_S = 0.5  # after a read that failed, in which bytes that nobody asked for may be its answer
+_OWN_PAUSE_S = 0.005  # Of a longer one the whole machine may have stood still, so no more is counted.
+_FRAMING, _BITS_A_BYTE = 11, 10  # bytes of a status packet beside its data
+
+
+class Answer(NamedTuple):
+    """One device's status packet."""
+
+    error: int
+    data: bytes
+
+
+class _Port:
+    """What the SDK's packet handler needs of a port. It parses what has come, and finds time up at once."""
+
+    def __init__(self, line: Line) -> None:
+        self.is_using, self.unparsed, self._line = False, bytearray(), line
+
+    def readPort(self, length: int) -> bytearray:
+        data = self.unparsed[:length]
+        del self.unparsed[:length]
+        return data
+
+    def writePort(self, packet: list[int]) -> int:
+        self._line.write(bytes(packet))
+        return len(packet)
+
+    def isPacketTimeout(self) -> bool:
+        return not self.unparsed
+
+    def clearPort(self) -> None:
+        pass
+
+    def setPacketTimeout(self, _: int) -> None:
+        pass
+
+
+class Bus:
+    """The host's end.
+
+    Attributes:
+        intruded: Whether bytes have come that we did not ask for. Whoever acts on that clears it.
+        failures: The number of reads that lacked an answer.
+    """
+
+    def __init__(self, line: Line, baud: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self.line, self.clock, self._byte_s = line, clock, _BITS_A_BYTE / baud
+        self._port, self._packets = _Port(line), PacketHandler(2.0)
+        self.intruded, self.failures, self._failed_at = False, 0, clock() - _LATE_S
+        self._reading = False
+        self._unsent: list[tuple[int, Mapping[int, bytes]]] = []
+
+    def _note_unasked(self, count: int) -> None:
+        self.intruded |= count > 0 and self.clock() >= self._failed_at + _LATE_S
+
+    def listen(self, seconds: float) -> Waiting[None]:
+        """Send nothing for so long."""
+        end = self.clock() + seconds
+        while self.clock() < end:
+            yield
+        self._note_unasked(len(self.line.read()))
+
+    def write(self, address: int, data: Mapping[int, bytes]) -> None:
+        """Give each id its bytes, equally many. Only one may talk, so they go out after any open read."""
+        self._unsent.append((address, data))
+        if not self._reading:
+            self._flush()
+
+    def _flush(self) -> None:
+        for address, data in self._unsent:
+            listed = b"".join(bytes([device]) + own for device, own in data.items())
+            self._packets.syncWriteTxOnly(
+                self._port, address, len(listed) // len(data) - 1, listed, len(listed)
+            )
+        self._unsent, self._reading = [], False
+
+    def close(self) -> None:
+        """Send what is left, and give the line up."""
+        if self._unsent:
+            time.sleep(ANSWER_S)
+            self._flush()
+        self.line.close()
+
+    def read(self, spans: Mapping[int, Span]) -> Waiting[dict[int, Answer]]:
+        """The answers by id. Each device waits for the one before it, so a silent one silences the rest."""
+        self._note_unasked(len(self.line.read()))
+        listed = b"".join(struct.pack("<BHH", device, *span) for device, span in spans.items())
+        self._packets.bulkReadTx(self._port, listed, len(listed), False)
+        self._port.is_using, self._reading = False, True
+        answers = yield from self._collect(spans)
+        self._flush()
+        return answers
+
+    def _collect(self, spans: Mapping[int, Span]) -> Waiting[dict[int, Answer]]:
+        expected = sum(_FRAMING + size for _, size in spans.values())
+        left_s, looked_at, received = ANSWER_S + expected * self._byte_s, self.clock(), b""
+        while True:
+            yield
+            now, more = self.clock(), self.line.read()
+            left_s, looked_at, received = left_s - min(now - looked_at, _OWN_PAUSE_S), now, received + more
+            if left_s > 0 and not (more and len(received) >= expected):
+                continue
+            answers, others = self._parse(received, spans)
+            self._note_unasked(others)
+            if len(answers) == len(spans):
+                return answers
+            if left_s <= 0:
+                self.failures, self._failed_at = self.failures + 1, now
+                return answers
+
+    def _parse(self, received: bytes, spans: Mapping[int, Span]) -> tuple[dict[int, Answer], int]:
+        """The sound packets that answer `spans`, and how many other sound ones there are."""
+        self._port.unparsed, answers, others = bytearray(received), {}, 0
+        while self._port.unparsed:
+            packet, result = self._packets.rxPacket(self._port, False)
+            if result == COMM_SUCCESS:
+                device, size = packet[PKT_ID], packet[PKT_ID + 1] + 256 * packet[PKT_ID + 2] - 4
+                if device in spans and device not in answers and size == spans[device][1]:
+                    answers[device] = Answer(packet[PKT_ERROR], bytes(packet[PKT_ERROR + 1 :][:size]))
+                else:
+                    others += device not in spans or device in answers or size > 0  # else it is a refusal
+        return answers, others
+
+
+def finish(waiting: Waiting[Result], pause: Callable[[float], object] = time.sleep) -> Result:
+    """Wait for a result, for a program that has nothing else to do."""
+    try:
+        while True:
+            next(waiting)
+            pause(0.0005)
+    except StopIteration as stop:
+        return stop.value

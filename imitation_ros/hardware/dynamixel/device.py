@@ -1,0 +1,221 @@
+"""A Dynamixel bus as a device of the control loop."""
+
+from collections import deque
+from collections.abc import Generator
+from typing import NoReturn
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.control.device import Device, DeviceFault
+from imitation_ros.hardware.dynamixel import checks
+from imitation_ros.hardware.dynamixel.bus import Bus, Waiting
+from imitation_ros.hardware.dynamixel.chain import ANOTHER_PROGRAM, Chain, Silence
+from imitation_ros.hardware.dynamixel.control_table import COUNTS, TICKS, TRIPPED, WATCHDOG_S, span
+from imitation_ros.hardware.dynamixel.encoders import Encoders
+from imitation_ros.robot.motion import Sample
+
+_POSITION, _CLOCK, _STATE = span("position"), span("tick", "position"), span("torque", "celsius")
+# Of silence, after which the servos stop by themselves. At rest the host may be busy taking in a long motion.
+_WATCHDOG_MOVING_S, _WATCHDOG_AT_REST_S = 0.1, 2.0
+_ROUND_S = 0.056  # in which each servo's whole state is read. All in every cycle would not fit on the wire.
+_FROZEN_S, _LOW_S = 0.06, 0.03  # for which the inertial unit may stand still, and the voltage dip
+_QUIET_S = 0.06  # for which nobody else must be heard before we speak
+_SAGGED = 170  # counts (15 degrees). A servo further from its goal than this is not holding it.
+_TIMED_CYCLES = 100
+_LOST_GOALS = 8  # in a row, that a servo may miss
+
+
+class DynamixelDevice(Device):
+    """Each cycle is one bulk read and, while the robot moves, one sync write of the goals.
+
+    Until it is enabled it writes nothing but the board's power switch. It never writes to an EEPROM,
+    and never switches a torque off. Time is the first servo's.
+
+    Attributes:
+        chain: What has been read.
+    """
+
+    longest_gap = _WATCHDOG_MOVING_S
+
+    def __init__(self, encoders: Encoders, bus: Bus) -> None:
+        super().__init__(encoders.robot)
+        self.chain, self.period = Chain(encoders, bus), encoders.bus.period
+        self._encoders, self._bus = encoders, bus
+        self._tables, self._power_wanted = self.chain.tables, True
+        self._goals: deque[Array] = deque(maxlen=_LOST_GOALS)  # the newest that were written, in counts
+        self._watchdog_s, self._milliseconds, self._tick = 0.0, 0, 0
+        self._written_at = self._imu_changed_at = self._charged_at = 0.0
+        self._cycles_ms: deque[int] = deque(maxlen=_TIMED_CYCLES)
+        self._steps = self._serve()
+
+    @property
+    def cycle_s(self) -> float:
+        """The median time that a cycle has taken of late; 0 before the first."""
+        return float(np.median(self._cycles_ms or 0)) / 1000
+
+    def read(self) -> Sample | None:
+        """Go on with the exchange as far as the bytes that have come allow."""
+        step = next(self._steps)
+        if isinstance(step, DeviceFault):
+            self.hold()
+            raise step
+        return step
+
+    def allow_power(self) -> None:
+        """If the servos' power has been cut, switch it on again. That is never done unasked."""
+        self._power_wanted = not self.chain.powered
+
+    def enable(self) -> None:
+        """In the next cycle, switch the torque on where the joints are."""
+        self.busy = True
+
+    def hold(self) -> None:
+        """Write no more goals. The reads go on, and keep the watchdog from tripping."""
+        self.enabled, self.busy, self.queued = False, False, 0
+
+    def write(self, target: Array) -> None:
+        """Send the goals at once. Rounding takes none out of range."""
+        encoders, last = self._encoders, self._goals[-1]
+        least, most = np.minimum(encoders.lowest, last), np.maximum(encoders.highest, last)
+        self._goals.append(np.minimum(np.maximum(np.rint(encoders.to_counts(target)), least), most))
+        self._set_watchdog(_WATCHDOG_MOVING_S)
+        self.chain.write("goal", self._goals[-1])
+        self.queued, self._written_at = 1, self._time
+
+    def close(self) -> None:
+        """Leave the servos holding their goals. A watchdog that tripped would let them sag a little more."""
+        self._set_watchdog(0.0)
+        self._bus.close()
+
+    @property
+    def _time(self) -> float:
+        return self._milliseconds / 1000
+
+    def _set_watchdog(self, seconds: float) -> None:
+        if seconds != self._watchdog_s:
+            self.chain.write("watchdog", round(seconds / WATCHDOG_S))
+            self._watchdog_s = seconds
+
+    def _serve(self) -> Generator[Sample | DeviceFault | None, None, NoReturn]:
+        """After a fault it starts over, so samples come again once that has been mended."""
+        while True:
+            try:
+                yield from self._connect()
+                yield from self._cycles()
+            except (DeviceFault, Silence) as fault:
+                yield DeviceFault(str(fault))
+
+    def _connect(self) -> Waiting[None]:
+        self._bus.intruded = False
+        yield from self._bus.listen(_QUIET_S)
+        self._require_alone()
+        if self._power_wanted:
+            yield from self.chain.power_on()
+            self._power_wanted = False
+        yield from self._inspect()
+        # A fault that has to last before it counts is taken to be still there until it is seen to be gone.
+        before = self.chain.imu_counts
+        yield from self._bus.listen(self.period)
+        yield from self.chain.read_all(_CLOCK)
+        self._tick = int(self._tables["tick"][0])
+        self._milliseconds += 1000  # a gap, so that the loop trusts nothing from before
+        self._charged_at = self._time
+        self._imu_changed_at = -np.inf if np.array_equal(before, self.chain.imu_counts) else self._time
+
+    def _inspect(self) -> Waiting[None]:
+        yield from self.chain.read_all()
+        encoders, tables = self._encoders, self._tables
+        self._require(*checks.settings(encoders, tables), *checks.health(encoders, tables))
+        self._require(checks.low_battery(encoders, tables["decivolts"]))
+
+    def _require(self, *problems: str) -> None:
+        if any(problems):
+            raise DeviceFault("; ".join(filter(None, problems)))
+
+    def _require_alone(self) -> None:
+        self._require(self._bus.intruded * ANOTHER_PROGRAM)
+
+    def _switch_on(self) -> Waiting[None]:
+        """A servo that already holds a goal keeps it, since under load it sits a little short of that."""
+        chain, tables = self.chain, self._tables
+        yield from self._inspect()
+        self._require(*checks.pose(self._encoders, tables), checks.slow_cycle(self._encoders, self.cycle_s))
+        if not self.busy:  # it has been stopped meanwhile
+            return
+        present, gains = tables["position"] % COUNTS, self._encoders.bus.gains[:, ::-1]
+        holding = (tables["torque"] > 0) & (tables["watchdog"] != TRIPPED)
+        goals = np.where(holding & (np.abs(tables["goal"] - present) < _SAGGED), tables["goal"], present)
+        goals = np.clip(goals, tables["lowest"], tables["highest"])
+        settings = {"watchdog": 0, "goal": goals, "profile": 0, "feedforward": 0, "gains": gains, "torque": 1}
+        for register, values in settings.items():
+            chain.write(register, values)
+        self._watchdog_s = 0.0
+        self._set_watchdog(_WATCHDOG_AT_REST_S)
+        yield from chain.read_all(_STATE)
+        settings["watchdog"] = round(_WATCHDOG_AT_REST_S / WATCHDOG_S)
+        del settings["goal"]  # A servo may take its own position for that when its torque comes on.
+        differences = np.column_stack([tables[register] != values for register, values in settings.items()])
+        wrong = differences.any(axis=1) | (np.abs(tables["goal"] - goals) > _SAGGED)
+        if wrong.any():
+            raise DeviceFault(f"{checks.named(self._encoders, wrong)} did not take its settings")
+        self._goals.clear()
+        self._goals.append(tables["goal"].copy())
+
+    def _cycles(self) -> Generator[Sample | None, None, NoReturn]:
+        chain, count, due = self.chain, len(self.robot.joints), self._bus.clock()
+        at_once = -(-count // max(int(_ROUND_S / self.period), 1))
+        watched, unchanged = np.arange(at_once) % count, 0
+        while True:
+            yield from self._bus.listen(due - self._bus.clock())
+            due = max(due + self.period, self._bus.clock() + self.period / 2)
+            if switching := self.busy:
+                yield from self._switch_on()
+            spans, before = [_CLOCK, *[_POSITION] * (count - 1)], chain.imu_counts
+            for servo in watched:
+                spans[servo] = _STATE
+            if (yield from chain.read(spans)).any():
+                yield from chain.read_all(span("error"))
+            step_ms = (int(self._tables["tick"][0]) - self._tick) % TICKS
+            self._tick, self._milliseconds = (self._tick + step_ms) % TICKS, self._milliseconds + step_ms
+            self._check(watched, before, step_ms / 1000)
+            watched = (watched + at_once) % count
+            if switching and self.busy:
+                self.enabled, self.busy = True, False
+            resting = self._time > self._written_at + _WATCHDOG_MOVING_S / 2
+            if resting and self._watchdog_s and TRIPPED not in self._tables["watchdog"]:
+                self._set_watchdog(_WATCHDOG_AT_REST_S)
+            unchanged = 0 if step_ms else unchanged + 1
+            self._require("the first servo's clock stands still" * (unchanged > _TIMED_CYCLES))
+            if step_ms:
+                self._cycles_ms.append(step_ms)
+                self.queued = 0
+                yield self._sample()
+
+    def _check(self, watched: Array, imu_before: Array, step_s: float) -> None:
+        encoders, tables, now = self._encoders, self._tables, self._time
+        self._require_alone()
+        self._require(*checks.health(encoders, tables))
+        if not np.array_equal(imu_before, self.chain.imu_counts):
+            self._imu_changed_at = now
+        if not (low := checks.low_battery(encoders, tables["decivolts"][watched])):
+            self._charged_at = now
+        self._require(
+            low * (now > self._charged_at + _LOW_S),
+            "the inertial unit is frozen. Switch the board off and on"
+            * (now > self._imu_changed_at + _FROZEN_S),
+        )
+        if not self.enabled:
+            return
+        if step_s > self._watchdog_s or (tables["watchdog"][watched] == TRIPPED).any():
+            raise DeviceFault("this computer fell silent, and the servos' watchdog has stopped them")
+        if not tables["torque"].all():
+            raise DeviceFault(f"{checks.named(encoders, tables['torque'] == 0)} has gone limp")
+        if not all(any(tables["goal"][k] == goals[k] for goals in self._goals) for k in watched):
+            raise DeviceFault(f"{ANOTHER_PROGRAM}: a servo has a goal that we did not send")
+
+    def _sample(self) -> Sample:
+        encoders, imu = self._encoders, self._encoders.bus.board.per_count @ self.chain.imu_counts
+        angles = encoders.to_angles(self._tables["position"])
+        command = encoders.to_angles(self._goals[-1]) if self.enabled else angles
+        return Sample(self._time, angles, imu[:3], imu[3:], np.zeros(0), command)

@@ -1,0 +1,74 @@
+"""From a servo's counts to a joint's angle and back, with the offsets that the maker's software keeps."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from imitation_ros.arrays import Array
+from imitation_ros.errors import InputError
+from imitation_ros.hardware.dynamixel.control_table import COUNTS, MIDDLE
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.dynamixel import Dynamixels
+from imitation_ros.robot.entries import checked_numbers, checked_section
+from imitation_ros.text import about
+
+_LARGEST_OFFSET = 0.35  # rad. The makers' own are under 0.07, so a larger one is in degrees, or a mistake.
+
+
+def bus_of(robot: Robot) -> Dynamixels:
+    """Raises InputError if the robot has none that we can drive."""
+    if not robot.dynamixel:
+        raise InputError(f"the description of {robot.name} has no Dynamixel bus; give --robot, such as op3")
+    if robot.pad_names:
+        raise InputError("foot pads are not read over a Dynamixel bus; leave them out of the description")
+    return robot.dynamixel
+
+
+def _installed(name: str) -> str:
+    """The file of that name in a sourced ROS workspace, or nothing."""
+    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    return next((str(path) for prefix in prefixes if (path := Path(prefix, "share", name)).is_file()), "")
+
+
+def _offsets(robot: Robot, file: str) -> Array:
+    with about(Path(file)):
+        try:
+            document = yaml.safe_load(Path(file).read_bytes())
+            if not isinstance(document, dict) or "offset" not in document:
+                raise InputError("it has no `offset`, which gives radians by joint")
+            named = checked_section("offset", document["offset"], (), robot.joints)
+            offsets = np.array([checked_numbers(name, named.get(name, 0)) for name in robot.joints])
+        except (yaml.YAMLError, ValueError, TypeError) as error:
+            raise InputError(" ".join(str(error).split())) from error
+        if np.abs(offsets).max() > _LARGEST_OFFSET:
+            worst = robot.joints[np.abs(offsets).argmax()]
+            raise InputError(f"the offset of {worst} is over {_LARGEST_OFFSET}; offsets are in radians")
+    return offsets
+
+
+class Encoders:
+    """As in ROBOTIS's framework, a servo stands at its joint's angle plus that joint's offset.
+
+    Attributes:
+        file: Where the offsets come from; empty if there are none.
+        lowest: (joints,) the least counts within each joint's range. `highest` likewise.
+    """
+
+    def __init__(self, robot: Robot, file: str = "") -> None:
+        """Without a `file`, the one that the description names is looked for. Raises InputError."""
+        self.robot, self.bus = robot, bus_of(robot)
+        self.file = file or _installed(self.bus.offsets)
+        self._offsets = _offsets(robot, self.file) if self.file else np.zeros(len(robot.joints))
+        self._per_radian = self.bus.signs * COUNTS / (2 * np.pi)
+        ends = np.clip([self.to_counts(robot.lower), self.to_counts(robot.upper)], 0, COUNTS - 1)
+        self.lowest, self.highest = np.ceil(ends.min(axis=0)), np.floor(ends.max(axis=0))
+
+    def to_counts(self, angles: Array) -> Array:
+        """(joints,) not yet whole."""
+        return MIDDLE + (angles + self._offsets) * self._per_radian
+
+    def to_angles(self, counts: Array) -> Array:
+        """(joints,) radians. A limp servo counts on past a turn."""
+        return (counts % COUNTS - MIDDLE) / self._per_radian - self._offsets

@@ -1,0 +1,72 @@
+"""The backend of a robot with a Dynamixel bus: the sim node's topics and services, over its serial port."""
+
+from dataclasses import dataclass
+
+from imitation_ros.hardware.dynamixel.bus import Bus
+from imitation_ros.hardware.dynamixel.device import DynamixelDevice
+from imitation_ros.hardware.dynamixel.encoders import Encoders
+from imitation_ros.hardware.dynamixel.port import open_port
+from imitation_ros.nodes.hardware_backend import HardwareBackend, run_backend
+
+_POWER_UP_S = 2.0
+
+
+@dataclass(frozen=True)
+class DynamixelSettings:
+    """Parameters of the dynamixel node. `calibration` is the maker's file of joint offsets."""
+
+    port: str = ""
+    calibration: str = ""
+
+
+class DynamixelNode(HardwareBackend):
+    """The only program on the port."""
+
+    poll_s = 0.001  # a request and its answer must both fit into a cycle
+
+    def __init__(self) -> None:
+        super().__init__("dynamixel")
+
+    def open_device(self) -> DynamixelDevice:
+        """The bus at the port."""
+        settings = self.settings(DynamixelSettings)
+        encoders = Encoders(self.robot, settings.calibration)
+        baud = encoders.bus.baud
+        self._device = DynamixelDevice(encoders, Bus(open_port(settings.port, baud), baud))
+        if encoders.file:
+            self.say(f"The joint offsets are those of {encoders.file}.")
+        return self._device
+
+    def _restore_power(self) -> None:
+        if not self._device.chain.powered:
+            self._device.allow_power()
+            self.drive_until(lambda: self.loop.sample, _POWER_UP_S)
+
+    def arm(self) -> None:
+        """The operator's word also undoes a cut of the servos' power."""
+        self._restore_power()
+        super().arm()
+
+    def reset(self) -> None:
+        """Likewise."""
+        self._restore_power()
+        super().reset()
+
+    def details(self) -> dict[str, object]:
+        """The health of the servos and of the bus."""
+        chain = self._device.chain
+        return {
+            "battery_volts": chain.tables["decivolts"].max() / 10,
+            "hottest_celsius": chain.tables["celsius"].max(),
+            "cycle_ms": 1e3 * self._device.cycle_s,
+            "failed_reads": chain.bus.failures,
+        }
+
+
+def main() -> None:
+    """Run the node."""
+    run_backend(DynamixelNode)
+
+
+if __name__ == "__main__":
+    main()
