@@ -11,8 +11,9 @@ from imitation_ros.robot.tilt import EDGE, pad_sides
 
 # Shares of the way from a sole's middle to its edge.
 _TIPPING = 0.9  # that rocking may take the capture point. In an accepted trial it has gone less far.
+_TIPPING_ON_EDGE = 0.45  # The same with all the load on the pads of one edge, which alone does no harm.
 _SAGGING = 0.32  # that the stabiliser may find the centre of mass off by. Without pads, it tells an overload.
-_STRAINED_S = 0.2  # for which that, or all the load on the pads of one edge, may last
+_ON_EDGE_S, _SAGGING_S = 0.1, 0.2  # for which each must last
 _FOOT_DOWN_S, _TO_STANCE_S = 0.3, 0.8  # at the least
 _SPEED_SHARE = 0.6  # of a joint's top speed, on average
 _FILTER_S = 0.06
@@ -35,9 +36,6 @@ class BackOut:
         stepped = self._both_down & (moved > _SAME_PLACE * robot.feet[0].size.min())
         self._until_s = motion.times[stepped].min(initial=motion.duration)
 
-    def _row(self, time: float) -> int:
-        return min(int(self._motion.times.searchsorted(time)), len(self._both_down) - 1)
-
     def due(self, sample: Sample, tilt: Array, error: Array, time: float, step_s: float) -> bool:
         """Whether to give up now. `error` (2,) is the stabiliser's, and `time` counts from the start."""
         if not 0 < time < self._until_s:
@@ -45,18 +43,18 @@ class BackOut:
         rate = (tilt - self._tilt) / (_FILTER_S + step_s)
         self._tilt = self._tilt + rate * step_s
         ahead = self._height * np.abs(self._tilt + rate * math.sqrt(self._height / GRAVITY))[::-1]
-        strained = np.abs(error) > _SAGGING * self._reach
         if sample.pressures.size:
-            # On two feet, wrong zeros alone can stand the soles on their edges, and that does no harm.
-            on_one_foot = not self._both_down[self._row(time)]
-            strained = on_one_foot & (np.abs(sample.pressures @ self._sides) > EDGE * sample.pressures.sum())
+            strained = np.abs(sample.pressures @ self._sides) > EDGE * sample.pressures.sum()
+            patience_s, limit = _ON_EDGE_S, _TIPPING_ON_EDGE
+        else:
+            strained, patience_s, limit = np.abs(error) > _SAGGING * self._reach, _SAGGING_S, 0.0
         self._strained_s = (self._strained_s + step_s) * strained.any()
-        return bool((ahead > _TIPPING * self._reach).any() or self._strained_s > _STRAINED_S)
+        return bool((ahead / self._reach).max() >= (limit if self._strained_s > patience_s else _TIPPING))
 
     def way_back(self, pose: Array, time: float) -> Motion:
         """From `pose`. A raised foot is put down first, since until then the other must keep the weight."""
         robot, motion, rows = self._robot, self._motion, [pose]
-        now = self._row(time)
+        now = min(int(motion.times.searchsorted(time)), len(motion.times) - 1)
         goals = [(robot.stance, _TO_STANCE_S)]
         if not self._both_down[now]:
             goals.insert(
