@@ -135,13 +135,16 @@ class Course:
                 yield self.add(play(attempt, number))
 
     def seek_margin(self, play: Play, rehearse: Rehearse) -> Iterator[Judged]:
-        """Once a motion is accepted: one more trial, if a slower version holds on more flawed specimens."""
+        """Once a motion is accepted: one more trial, if a slower version holds on more flawed specimens.
+
+        If that one is not accepted, the first is played again, so that a run ends with its result.
+        """
         accepted = [trial for trial, verdict in self.history if verdict.accepted]
         knowledge, number = self._learner.fit(), len(self.history) + 1
         self.held = rehearse(accepted[-1].attempt.motion, knowledge.specimen)
         sought = accepted[0] is not self.history[-1][0]  # before the run was resumed
         # A motion that holds on none lacks more than time: it must be fitted to the robot that plays it.
-        if sought or self.held in (0, self._settings.flawed) or number > self._settings.trials:
+        if sought or self.held in (0, self._settings.flawed) or number >= self._settings.trials:
             return
         attempt = self._learner.plan(Request("slower", accepted[-1].attempt.base), number)
         if (held := rehearse(attempt.motion, knowledge.specimen)) > self.held:
@@ -149,3 +152,5 @@ class Course:
             judged = self.add(play(attempt, number))
             self.held = held if judged[1].accepted else self.held
             yield judged
+            if not judged[1].accepted:
+                yield self.add(play(accepted[-1].attempt, number + 1))

@@ -1,39 +1,58 @@
 """An OP3's owner at the command line, with the emulator for a robot."""
 
 import sys
+import time
 
 import pytest
 
 pytest.importorskip("rclpy")
 
 from bus_rig import assert_within_limits, goals_in
-from robot_processes import IMITATE, PATIENCE_S, Person, emulator, imitate, new_namespace, read_until, started
+from robot_processes import IMITATE, PATIENCE_S, Person, emulator, imitate, new_namespace, started
 
 from imitation_ros.mocap.example import write_example
 from imitation_ros.runs.folder import RunFolder
 
 OP3 = "--robot", "op3"
+FAULTS = {
+    "silent": "r_knee (id 13) does not answer",
+    "heat": "hotter than",
+    "battery": "battery",
+    "freeze": "frozen",
+    "unplug": "Check the cables",
+    "intruder": "another program",
+    "error": "a hardware error",
+}
 
 
-def test_a_run_outlives_a_cut_of_the_power_and_leaves_the_robot_standing_until_it_is_relaxed(tmp_path):
+def attend(run, person):
+    """Arm the robot whenever it has stopped, until the run ends. Returns all that the run has said."""
+    deadline = time.monotonic() + 3 * PATIENCE_S
+    while run.poll() is None and time.monotonic() < deadline:
+        person.spin_once()
+        if person.state in ("disarmed", "fault", "fallen") and "commander" not in person.values["reason"]:
+            # An intruder is not seen until we write again.
+            time.sleep(3.2 if "another program" in person.values["reason"] else 0.2)
+            person.ask("reset" if person.state == "fallen" else "arm")
+    run.terminate()
+    return run.stdout.read()
+
+
+def test_a_run_outlives_every_fault_and_leaves_the_robot_standing_until_it_is_relaxed(tmp_path):
     write_example(tmp_path / "wave.bvh", "wave")
     namespace, log, out = new_namespace(), tmp_path / "goals.csv", tmp_path / "run"
-    faulty = "--specimen", 1, "--fault", "power=7", "--speed", 1, "--log", log
+    faults = ",".join(f"{kind}={7.5 + 0.3 * k}" for k, kind in enumerate(FAULTS))  # after the gentle trial
+    faulty = "--specimen", 1, "--fault", faults, "--speed", 1, "--log", log
     with emulator(*OP3, *faulty) as (_, port), Person(namespace) as person:
         bus = *OP3, "--port", port
         learn = "learn", tmp_path / "wave.bvh", "--end", 2, "--retargeter", "direct", "--out", out
         with started(*IMITATE, *learn, *bus, "--backend", "real", "--namespace", namespace) as run:
-            stops = []
-            while "operator" in (line := read_until(run, "Waiting for the operator", "earned in")):
-                stops.append(line)
-                assert len(stops) <= 6, stops
-                person.until(lambda: person.ask("reset").success and person.ask("arm").success)
-            assert "Learned in" in line and run.wait(PATIENCE_S) == 0, (stops, line)
-        assert any("power has been cut" in line for line in stops)
+            said = attend(run, person)
+        assert run.returncode == 0 and all(words in said for words in FAULTS.values()), said
         assert "20 have their torque on" in imitate("probe", *bus).stdout
         assert imitate("relax", *bus).returncode == 2
         assert imitate("relax", *bus, "--held").stdout == "relaxed: every servo is limp\n"
-    assert {"done", "fault"} <= {row["ending"] for row in RunFolder(out).table()}
+    assert RunFolder(out).table()[0]["kind"] == "babbling"
     assert len(RunFolder(out).trials()) == RunFolder(out).summary["trials"]
     assert_within_limits(*goals_in(log.read_text()))
 

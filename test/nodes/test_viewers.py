@@ -99,9 +99,8 @@ def watched(tmp_path_factory):
         (folder / "lib" / program / program).chmod(0o755)
     write_example(folder / "stand.bvh", "one_leg")
     (folder / "runs" / "stand").mkdir(parents=True)
-    words = (
-        f"learn stand.bvh --prior copy --retargeter direct --flawed 0 --rviz --record --namespace {namespace}"
-    )
+    words = "learn stand.bvh --payload rarm_joint_4=1.3 --retargeter direct --rviz --record"
+    words += f" --namespace {namespace}"
     prefixes = {"AMENT_PREFIX_PATH": os.pathsep.join([str(folder), os.environ.get("AMENT_PREFIX_PATH", "")])}
     with (
         Person(namespace) as viewer,

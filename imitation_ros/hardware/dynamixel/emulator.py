@@ -24,6 +24,7 @@ FAULTS = ("corrupt", "drop", "split", *TIMED)
 _STEPS_A_READING = 2
 _CHARGED, _FLAT = 1.15, 0.95  # of the lowest voltage allowed
 _OVERLOAD, _HOT = 32, 3  # the error's bit; degrees over the limit
+_INTRUDERS_COUNTS = 10  # by which its goal differs from ours
 _PUSH, _PUSH_MS = 0.35, 300  # of the robot's weight
 _SET_DOWN_MS, _PICK_UP_MS = 300, 1000  # after the last goal, and after a fall
 _MOVING_MS = 20  # after a goal
@@ -69,7 +70,7 @@ class Emulator:
             np.arange(len(robot.joints)) == robot.segments["right_leg"][-3]
         )  # where the faults strike
         self._target = robot.stance + self._rng.uniform(-_ASKEW, _ASKEW, len(robot.joints))
-        self.held, self.now_ms, self._motion_ms, self._heard_ms = True, 0, 0, 0
+        self.held, self.now_ms, self._motion_ms, self._heard_ms, self._spoke_ms = True, 0, 0, 0, 0
         self._goal_ms = self._fell_ms = np.inf
         self._sense(set())
         if log:
@@ -77,18 +78,22 @@ class Emulator:
 
     @property
     def unanswered_ms(self) -> int:
-        """Since the host last spoke."""
-        return self.now_ms - self._heard_ms
+        """Since the host last spoke, even into a pulled cable."""
+        return self.now_ms - self._spoke_ms
 
     def _tell(self, event: str) -> None:
         self._say(f"{self.now_ms / 1000:.3f} s: {event}")
 
     def inject(self, kind: str) -> None:
-        """Begin one of the `TIMED` faults now. An error lasts until the power is cut, as on a real servo."""
+        """Begin one of the `TIMED` faults now. An error lasts until the operator cuts the power."""
         self._ends_ms[kind] = self.now_ms + (_PUSH_MS if kind == "push" else LASTS_MS)
         self._tell(f"fault injected: {kind}")
         if kind == "error":
             self.devices.tables["error"][self._knee] = _OVERLOAD
+        elif kind == "intruder":
+            goal = self.devices.tables["goal"][self._knee] + _INTRUDERS_COUNTS
+            listed = struct.pack("<HHBi", *table.span("goal"), *self._bus.ids[self._knee], *goal)
+            self._intrusion = packet(BROADCAST_ID, INST_SYNC_WRITE, listed)
         elif kind == "power":
             self.devices.cut_power()
 
@@ -98,6 +103,11 @@ class Emulator:
             del self._due_ms[kind]
             self.inject(kind)
         active = {kind for kind, end in self._ends_ms.items() if self.now_ms < end}
+        if self.now_ms == self._ends_ms.get("error"):
+            self.devices.cut_power()
+            self._tell("the reset button has been pressed")
+        if incoming:
+            self._spoke_ms = self.now_ms
         outgoing = self._exchange(incoming, active)
         self.now_ms += self.period_ms
         self._motion_ms += self.period_ms * (not self.held and 0 <= self.now_ms - self._goal_ms < _MOVING_MS)
@@ -115,8 +125,9 @@ class Emulator:
             devices.goals_written,
         )
         if "intruder" in active:  # the kind that is hardest to notice: it only writes, and nobody answers it
-            goals = devices.tables["position"][self._knee] + 1
-            listed = struct.pack("<HHBi", *table.span("goal"), *self._bus.ids[self._knee], *goals)
+            listed = struct.pack(
+                "<HHBi", *table.span("goal"), *self._bus.ids[self._knee], *self._intruders_goal
+            )
             devices.answer(packet(BROADCAST_ID, INST_SYNC_WRITE, listed))
             written = devices.goals_written
         answers = devices.answer(self._inward.carry(incoming, self.now_ms) * plugged)
@@ -131,10 +142,8 @@ class Emulator:
     def _move(self, active: set[str]) -> None:
         tables = self.devices.tables
         tables["torque"][tables["error"] > 0] = 0
-        on, watchdog = tables["torque"] > 0, tables["watchdog"]
-        if (
-            tripping := on & (watchdog > 0) & (self.unanswered_ms > 1000 * table.WATCHDOG_S * watchdog)
-        ).any():
+        on, watchdog, silent_ms = tables["torque"] > 0, tables["watchdog"], self.now_ms - self._heard_ms
+        if (tripping := on & (watchdog > 0) & (silent_ms > 1000 * table.WATCHDOG_S * watchdog)).any():
             watchdog[tripping], tables["goal"][tripping] = table.TRIPPED, tables["position"][tripping]
             self._tell("the watchdog has tripped")
         if "jam" not in active:
