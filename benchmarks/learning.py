@@ -114,7 +114,7 @@ Learner = Callable[[Task, int], Iterator[Judged]]
 TABLES: dict[str, tuple[str, list[str], dict[str, Learner]]] = {
     "search": (
         "balanced",
-        ["one_leg_loaded", "squat_loaded"],
+        ["one_leg_loaded", "toe_touch_loaded"],
         {
             "ours": partial(ours, Method()),
             "ours, not weighing": partial(ours, Method(learner=UNWEIGHED)),

@@ -125,10 +125,7 @@ class Emulator:
             devices.goals_written,
         )
         if "intruder" in active:  # the kind that is hardest to notice: it only writes, and nobody answers it
-            listed = struct.pack(
-                "<HHBi", *table.span("goal"), *self._bus.ids[self._knee], *self._intruders_goal
-            )
-            devices.answer(packet(BROADCAST_ID, INST_SYNC_WRITE, listed))
+            devices.answer(self._intrusion)
             written = devices.goals_written
         answers = devices.answer(self._inward.carry(incoming, self.now_ms) * plugged)
         if devices.heard != heard:
