@@ -147,7 +147,7 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
         return Verdict((f"was stopped at {ended_s:.1f} s",), ended_s, np.nan, "", figures)
     if trial.backed_out:
         at_s = trial.backed_out_s
-        return Verdict((f"was losing its balance, and backed out at {at_s:.1f} s",), at_s, at_s, "", figures)
+        return Verdict((f"wobbled, and backed out at {at_s:.1f} s",), at_s, at_s, "", figures)
     if trial.attempt.kind == "babbling":
         faults = ("was only exploring",)
     troubles = {

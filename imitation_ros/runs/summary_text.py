@@ -50,9 +50,7 @@ def closing_lines(summary: dict[str, Any]) -> Sequence[str]:
         tempo = f"{slowdown:.2f} times slower than the teacher, and {worst:.1f} at the most"
         learned = f"Learned in {counts}, {tempo if worst > 1.1 else 'at the tempo of the teacher'}."
         if flawed := summary.get("flawed_specimens"):
-            learned += (
-                f" As it is, it holds on {flawed['held']} of {_counted(flawed['of'], 'flawed specimen')}."
-            )
+            learned += f" It holds on {flawed['held']} of {_counted(flawed['of'], 'flawed specimen')}."
         return [*lines, learned]
     lines += [f"Not learned in {counts}: {summary['outcome']}."]
     if falls := Counter(f"{fall['direction']} at {fall['time_s']:.1f} s" for fall in summary["fell_at"]):

@@ -264,6 +264,7 @@ def test_the_referee_passes_real_captures(shared, tmp_path):
         *names,
         "--imitate",
         imitate_path,
+        "--options=--flawed 0",
         "--out",
         tmp_path,
     ]

@@ -101,7 +101,7 @@ def test_a_simulated_run_says_on_how_many_flawed_specimens_it_holds(tmp_path, ca
             tmp_path / "wave.bvh", "op3", retargeter="direct", flawed=2, out=tmp_path / "run"
         )
     assert run.summary["flawed_specimens"] == {"held": 2, "of": 2}
-    assert caplog.messages[-1].endswith("it holds on 2 of 2 flawed specimens.")
+    assert caplog.messages[-1].endswith("It holds on 2 of 2 flawed specimens.")
     copy = first_trial(prior="copy").attempt.motion
     assert rehearse(ROBOT, 2, copy, DESCRIBED) == 0
 
