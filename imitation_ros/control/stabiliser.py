@@ -5,15 +5,16 @@ import math
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, ease, skew
+from imitation_ros.arrays import Array, ease, skew, unit
 from imitation_ros.body import POINTS
 from imitation_ros.robot.attitude import AttitudeEstimator
 from imitation_ros.robot.description import GRAVITY, Robot
-from imitation_ros.robot.motion import HOLD_S, Motion, Sample
+from imitation_ros.robot.motion import HOLD_S, Feedback, Motion, Sample
 from imitation_ros.robot.tilt import FLAT_SHARE
 
 _FILTER_S = 0.02  # of the error's rate, against the encoders' steps
 _BUS_S = 0.012  # allowed for a command's way to the servo, which no device can tell
+_BETWEEN_FEET = 2.0  # times quicker than on one leg, the sway from one planted foot to the other
 _DRIFT_S = 10.0  # in which the accelerometer pulls the attitude back. A sway's accelerations average out.
 _FLAT_S = 0.3  # in which a flat sole does, since a landing that saturates the gyro can cost degrees
 _FADE_S = 0.4  # in which the correction comes in at the start, and goes at the end
@@ -21,6 +22,13 @@ _LARGEST = 0.4  # of a sole's width: a larger correction would only tip the sole
 _RIDGE = 0.003 * np.eye(6)  # keeps a straight knee from being asked for much
 _ANKLES = slice(POINTS.index("lankle"), None, POINTS.index("rankle") - POINTS.index("lankle"))
 _AT_ORIGIN = np.array([0.0, 0, 0, 0, 0, 0, 1])
+
+
+def _gains(feedback: Feedback, delay_s: float, quicker: float) -> Array:
+    """(2,) proportional and derivative, for a sway that is so many times `quicker` than on one leg."""
+    # Feedback that comes a quarter of a sway late only feeds it.
+    in_phase = math.cos(min(quicker * feedback.sway * delay_s, math.pi / 2))
+    return in_phase * np.array([feedback.stiffness_gain / quicker**2, feedback.damping_gain / quicker])
 
 
 class Stabiliser:
@@ -40,10 +48,10 @@ class Stabiliser:
         self._kinematics = self._specimen.kinematics(robot)
         self._mount = Rotation.from_rotvec(self._specimen.imu_mount).as_matrix()
         self._attitude = AttitudeEstimator(robot.imu, self._mount @ up)
-        # Feedback that comes a quarter of a sway late only feeds it.
-        in_phase = math.cos(min(motion.feedback.sway * (latency_s + _FILTER_S + _BUS_S), math.pi / 2))
-        self._gains = in_phase * motion.feedback.stiffness_gain, in_phase * motion.feedback.damping_gain
         legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
+        # What the legs lag by beyond their description is taken to be delay.
+        delay_s = latency_s + _FILTER_S + max(_BUS_S, self._specimen.lag[legs[0]].mean() - robot.servo_lag)
+        self._gains, self._gains_between = (_gains(motion.feedback, delay_s, k) for k in (1.0, _BETWEEN_FEET))
         self._in_leg = np.array([np.isin(np.arange(len(robot.joints)), leg) for leg in legs], float)[:, None]
         self._largest = _LARGEST * robot.feet[0].size.min()
         self._followed: Array | None = None
@@ -101,7 +109,9 @@ class Stabiliser:
             )
         self.error, self._started = error, True
 
-        shift = -(self._gains[0] * error + self._gains[1] * self.rate)
+        state, line = np.array([error, self.rate]), unit((centres[0] - centres[1])[:2])
+        between = 2 * min(shares) * (self._gains_between - self._gains) @ state @ line
+        shift = -(self._gains @ state + between * line)
         left_s = self._motion.duration + HOLD_S - time if plan else math.inf
         inside = min(time, left_s) / _FADE_S
         fade = 1.0 if inside >= 1 else float(ease(np.array(inside)))

@@ -56,6 +56,10 @@ class SerialLine:
         # Unless asked, a USB adapter holds bytes back for 16 ms. Other kinds of port have no such setting.
         with suppress(AttributeError, ValueError):
             self._port.set_low_latency_mode(True)
+        # So does TCP, for 40 ms after a write that gets no answer.
+        if self.url.lower().startswith("socket:"):
+            with socket.socket(fileno=os.dup(self._port.fileno())) as connection:
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def read(self) -> bytes:
         """The bytes that have arrived."""

@@ -15,7 +15,10 @@ from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.sway import feedback_for
 from imitation_ros.robot.tilt import TiltEstimator
+from imitation_ros.sim import world
+from imitation_ros.sim.flaws import draw_flaws
 from imitation_ros.sim.simulator import Simulator
+from imitation_ros.sim.world import Variation
 
 HOAP2, OP3 = load_robot(), load_robot("op3")
 UP = np.array([0.0, 0.0, 1.0])
@@ -92,3 +95,11 @@ def test_a_foot_that_lands_on_its_heel_and_rolls_flat_leaves_no_tilt():
         estimator.update(Sample(step * SAMPLE_S, angles, np.zeros(3), 9.81 * UP, np.zeros(0), angles))
         feet.append(estimator.foot)
     assert (feet[19], feet[-1]) == (0, 1) and np.degrees(np.hypot(*estimator.tilt)) < 1.5
+
+
+def test_late_commands_do_not_rock_the_robot_from_foot_to_foot(monkeypatch):
+    monkeypatch.setattr(world, "draw_flaws", lambda *given: replace(draw_flaws(*given), delay_s=0.04))
+    readings = Simulator(OP3, variation=Variation(specimen=2)).run(
+        with_feedback(OP3, there_and_back(OP3, 4.0))
+    )
+    assert readings.times[-1] > 4.9 and np.abs(readings.gyro[100:, 0]).max() < 0.1

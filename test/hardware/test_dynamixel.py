@@ -163,3 +163,10 @@ def test_a_servo_that_is_set_up_wrongly_is_never_armed_or_rewritten(register, va
     with pytest.raises(ImitationError, match=rf"r_knee \(id 13\): .*{words}"):
         rig.loop.arm()
     assert rig.tables[register][KNEE] == value and not rig.tables["torque"].any()
+
+
+def test_a_bus_that_turns_slow_stops_the_motion_since_late_feedback_would_rock_the_robot():
+    rig, held_back = moving(0.1), [b""] * 8
+    rig.tamper = lambda data: held_back.append(data) or held_back.pop(0)
+    rig.run(0.7)
+    assert rig.loop.state == "fault" and "125 cycles" in rig.loop.reason

@@ -82,3 +82,8 @@ def test_reopening_never_holds_up_the_caller(monkeypatch):
         assert (bridge_end.read(), bridge_end.write(b"x")) == (b"", None)
         assert threading.main_thread() not in callers
     release.set()
+
+
+def test_a_network_port_holds_no_write_back():
+    with closing(ListeningLine(0)) as robot_end, closing(SerialLine(robot_end.url, BAUD)) as bridge_end:
+        assert bridge_end._port._socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -22,7 +22,7 @@ _ROUND_S = 0.056  # in which each servo's whole state is read. All in every cycl
 _FROZEN_S, _LOW_S = 0.06, 0.03  # for which the inertial unit may stand still, and the voltage dip
 _QUIET_S = 0.06  # for which nobody else must be heard before we speak
 _SAGGED = 170  # counts (15 degrees). A servo further from its goal than this is not holding it.
-_TIMED_CYCLES = 100
+_TIMED_CYCLES = 51
 _LOST_GOALS = 8  # in a row, that a servo may miss
 
 
@@ -209,6 +209,7 @@ class DynamixelDevice(Device):
             return
         if step_s > self._watchdog_s or (tables["watchdog"][watched] == TRIPPED).any():
             raise DeviceFault("this computer fell silent, and the servos' watchdog has stopped them")
+        self._require(checks.slow_cycle(encoders, self.cycle_s))
         if not tables["torque"].all():
             raise DeviceFault(f"{checks.named(encoders, tables['torque'] == 0)} has gone limp")
         if not all(any(tables["goal"][k] == goals[k] for goals in self._goals) for k in watched):
