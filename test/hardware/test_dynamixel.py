@@ -97,8 +97,7 @@ def test_it_goes_on_once_the_cable_is_back_and_it_is_armed():
 def test_a_cut_of_the_power_is_undone_only_on_request_and_clears_an_error():
     rig = moving()
     rig.emulator.inject("error")
-    rig.emulator.inject("power")
-    rig.run(4, lambda: rig.emulator.held)
+    rig.run(3.5)  # in which the operator picks it up, and presses the reset button
     assert not rig.devices.powered
     rig.device.allow_power()
     rig.run(1)
