@@ -30,7 +30,7 @@ class BackOut:
         assert motion.plan
         self._robot, self._motion, plan = robot, motion, motion.plan
         self._height, self._reach, self._sides = plan.centres[0, 2], robot.feet[0].size / 2, pad_sides(robot)
-        self._tilt, self._strained_s = np.zeros(2), 0.0
+        self._tilt, self._error_at_rest, self._strained_s = np.zeros(2), np.zeros(2), 0.0
         self._both_down = plan.contacts.min(axis=1) > 0
         moved = np.linalg.norm(plan.soles - plan.soles[0], axis=2).max(axis=1)
         stepped = self._both_down & (moved > _SAME_PLACE * robot.feet[0].size.min())
@@ -38,6 +38,8 @@ class BackOut:
 
     def due(self, sample: Sample, tilt: Array, error: Array, time: float, step_s: float) -> bool:
         """Whether to give up now. `error` (2,) is the stabiliser's, and `time` counts from the start."""
+        if time < step_s:  # A robot that merely stands off its model is still to be identified.
+            self._error_at_rest = error
         if not 0 < time < self._until_s:
             return False
         rate = (tilt - self._tilt) / (_FILTER_S + step_s)
@@ -47,7 +49,8 @@ class BackOut:
             strained = np.abs(sample.pressures @ self._sides) > EDGE * sample.pressures.sum()
             patience_s, limit = _ON_EDGE_S, _TIPPING_ON_EDGE
         else:
-            strained, patience_s, limit = np.abs(error) > _SAGGING * self._reach, _SAGGING_S, 0.0
+            strained = np.minimum(np.abs(error), np.abs(error - self._error_at_rest)) > _SAGGING * self._reach
+            patience_s, limit = _SAGGING_S, 0.0
         self._strained_s = (self._strained_s + step_s) * strained.any()
         return bool((ahead / self._reach).max() >= (limit if self._strained_s > patience_s else _TIPPING))
 

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from robot_rig import there_and_back, with_feedback
 from tasks import KINEMATICS, ROBOT, first_trial, judged, reference
 
+from imitation_ros.control.back_out import BackOut
 from imitation_ros.control.states import BACKED_OUT
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.trial import Trial
-from imitation_ros.robot.motion import Motion, require_playable
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.motion import Motion, Sample, require_playable
 from imitation_ros.sim.simulator import Simulator
 
 LOAD = {"rarm_joint_4": 0.6}
@@ -33,3 +36,13 @@ def test_such_a_trial_is_no_fall_and_is_measured_only_as_far_as_it_followed_its_
     assert "backed out" in verdict.faults[0] and verdict.trouble_s == trial.backed_out_s
     assert len(Measurement(KINEMATICS, trial).shares) == pytest.approx(trial.backed_out_s / 0.04, abs=1.5)
     assert first_trial().completed
+
+
+def test_without_pads_it_backs_out_of_a_sag_that_grows_but_not_of_one_that_was_always_there():
+    op3 = load_robot("op3")
+    motion, error = with_feedback(op3, there_and_back(op3, 2.0)), np.array([0.03, 0.0])
+    sample = Sample(0.0, op3.stance, np.zeros(3), np.zeros(3), np.zeros(0), op3.stance)
+    for at_rest, due in ((error, False), (0 * error, True)):
+        watch = BackOut(op3, motion)
+        watch.due(sample, np.zeros(2), at_rest, 0.0, 0.02)
+        assert any(watch.due(sample, np.zeros(2), error, 0.02 * k, 0.02) for k in range(1, 20)) == due
