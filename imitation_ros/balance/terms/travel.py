@@ -11,7 +11,7 @@ from imitation_ros.body import POINTS
 from imitation_ros.mocap.human import heading, pair
 
 HEADING = 0.3  # per radian. Weak, since the hips turn only as far as planted feet allow.
-STRIDE = 5.0  # per leg length that a step falls short. It must outweigh imitation over a whole swing.
+STRIDE = 2.0  # per leg length that a step falls short. With more the trunk lunges; with less, steps shrink.
 ORIGIN = 10.0  # per radian and leg length, at one knot. It only fixes the world frame; nothing opposes it.
 
 
