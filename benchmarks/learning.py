@@ -114,7 +114,7 @@ Learner = Callable[[Task, int], Iterator[Judged]]
 TABLES: dict[str, tuple[str, list[str], dict[str, Learner]]] = {
     "search": (
         "balanced",
-        ["one_leg_loaded", "toe_touch_loaded"],
+        ["one_leg_loaded"],
         {
             "ours": partial(ours, Method()),
             "ours, not weighing": partial(ours, Method(learner=UNWEIGHED)),
@@ -162,7 +162,7 @@ def main() -> None:
             median = statistics.median(trials)
             cells = [name, label, f"{np.isfinite(trials).sum()} of {args.seeds}", listed]
             cells += [
-                f"{median:g}" if median < np.inf else f"over {args.budget}",
+                f"{median:g}" if median < np.inf else "none accepted",
                 f"{statistics.median(falls):g}",
             ]
             print(f"| {' | '.join(cells)} |", flush=True)
