@@ -3,6 +3,7 @@
 import dataclasses
 import gc
 import os
+import signal
 import sys
 import time
 import traceback
@@ -24,6 +25,7 @@ from imitation_ros.nodes.messages import Inbox
 
 Settings = TypeVar("Settings")
 _POLL_S = 0.1
+_LEAVING_S = 10
 
 
 class StackNode(Node):
@@ -145,6 +147,7 @@ def run_node(create: Callable[[], StackNode]) -> NoReturn:
     status = _status_of(work)
     for node in nodes:
         status = _status_of(node.close) or status
+        signal.alarm(_LEAVING_S)  # Fast DDS can spin for ever on shared memory that a killed peer has left.
         with suppress(KeyboardInterrupt):
             node.destroy_node()
     with suppress(KeyboardInterrupt):
