@@ -97,10 +97,12 @@ def test_it_goes_on_once_the_cable_is_back_and_it_is_armed():
 def test_a_cut_of_the_power_is_undone_only_on_request_and_clears_an_error():
     rig = moving()
     rig.emulator.inject("error")
-    rig.run(3.5)  # in which the operator picks it up, and presses the reset button
+    rig.run(3.1)  # until the operator has pressed the reset button
+    rig.run(4, lambda: rig.emulator.held)
     assert not rig.devices.powered
     rig.device.allow_power()
     rig.run(1)
+    rig.reset()
     assert not rig.tables["torque"].any() and rig.arm().loop.state == "ready"
 
 
