@@ -22,6 +22,7 @@ from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.payloads import format_payloads, parse_payloads
+from imitation_ros.robot.standing import require_standing
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.setup import ReferenceSettings, TeacherSettings, load_reference, load_teacher
 from imitation_ros.runs.training import RunSettings, Training
@@ -66,6 +67,7 @@ def learn(clip: str | Path | None = None, robot: str | Path | None = None, **opt
     if values["backend"] != "sim":
         raise InputError(f"{values['out']} was made on a physical robot; resume it with `imitate learn`")
     described, tuning = load_robot(values["robot"]), read_tuning(values["params"], private_namespace(""))
+    require_standing(described)
     payloads, nodes = parse_payloads(described, values["payload"]), node_settings(values)
 
     def settings(kind: type[Settings], node: str) -> Settings:

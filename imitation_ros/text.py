@@ -1,6 +1,6 @@
-"""Reading a user's text file. Messages name the cause, and `about` adds the file."""
+"""Reading a user's text file, and printing. Messages name the cause, and `about` adds the file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -56,3 +56,11 @@ def is_blank(text: str) -> bool:
 def read_lines(path: Path) -> list[Line]:
     """The lines that are not blank. Raises InputError."""
     return [line for line in stream_lines(path) if not is_blank(line[1])]
+
+
+def aligned(rows: Sequence[tuple[str, str]]) -> str:
+    """(heading, text) rows in two columns. A heading that repeats is given once."""
+    above = ["", *(title for title, _ in rows)]
+    return "\n".join(
+        f"{title * (title != last):<17}{text}" for (title, text), last in zip(rows, above, strict=False)
+    )

@@ -19,6 +19,7 @@ USES = {
     "control": {"robot"},
     "sim": {"control", "robot"},
     "retarget": {"gpcca", "mocap", "robot"},
+    "describe": {"mocap", "retarget", "robot"},
     "balance": {"mocap", "retarget", "robot"},
     "mirror": {"mocap", "retarget", "robot"},
     "hardware": {"control", "robot", "sim"},

@@ -107,6 +107,5 @@ class TrajectoryKinematics:
 
     def torques(self, sole_wrenches: Array) -> Array:
         """(frames, joints) what the servos must supply, given the floor's (frames, 2, 6) at each sole."""
-        return (self.generalised_forces - np.einsum("kfw,kfwv->kv", sole_wrenches, self.sole_jacobians))[
-            :, TWIST:
-        ]
+        needed = self.generalised_forces - np.einsum("kfw,kfwv->kv", sole_wrenches, self.sole_jacobians)
+        return needed[:, TWIST:] @ self.kinematics.robot.transmission

@@ -10,6 +10,7 @@ from imitation_ros.balance.banded import Term, minimise
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.terms.collisions import collisions
+from imitation_ros.balance.terms.couplings import couplings
 from imitation_ros.balance.terms.ends import ends
 from imitation_ros.balance.terms.feet import feet
 from imitation_ros.balance.terms.landings import landings
@@ -50,7 +51,15 @@ def optimise(kinematics: Kinematics, targets: Targets, guess: Array, objective: 
     configurations, steps = guess, np.zeros((len(guess), TWIST + len(robot.joints)))
     for iteration in range(_MOST_ITERATIONS):
         at = Linearisation(TrajectoryKinematics(kinematics, configurations, KNOT_S), targets, columns)
-        terms = [*ends(at), *servos(at), *feet(at), *landings(at), *collisions(at), *objective(at)]
+        terms = [
+            *ends(at),
+            *servos(at),
+            *couplings(at),
+            *feet(at),
+            *landings(at),
+            *collisions(at),
+            *objective(at),
+        ]
         # Growing damping ends the chatter of contact points and active constraints.
         damping = _DAMPING * _DAMPING_GROWTH ** max(iteration - _FREE_ITERATIONS, 0)
         step = minimise(terms, len(guess), np.full(len(columns), damping))

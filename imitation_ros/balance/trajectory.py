@@ -36,7 +36,7 @@ class Trajectory:
         spline = CubicSpline(knots, self.configurations[:, ROOT:], bc_type="clamped")
         fade = ease(np.minimum(times, times[-1] - times) / _FADE_S)[:, None]
         angles = spline(times) + lag * spline(times, 1) + fade * CubicSpline(knots, offsets)(times)
-        angles = np.clip(angles, robot.lower, robot.upper)
+        angles = np.clip(robot.coupled(angles), robot.lower, robot.upper)
         angles[[0, -1]] = robot.stance
         inside = np.isfinite(self.targets.teacher_times)
         window = knots[inside]

@@ -84,6 +84,7 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
     """The backend's node, unless it runs on another machine."""
     from imitation_ros.hardware.dynamixel.encoders import Encoders
     from imitation_ros.hardware.hoap2.calibration import load_calibration
+    from imitation_ros.robot.limits import unknown_in_words
     from imitation_ros.robot.payloads import parse_payloads
 
     backend, elsewhere = values["backend"], values["machine"] == "workstation"
@@ -99,6 +100,11 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
         return [
             node_spec("sim", BACKEND_OPTIONS, {**values, "realtime": values["realtime"] or values["rviz"]})
         ]
+    if robot.unknown_limits:
+        raise InputError(
+            f"{robot.path} has only placeholders or guesses for {unknown_in_words(robot.unknown_limits)}; "
+            "give the true ones under `limits` before it drives a physical robot"
+        )
     if backend == "ros2_control":
         if not values["controllers"]:
             raise InputError("the ros2_control backend needs --controllers: their namespace, or / for none")
@@ -129,11 +135,13 @@ def backend_graph(given: Mapping[str, Any], commanders: Sequence[NodeSpec], lead
         InputError: An option is wrong. No node has started by then.
     """
     from imitation_ros.robot.description import load_robot
+    from imitation_ros.robot.standing import require_standing
 
     values = with_defaults(BACKEND_OPTIONS, given)
     robot, namespace = load_robot(values["robot"]), _namespace(values)
     read_tuning(values["params"], namespace)
     nodes = _backend(values, robot)
+    require_standing(robot)
     if nodes:
         Claim(namespace).close()
     if values["machine"] == "robot":

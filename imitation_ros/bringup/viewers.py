@@ -18,10 +18,38 @@ _OWN_TF = (("/tf", "tf"), ("/tf_static", "tf_static"))  # so that two runs never
 _TF_HZ = 100.0  # above the rate of the samples, so that robot_state_publisher drops none
 
 
+def displayed_urdf(robot: "Robot") -> str:
+    """The robot as robot_state_publisher and rviz2 take it: its joints and its looks, with no masses.
+
+    KDL warns of any inertia on a root link.
+    """
+    from xml.etree import ElementTree
+
+    from imitation_ros.robot.solids import spelled, write_solids
+    from imitation_ros.robot.urdf import as_text
+
+    xml, joints = ElementTree.fromstring(robot.model.text), {j.name: j for j in robot.urdf.joints}
+    xml.set("name", robot.name)
+    for link in xml.findall("link"):
+        link[:] = []
+    for element in xml.findall("joint[limit]"):
+        joint = joints[element.attrib["name"]]
+        element.findall("limit")[0].attrib |= {
+            "lower": spelled([joint.lower]),
+            "upper": spelled([joint.upper]),
+        }
+        if joint.leader:  # for the sliders
+            factors = {"multiplier": spelled([joint.multiplier]), "offset": spelled([joint.offset])}
+            ElementTree.SubElement(element, "mimic", factors, joint=joint.leader)
+    write_solids(xml, "visual", [s for s in robot.urdf.visuals if s.kind != "mesh" or s.file], "file://")
+    write_solids(xml, "collision", robot.shapes)
+    return as_text(xml)
+
+
 def displays(robot: "Robot", remappings: tuple[tuple[str, str], ...] = ()) -> list[NodeSpec]:
     """Our display node, which gets `remappings`, robot_state_publisher and rviz2. The run outlives each."""
     description: dict[str, Value] = {
-        "robot_description": robot.urdf.with_absolute_meshes("file://"),
+        "robot_description": displayed_urdf(robot),
         "publish_frequency": _TF_HZ,
     }
     publisher, layout = "robot_state_publisher", ("-d", str(share_path("config", "imitate.rviz")))

@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     """Print the summary, and write the points if asked."""
     from imitation_ros.mocap.clip import clip_files, open_clip
     from imitation_ros.mocap.summary import describe, write_points
-    from imitation_ros.text import about
+    from imitation_ros.text import about, aligned
 
     if args.points:
         require_output(args.points, args.overwrite, clip_files(args.clip, clip_options(args)))
@@ -42,6 +42,5 @@ def run(args: Namespace) -> int:
     if args.points:
         write_points(args.points, motion.times + (motion.start if args.start is None else 0), motion.points)
         rows.append(("wrote", str(args.points)))
-    for (title, text), (above, _) in zip(rows, [("", ""), *rows], strict=False):
-        print(f"{title if title != above else '':<17}{text}")
+    print(aligned(rows))
     return 0

@@ -14,13 +14,13 @@ _BLOCKED = np.radians(14)  # between a joint and its target, beyond a sound serv
 
 
 def limited(robot: Robot, wanted: Array, last: Array, step_s: float) -> Array:
-    """`wanted`, within range and within `step_s` at top speed of the `last` target.
+    """`wanted`, coupled, within range and within `step_s` at top speed of the `last` target.
 
     A joint that was found outside its range may only move inward.
     """
     if not np.isfinite(wanted).all():
         return last
-    reach = robot.speed * step_s
+    wanted, reach = robot.coupled(wanted), robot.speed * step_s
     lowest = np.maximum(np.minimum(robot.lower, last), last - reach)
     return np.minimum(np.maximum(wanted, lowest), np.minimum(np.maximum(robot.upper, last), last + reach))
 

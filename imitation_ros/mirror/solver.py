@@ -133,21 +133,23 @@ class ConstraintSolver:
     def _standing(
         self, centre: Array, centre_jacobian: Array, point_jacobians: Array, sole_jacobians: Array
     ) -> tuple[Array, Array]:
-        """Weighted rows and rates that hold the soles, the centre of mass and the heading in place."""
+        """Weighted rows and rates that hold the soles, the centre of mass, the heading and the couplings."""
         kinematics, leg = self._kinematics, self._kinematics.leg_length
         turns = self._sole_rotations @ np.swapaxes(kinematics.sole_rotations, 1, 2)
         drift = np.hstack([self._soles - kinematics.soles, [rotation_vector(turn) for turn in turns]])
         hips = kinematics.points[_HIPS[0]] - kinematics.points[_HIPS[1]]
-        turning = HEADING / np.sqrt(hips @ hips)
+        turning, (couplings, offsets) = HEADING / np.sqrt(hips @ hips), self._robot.couplings
         rows = [
             *(sole_jacobians * self._sole_weights[:, None]),
             CENTRE / leg * centre_jacobian[:2],
             turning * (point_jacobians[_HIPS[0], :1] - point_jacobians[_HIPS[1], :1]),
+            SOLES * np.pad(couplings, ((0, 0), (TWIST, 0))),
         ]
         rates = [
             *(drift * self._sole_weights / SOLE_S),
             CENTRE / leg / BODY_S * (self._centre - centre[:2]),
             -turning / BODY_S * hips[:1],
+            SOLES / SOLE_S * (offsets - couplings @ self.angles),
         ]
         return np.concatenate(rows)[:, self._columns], np.concatenate(rates)
 

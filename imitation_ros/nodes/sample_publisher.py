@@ -10,7 +10,8 @@ from sensor_msgs.msg import Imu, JointState
 
 from imitation_ros.arrays import Array
 from imitation_ros.nodes.messages import SAMPLES, doubles, to_stamp
-from imitation_ros.robot.description import FEET, Robot
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.feet import FEET
 from imitation_ros.robot.motion import Sample
 
 FIXED_FRAME = "odom"
@@ -26,7 +27,9 @@ class SamplePublisher:
         self._joints, self._commands = JointState(name=robot.joints), JointState(name=robot.joints)
         self._pads = JointState(name=robot.pad_names)
         self._imu = Imu(orientation_covariance=[-1.0] + [0.0] * 8)  # it gives no orientation
-        self._imu.header.frame_id = robot.imu.link
+        owner, mount = robot.model.mounts[robot.imu.link]  # a sample is in the root link's axes
+        aligned = owner == robot.urdf.root and np.allclose(mount[:3, :3], np.eye(3))
+        self._imu.header.frame_id = robot.imu.link if aligned else robot.urdf.root
         messages = {
             "joint_states": self._joints,
             "imu": self._imu,

@@ -14,7 +14,8 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.report.charts import Chart, Line, covering, svg_points, ticks
 from imitation_ros.report.stage import Stage, sentence
 from imitation_ros.retarget.likeness import limb_errors
-from imitation_ros.robot.description import FEET, SEGMENTS
+from imitation_ros.robot.description import SEGMENTS
+from imitation_ros.robot.feet import FEET
 from imitation_ros.scene.replay import FRAME_S
 
 _TIME = "time in the trial (s)"

@@ -15,6 +15,7 @@ from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
 TRUNK_WEIGHT, FOOT_WEIGHT = 3.0, 0.25  # beside 1 for each limb
 STANCE_WEIGHT = 0.07  # a radian from the stance costs this much: it settles what the directions leave open
 DAMPING = 0.02
+_COUPLED = 30.0  # for a radian between a mimic joint and its leader
 _LONGEST_STEP = 0.5  # rad
 SETTLED = 0.03  # rad: a step this small is a frame's last
 MOST_STEPS = 20
@@ -40,6 +41,8 @@ class DirectRetargeter:
         self._weights = np.repeat(weights, 3)
         self._pull = np.r_[0, np.full(len(joints), STANCE_WEIGHT**2)]
         self._ridge = np.diag(self._pull + DAMPING)
+        rows = robot.couplings[0][:, joints]  # the stance is coupled, so they hold for departures from it
+        self._coupling = np.pad(_COUPLED**2 * rows.T @ rows, (1, 0))
         self._no_rows = np.zeros((0, len(self._columns)))
 
     def _solve(self, target: Array, unknowns: Array, guided: Sequence[int] = ()) -> tuple[Array, float]:
@@ -59,9 +62,9 @@ class DirectRetargeter:
             units, rates = direction_jacobians(self._kinematics.points, self._kinematics.jacobians()[0])
             error = (units - target).ravel() * self._weights
             jacobian = rates.reshape(len(error), -1)[:, self._columns] * self._weights[:, None]
-            strain = self._pull * (unknowns - self._rest)
+            strain = self._pull * (unknowns - self._rest) + self._coupling @ (unknowns - self._rest)
             step = daqp.solve(
-                jacobian.T @ jacobian + self._ridge,
+                jacobian.T @ jacobian + self._ridge + self._coupling,
                 error @ jacobian + strain,
                 self._no_rows,
                 np.minimum(upper - unknowns, _LONGEST_STEP),
@@ -85,7 +88,7 @@ class DirectRetargeter:
         for row, target, guess in zip(angles, chest_directions(points), guesses, strict=True):
             start = np.clip(np.r_[0, guess[self._joints]], self._lower, self._upper)
             row[self._joints] = self._solve(target, start)[0][1:]
-        return np.clip(angles, self._robot.lower, self._robot.upper)
+        return np.clip(self._robot.coupled(angles), self._robot.lower, self._robot.upper)
 
     def retarget(self, points: Array, consecutive: bool = True) -> Array:
         """Joint angles (frames, joints) for human joint centres (frames, 14, 3).
@@ -108,4 +111,4 @@ class DirectRetargeter:
                     if its_cost < _CLEARLY_BETTER * cost:
                         unknowns, cost = afresh, its_cost
             angles[frame, self._joints] = unknowns[1:]
-        return np.clip(angles, self._robot.lower, self._robot.upper)
+        return np.clip(self._robot.coupled(angles), self._robot.lower, self._robot.upper)

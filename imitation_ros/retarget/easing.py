@@ -31,7 +31,7 @@ def eased(robot: Robot, angles: Array, trust: Array) -> Array:
     doubt, shares = np.zeros_like(angles), 1 - ease(trust)
     for index, segment in enumerate(SEGMENTS):
         doubt[..., robot.segments[segment]] = shares[..., [index]]
-    return np.clip(angles + doubt * (robot.stance - angles), robot.lower, robot.upper)
+    return np.clip(robot.coupled(angles + doubt * (robot.stance - angles)), robot.lower, robot.upper)
 
 
 def doubts(trust: Array, rate: float) -> tuple[str, ...]:

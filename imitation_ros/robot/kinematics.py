@@ -1,4 +1,4 @@
-"""Kinematics and dynamics of a robot. The only module that uses Pinocchio.
+"""Kinematics and dynamics of a robot. Pinocchio computes them.
 
 A *configuration* is (7 + joints,): the root link's position, its quaternion (x, y, z, w), and the joint
 angles. A *velocity* is (6 + joints,): the root's twist in its own frame, then the joint rates.
@@ -6,20 +6,19 @@ angles. A *velocity* is (6 + joints,): the root's twist in its own frame, then t
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 import pinocchio as pin
 
 from imitation_ros.arrays import Array, skew
 from imitation_ros.body import PARTS, POINTS
-from imitation_ros.errors import InputError
+from imitation_ros.robot.collisions import Collisions
 from imitation_ros.robot.description import Robot
+from imitation_ros.robot.model import joint_of
 
 ROOT = 7  # numbers of a configuration before the joint angles
 TWIST = 6  # numbers of a velocity before the joint rates
-_FLOOR = """<robot name="floor"><link name="floor"><collision><origin xyz="0 0 -1"/>
-<geometry><box size="100 100 2"/></geometry></collision></link></robot>"""
 
 
 def rotation_vector(rotation: Array) -> Array:
@@ -47,10 +46,7 @@ class Kinematics:
     ) -> None:
         """`extra_masses` (1 + joints,) sit at the links' centres. `trunk_shift` moves the root's."""
         self.robot = robot
-        try:
-            self._model = model = pin.buildModelFromXML(robot.urdf.text, pin.JointModelFreeFlyer())
-        except ValueError as error:
-            raise InputError(f"cannot use the URDF {robot.urdf.path}: {error}") from error
+        self._model = model = robot.model.pinocchio()
         self._bodies = [1, *(model.getJointId(name) for name in robot.joints)]
         if trunk_shift is not None:
             trunk = model.inertias[1]
@@ -79,7 +75,7 @@ class Kinematics:
         ]
         places = [*zip(robot.points, offsets, strict=True), *((f.link, f.centre) for f in robot.feet)]
         frames = [model.frames[model.getFrameId(link, pin.FrameType.BODY)] for link, _ in places]
-        self._site_bodies = [f.parentJoint if hasattr(f, "parentJoint") else f.parent for f in frames]
+        self._site_bodies = [joint_of(frame) for frame in frames]
         self._sites = np.array(
             [
                 f.placement.homogeneous @ np.r_[offset, 1]
@@ -190,50 +186,16 @@ class Kinematics:
         return by_pose[block], (np.triu(inertia) + np.triu(inertia, 1).T)[block]
 
     @cached_property
-    def _shapes(self) -> tuple[pin.GeometryModel, pin.GeometryData, Array]:
-        """The collision shapes and their pairs, those with the floor last.
+    def _collisions(self) -> Collisions:
+        return Collisions(self.robot, self._model, self._data, self.stance[self._order])
 
-        Leg meets leg, a forearm or hand meets all outside its own arm, and all but the feet meet the floor.
-        """
-        urdf = self.robot.urdf
-        shapes = pin.buildGeomFromUrdfString(
-            self._model, urdf.text, pin.GeometryType.COLLISION, package_dirs=[str(urdf.path.parent)]
-        )
-        owners = np.array([shape.parentJoint for shape in shapes.geometryObjects])
-
-        def below(body: int) -> set[int]:
-            return set(np.flatnonzero(np.isin(owners, list(self._model.subtrees[body]))).tolist())
-
-        def limb(segment: str) -> set[int]:
-            return set().union(*(below(self._bodies[1 + joint]) for joint in self.robot.segments[segment]))
-
-        pairs = set(product(limb("left_leg"), limb("right_leg")))
-        for segment, elbow in (("left_arm", "lelbow"), ("right_arm", "relbow")):
-            forearm = below(self._site_bodies[POINTS.index(elbow)])
-            pairs |= set(product(forearm, set(range(len(owners))) - limb(segment)))
-        ordered = sorted({tuple(sorted(pair)) for pair in pairs})
-        floor = pin.buildGeomFromUrdfString(pin.buildModelFromXML(_FLOOR), _FLOOR, pin.GeometryType.COLLISION)
-        shapes.addGeometryObject(floor.geometryObjects[0])
-        feet = below(self._site_bodies[-2]) | below(self._site_bodies[-1])
-        ordered += [(shape, len(owners)) for shape in range(len(owners)) if shape not in feet]
-        owners = np.r_[owners, 0]
-        for first, second in ordered:
-            shapes.addCollisionPair(pin.CollisionPair(first, second))
-        return shapes, pin.GeometryData(shapes), owners[np.array(ordered, dtype=int).reshape(-1, 2)]
-
-    def clearances(self, within: float, floor: bool = False) -> tuple[Array, Array]:
+    def clearances(self, within: float, floor: bool = False, nested: bool = False) -> tuple[Array, Array]:
         """Distances (n,) below `within` between body parts, negative in overlap, and their Jacobians.
 
-        With `floor`, also those from z = 0 to every part but the feet.
+        With `floor`, also those from z = 0 to every part but the feet. With `nested`, also those
+        between shapes that overlap in the stance.
         """
-        shapes, data, bodies = self._shapes
-        pin.updateGeometryPlacements(self._model, self._data, shapes, data)
-        pin.computeDistances(shapes, data)
-        results = list(data.distanceResults)[: None if floor else np.count_nonzero(bodies[:, 1])]
-        near = [k for k, result in enumerate(results) if result.min_distance < within]
-        distances = np.array([results[k].min_distance for k in near])
-        ends = np.array([(results[k].getNearestPoint1(), results[k].getNearestPoint2()) for k in near])
-        ends = ends.reshape(-1, 2, 3)
+        distances, ends, bodies = self._collisions.near(within, floor, nested)
         normals = (ends[:, 1] - ends[:, 0]) / np.where(np.abs(distances) < 1e-9, 1.0, distances)[:, None]
-        jacobians = self._point_jacobians(ends.reshape(-1, 3), bodies[near].ravel().tolist())
+        jacobians = self._point_jacobians(ends.reshape(-1, 3), bodies.ravel().tolist())
         return distances, (normals[:, None] @ (jacobians[1::2] - jacobians[::2]))[:, 0]

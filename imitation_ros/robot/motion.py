@@ -117,7 +117,7 @@ class Motion:
 
 
 def require_playable(robot: Robot, motion: Motion) -> None:
-    """Raise InputError unless every row is finite, in order, in range and within the speed limits."""
+    """Raise InputError unless every row is finite, in order, coupled, and within range and speed."""
     times, angles = motion.times, motion.angles
     if not len(times) or not (np.isfinite(times).all() and np.isfinite(angles).all()):
         raise InputError("the motion is empty or holds a value that is not a finite number")
@@ -125,7 +125,13 @@ def require_playable(robot: Robot, motion: Motion) -> None:
         raise InputError(f"the motion's times must rise from row to row, between 0 and {LONGEST_S:g} s")
     outside = (angles < robot.lower - _SLACK) | (angles > robot.upper + _SLACK)
     fast = np.abs(np.diff(angles, axis=0)) > np.diff(times)[:, None] * robot.speed * (1 + _SLACK)
-    for fault, rows in (("is out of range", outside), ("is too fast", fast)):
+    apart = np.abs(robot.coupled(angles) - angles) > _UNMOVED
+    faults = {
+        "is out of range": outside,
+        "is too fast": fast,
+        "parts from the joint that shares its motor": apart,
+    }
+    for fault, rows in faults.items():
         if rows.any():
             row, joint = np.argwhere(rows)[0]
             raise InputError(f"{robot.joints[joint]} {fault} at {times[row]:.3f} s")

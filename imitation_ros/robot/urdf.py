@@ -1,80 +1,138 @@
-"""The names and limits in a URDF, for code that needs no kinematics."""
+"""A maker's URDF or xacro file, read once. `corrections` changes it in memory, never on disk."""
 
-import html
-import re
+import copy
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from imitation_ros.errors import InputError
-from imitation_ros.text import open_text
+from imitation_ros.robot.packages import expand_xacro
+from imitation_ros.robot.solids import Solid, numbers_of, read_solids
+from imitation_ros.text import about, open_text, require_file
+
+LARGEST_BYTES, MOST_LINKS = 20_000_000, 500
+_XACRO = "xacro}"  # ends the namespace of its tags
 
 
 @dataclass(frozen=True)
 class Joint:
-    """A revolute joint and the link that it moves. Radians, seconds and newton metres."""
+    """A joint that is not fixed, and the link that it moves. Radians, seconds and newton metres.
+
+    A limit that the file does not give is 0. With a `leader`, its angle is `multiplier * leader + offset`.
+    """
 
     name: str
+    kind: str
     link: str
     lower: float
     upper: float
     speed: float
     torque: float
+    leader: str = ""
+    multiplier: float = 1.0
+    offset: float = 0.0
 
 
-@dataclass(frozen=True)
+def end_of(joint: Element, end: str) -> str:
+    """The name of a joint's `parent` or `child` link."""
+    return next((link.get("link", "") for link in joint.findall(end)), "")
+
+
+def _joint(element: Element) -> Joint:
+    limit, mimic = element.find("limit"), element.find("mimic")
+    lower, upper, speed, torque = (
+        float(numbers_of(limit, name, "0")[0]) for name in ("lower", "upper", "velocity", "effort")
+    )
+    return Joint(
+        element.get("name", ""), element.get("type", ""), end_of(element, "child"),
+        lower, upper, speed, torque, "" if mimic is None else mimic.get("joint", ""),
+        float(numbers_of(mimic, "multiplier", "1")[0]), float(numbers_of(mimic, "offset", "0")[0]),
+    )  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
 class Urdf:
-    """A URDF file: its moving joints in the file's order, its links, and those that have a mass."""
+    """One tree of links.
+
+    Attributes:
+        xml: Its links, joints and materials. Change a `copy` only.
+        joints: Those that are not fixed, in the file's order.
+        parents: Each link's parent, but the root's.
+    """
 
     path: Path
-    text: str
+    xml: Element
     joints: tuple[Joint, ...]
     links: tuple[str, ...]
-    weighed: tuple[str, ...]
+    parents: dict[str, str]
     root: str
 
-    def with_absolute_meshes(self, scheme: str = "") -> str:
-        """The text with each mesh's path made absolute and put after `scheme`. URLs stay as they are."""
-        return re.sub(
-            r'(filename=")(?![a-z]+://)([^"]*)',
-            lambda found: found[1] + scheme + html.escape(str(self.path.parent / html.unescape(found[2]))),
-            self.text,
-        )
+    @classmethod
+    def of(cls, path: Path, xml: Element) -> "Urdf":
+        """Raises ValueError unless `xml` is one tree."""
+        links, joints = tuple(link.get("name", "") for link in xml.findall("link")), xml.findall("joint")
+        if len(links) > MOST_LINKS:
+            raise ValueError(f"it has {len(links)} links; the limit is {MOST_LINKS}")
+        for kind, names in (("link", links), ("joint", [joint.get("name", "") for joint in joints])):
+            if twice := [name for name in names if names.count(name) > 1 or not name]:
+                raise ValueError(f"every {kind} needs a name of its own, unlike {twice[0]!r}")
+        parents = {end_of(joint, "child"): end_of(joint, "parent") for joint in joints}
+        if unknown := {*parents, *parents.values()} - set(links):
+            raise ValueError(f"a joint names the link {min(unknown)!r}, which it does not have")
+        roots = [link for link in links if link not in parents]
+        moving = tuple(_joint(joint) for joint in joints if joint.get("type") != "fixed")
+        urdf = cls(path, xml, moving, links, parents, roots[0] if roots else "")
+        if len(roots) != 1 or len(parents) < len(joints) or len(urdf.below(urdf.root)) < len(links):
+            raise ValueError("its links must form one tree")
+        return urdf
 
-    def with_root_centre_moved(self, shift: list[float]) -> bytes:
-        """The file with absolute meshes, and the root link's centre of mass moved by `shift` metres."""
-        robot = ElementTree.fromstring(self.with_absolute_meshes())
-        root = next(link for link in robot.findall("link") if link.get("name") == self.root)
-        for inertial in root.findall("inertial"):
-            if (origin := inertial.find("origin")) is None:
-                origin = ElementTree.SubElement(inertial, "origin")
-            centre = map(float, origin.get("xyz", "0 0 0").split())
-            origin.set("xyz", " ".join(str(at + by) for at, by in zip(centre, shift, strict=True)))
-        return bytes(ElementTree.tostring(robot))
+    def below(self, link: str) -> list[str]:
+        """`link` and all that it carries, depth first and in the order of the file's joints."""
+        children = [child for child, parent in self.parents.items() if parent == link]
+        return [link, *(lower for child in children for lower in self.below(child))]
+
+    def copy(self) -> Element:
+        """`xml`, to change."""
+        return copy.deepcopy(self.xml)
+
+    def _solids(self, tag: str) -> tuple[Solid, ...]:
+        try:
+            return tuple(read_solids(self.xml, tag, self.path))
+        except ValueError as error:
+            raise InputError(f"cannot read the URDF {self.path}: {error}") from error
+
+    @cached_property
+    def visuals(self) -> tuple[Solid, ...]:
+        """What it looks like. Raises InputError."""
+        return self._solids("visual")
+
+    @cached_property
+    def collisions(self) -> tuple[Solid, ...]:
+        """Its collision geometry as the file gives it. Raises InputError."""
+        return self._solids("collision")
 
 
-def _joint(element: ElementTree.Element) -> Joint:
-    name, limit, child = element.get("name"), element.find("limit"), element.find("child")
-    if element.get("type") != "revolute" or not name or limit is None or child is None:
-        raise ValueError(f"joint {name!r} must be fixed, or revolute with a <limit> and a <child>")
-    lower, upper, speed, torque = (float(limit.get(k, 0)) for k in ("lower", "upper", "velocity", "effort"))
-    if not (lower < upper and speed > 0 and torque > 0):
-        raise ValueError(f"joint {name!r} needs lower < upper, and a positive velocity and effort")
-    return Joint(name, child.get("link", ""), lower, upper, speed, torque)
+def as_text(xml: Element) -> str:
+    """A URDF's text."""
+    ElementTree.indent(xml)
+    return ElementTree.tostring(xml, encoding="unicode") + "\n"
 
 
 def read_urdf(path: Path) -> Urdf:
-    """Read the URDF at `path`, or raise InputError."""
-    try:
-        with open_text(path) as file:
-            text = file.read()
-        robot = ElementTree.fromstring(text)
-        joints = tuple(_joint(e) for e in robot.findall("joint") if e.get("type") != "fixed")
-    except (OSError, ValueError, ElementTree.ParseError) as error:
-        raise InputError(f"cannot read the URDF {path}: {error}") from error
-    links = tuple(link.get("name", "") for link in robot.findall("link"))
-    roots = set(links) - {child.get("link") for child in robot.findall("joint/child")}
-    if len(roots) != 1 or not joints:
-        raise InputError(f"the URDF {path} must be one tree of links with revolute joints")
-    weighed = tuple(link.get("name", "") for link in robot.findall("link[inertial]"))
-    return Urdf(path, text, joints, links, weighed, roots.pop())
+    """Read the URDF or xacro file at `path`, or raise InputError."""
+    with about(f"cannot read the URDF {path}"):
+        require_file(path, LARGEST_BYTES)
+        try:
+            with open_text(path) as file:
+                xml = ElementTree.fromstring(file.read().lstrip())
+            if path.suffix.lower() == ".xacro" or any(_XACRO in element.tag for element in xml.iter()):
+                xml = ElementTree.fromstring(expand_xacro(path))
+            if xml.tag != "robot":
+                raise ValueError(f"it is not a URDF: its top element is <{xml.tag}>, not <robot>")
+            kept = Element("robot", name=xml.get("name") or path.stem)
+            kept.extend(element for element in xml if element.tag in ("material", "link", "joint"))
+            return Urdf.of(path, kept)
+        except (ValueError, ElementTree.ParseError) as error:
+            raise InputError(str(error)) from error

@@ -70,7 +70,8 @@ def staging(path: Path) -> Iterator[Path]:
                     old.parent.rmdir()
         (path / TRIALS).mkdir(exist_ok=True)
         for new in reversed(written_files(draft)):
-            new.replace(path / new.name)
+            (place := path / new.relative_to(draft)).parent.mkdir(exist_ok=True)
+            new.replace(place)
         shutil.rmtree(draft)
 
 

@@ -7,7 +7,7 @@ FORMAT = 1
 MANIFEST, SUMMARY, TABLE = "run.json", "summary.json", "trials.csv"
 MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
 TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
-ROBOT, URDF, TRIALS = "robot.yaml", "robot.urdf", "trials"
+ROBOT, URDF, MESHES, TRIALS = "robot.yaml", "robot.urdf", "robot_meshes", "trials"
 REPORT, ANIMATION, RECORDING = "report.html", "animation.gif", "recording"
 
 _STORED = (MANIFEST, SUMMARY, TABLE, MOTION, UNSAFE_MOTION, TEACHER, REFERENCE, KNOWLEDGE, ROBOT, URDF)
@@ -22,7 +22,8 @@ def trial_files(folder: Path) -> list[Path]:
 
 def stored_files(folder: Path) -> list[Path]:
     """The files that make up the run in `folder`, the manifest first."""
-    return [folder / name for name in _STORED if (folder / name).is_file()] + trial_files(folder)
+    meshes = sorted((folder / MESHES).glob("[0-9][0-9][0-9].stl"))
+    return [folder / name for name in _STORED if (folder / name).is_file()] + meshes + trial_files(folder)
 
 
 def written_files(folder: Path) -> list[Path]:

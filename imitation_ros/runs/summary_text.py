@@ -25,7 +25,7 @@ def trial_line(number: int, judged: Judged) -> str:
 
 def notable_masses(robot: Robot, extra_masses: Array, mass: float) -> dict[str, float]:
     """Kilograms by link, for the links that weigh noticeably more or less than the model says."""
-    links = [robot.urdf.root, *(joint.link for joint in robot.urdf.joints)]
+    links = [robot.base, *(joint.link for joint in robot.urdf.joints)]
     return {
         link: round(kg, 2)
         for link, kg in zip(links, extra_masses.tolist(), strict=True)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.coach import Judged, merit
@@ -27,6 +26,7 @@ from imitation_ros.runs.destination import require_free, staging
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.inputs import input_files
 from imitation_ros.runs.motion_csv import write_motion
+from imitation_ros.runs.robot_copy import copy_robot
 from imitation_ros.runs.storage import write_arrays, write_json
 
 UNFINISHED = "it is not finished"
@@ -47,13 +47,6 @@ def _lock(path: Path) -> int:
 def _versions() -> dict[str, str]:
     found = {name: dist.version for name in _PACKAGES for dist in metadata.distributions(name=name)}
     return {"python": platform.python_version(), **found}
-
-
-def _copy_robot(robot: Robot, path: Path) -> None:
-    """Keep the description with the run. Meshes stay where they are, so their paths become absolute."""
-    (path / layout.URDF).write_text(robot.urdf.with_absolute_meshes(), encoding="utf-8")
-    description = yaml.safe_load(robot.path.read_bytes()) | {"urdf": layout.URDF}
-    (path / layout.ROBOT).write_text(yaml.safe_dump(description, sort_keys=False), encoding="utf-8")
 
 
 class RunWriter(RunFolder):
@@ -86,7 +79,7 @@ class RunWriter(RunFolder):
             with staging(path) as draft:
                 manifest = {"format": layout.FORMAT, "settings": settings, "versions": _versions()}
                 write_json(draft / layout.MANIFEST, manifest)
-                _copy_robot(robot, draft)
+                copy_robot(robot, draft)
                 write_arrays(draft / layout.TEACHER, teacher.to_arrays())
                 write_arrays(draft / layout.REFERENCE, reference.to_arrays())
                 with closing(cls(draft)) as empty:

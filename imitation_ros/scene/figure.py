@@ -1,12 +1,8 @@
 """A body as boxes, cylinders and spheres, and the one that a URDF describes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.robot.description import Robot
@@ -54,50 +50,17 @@ def rods(starts: Array, ends: Array, thickness: Array | float) -> Array:
     return transforms
 
 
-def _numbers(element: Element | None, name: str, default: str = "0 0 0") -> Array:
-    return np.array((default if element is None else element.get(name, default)).split(), dtype=float)
-
-
-def _primitives(link: Element, tag: str) -> Iterator[tuple[int, Array, Element]]:
-    """The kind, placement and element of each primitive among the link's `visual` or `collision` elements."""
-    for element in link.findall(tag):
-        for shape in element.findall("geometry/*"):
-            if shape.tag not in KINDS:
-                continue
-            diameter = 2 * float(shape.get("radius", 0))
-            size = _numbers(shape, "size", f"{diameter} {diameter} {shape.get('length', diameter)}")
-            origin, placement = element.find("origin"), np.eye(4)
-            rotation = Rotation.from_euler("xyz", _numbers(origin, "rpy")).as_matrix()
-            placement[:3] = np.c_[rotation * size, _numbers(origin, "xyz")]
-            if size.min() > 0:
-                yield KINDS.index(shape.tag), placement, element
-
-
-def _rods_to_children(urdf: Element, link: Element) -> Iterator[tuple[int, Array, Element]]:
-    for joint in urdf.findall("joint"):
-        end = _numbers(joint.find("origin"), "xyz")
-        if end.any() and any(parent.get("link") == link.get("name") for parent in joint.findall("parent")):
-            yield CYLINDER, rods(np.zeros(3), end, _ROD * float(np.linalg.norm(end))), link
-
-
 def robot_figure(robot: Robot) -> Figure:
-    """The robot, whose parts are `robot.urdf.links`.
-
-    A link with a mesh or no visual is drawn by its collision primitives, or else by rods to its children.
-    """
-    urdf, solids = ElementTree.fromstring(robot.urdf.text), []
-    paints = {
-        material.get("name"): _numbers(colour, "rgba")[:3]
-        for material in urdf.iter("material")
-        for colour in material.findall("color")
-    }
-    for part, link in enumerate(urdf.findall("link")):
-        shapes = list(_primitives(link, "visual"))
-        if not shapes or link.find("visual/geometry/mesh") is not None:
-            shapes += list(_primitives(link, "collision")) or list(_rods_to_children(urdf, link))
-        for kind, placement, element in shapes:
-            materials = [*element.findall("material"), *link.findall("visual/material")]
-            colours = [_numbers(own, "rgba")[:3] for own in element.findall("material/color")]
-            colours += [paints[m.get("name")] for m in materials if m.get("name") in paints]
-            solids.append((kind, part, placement, colours[0] if colours else _UNPAINTED))
-    return Figure(*map(np.array, zip(*solids, strict=True)))
+    """The robot, whose parts are `robot.urdf.links`. A body that has a mesh, or no visual, is its shapes."""
+    owner = {link: mount[0] for link, mount in robot.model.mounts.items()}
+    visuals = robot.urdf.visuals
+    meshed = {owner[solid.link] for solid in visuals if solid.kind == "mesh"}
+    drawn = {owner[solid.link] for solid in visuals} - meshed
+    solids = [s for s in visuals if owner[s.link] in drawn] + [
+        s for s in robot.shapes if owner[s.link] not in drawn
+    ]
+    rows = [
+        (KINDS.index(s.kind), robot.urdf.links.index(s.link), s.placement, s.colour or _UNPAINTED)
+        for s in solids
+    ]
+    return Figure(*map(np.array, zip(*rows, strict=True)))

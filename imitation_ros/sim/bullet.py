@@ -5,9 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-__all__ = ["STEP_S", "bullet", "silenced"]
+__all__ = ["STEP_S", "bullet", "gear", "silenced"]
 
 STEP_S = 0.002
+_GEAR_NM = 1e4  # what a gear can pass on, which is to be no limit
+_GEAR_DRIFT = 0.1  # the share of its error that a gear takes back in a step
 
 
 @contextmanager
@@ -28,3 +30,17 @@ def silenced() -> Iterator[None]:
 
 with silenced():
     import pybullet as bullet
+
+
+def gear(
+    client: int, follower: tuple[int, int], leader: tuple[int, int], ratio: float, offset: float | None
+) -> None:
+    """Turn one joint `ratio` times as fast as another. Each is a body and a joint of it.
+
+    With an `offset`, the follower's angle is held at `ratio * leader + offset` too.
+    """
+    constraint = bullet.createConstraint(
+        *follower, *leader, bullet.JOINT_GEAR, (0, 0, 1), (0, 0, 0), (0, 0, 0), physicsClientId=client
+    )
+    held = {} if offset is None else {"erp": _GEAR_DRIFT, "relativePositionTarget": offset}
+    bullet.changeConstraint(constraint, gearRatio=-ratio, maxForce=_GEAR_NM, physicsClientId=client, **held)

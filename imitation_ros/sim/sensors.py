@@ -4,15 +4,18 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.imu_mount import ImuMount
 from imitation_ros.robot.motion import Sample
+from imitation_ros.robot.tilt import pad_sides
 from imitation_ros.sim.world import World
 
 # Standard deviations of one published sample: about one count of the real converters.
 ENCODER_NOISE = 5e-5  # rad
 GYRO_NOISE = 0.0035  # rad/s
 ACCELEROMETER_NOISE = 0.1  # m/s^2
-PAD_NOISE = 0.15  # N
+PAD_NOISE = 0.002  # of the robot's weight, since pads are chosen to suit that
+_PAD_STEPS = 2
 
 
 def pad_forces(robot: Robot, loads: Array) -> Array:
@@ -24,10 +27,14 @@ def pad_forces(robot: Robot, loads: Array) -> Array:
     if not robot.pad_names:
         return np.zeros(0)
     pads = np.array([foot.pads for foot in robot.feet])
-    middles = pads.sum(axis=1, keepdims=True) / 4
-    offsets = (loads[:, None, 1:] / np.maximum(loads[:, None, :1], 1e-9) - middles) / (pads - middles)
-    shares = 0.5 + 0.5 * np.minimum(np.maximum(offsets, -1), 1)
-    return (loads[:, :1] * shares[..., 0] * shares[..., 1]).ravel()
+    centres = loads[:, 1:] / np.maximum(loads[:, :1], 1e-9)
+    sides, middles = pad_sides(robot).reshape(pads.shape), pads.mean(axis=1)
+    halves, aims = (sides * pads).mean(axis=1), centres.copy()
+    for _ in range(_PAD_STEPS):  # pads off a rectangle need more than the first
+        ways = np.minimum(np.maximum((aims - middles) / halves, -1), 1)
+        shares = (0.5 + 0.5 * sides * ways[:, None]).prod(axis=2)
+        aims += centres - (shares[:, None] @ pads)[:, 0]
+    return (loads[:, :1] * shares).ravel()
 
 
 class Sensors:
@@ -38,13 +45,14 @@ class Sensors:
         imu, joints = world.robot.imu, len(world.robot.joints)
         self._blend = 1 - np.exp(-2 * np.pi * imu.gyro_bandwidth * watch_s)
         self._noise = np.repeat(
-            [ENCODER_NOISE, GYRO_NOISE, ACCELEROMETER_NOISE, PAD_NOISE],
+            [ENCODER_NOISE, GYRO_NOISE, ACCELEROMETER_NOISE, PAD_NOISE * world.robot.model.mass * GRAVITY],
             [joints, 3, 3, len(world.robot.pad_names)],
         )
         self._gyro, self._loads, self._watches = np.zeros(3), np.zeros((2, 3)), 0
         self._rotation, self._velocity, _ = world.imu_motion()
         self._sampled_velocity = self._velocity
         self._mount = Rotation.from_rotvec(world.flaws.imu_mount).as_matrix()
+        self._to_root = ImuMount(world.robot).to_root
         self.on_floor = False
 
     def watch(self) -> None:
@@ -66,11 +74,13 @@ class Sensors:
         pressures = flaws.pad_gains * pad_forces(robot, self._loads / self._watches)
         self._sampled_velocity, self._loads, self._watches = self._velocity, np.zeros((2, 3)), 0
         spin, push = robot.imu.gyro_range, robot.imu.accelerometer_range
+        angles = self._world.angles() - flaws.zeros + noise[:joints]
+        gyro = np.minimum(np.maximum(gyro + noise[joints : joints + 3], -spin), spin)
+        felt = np.minimum(np.maximum(felt + noise[joints + 3 : joints + 6], -push), push)
         return Sample(
             time,
-            self._world.angles() - flaws.zeros + noise[:joints],
-            np.minimum(np.maximum(gyro + noise[joints : joints + 3], -spin), spin),
-            np.minimum(np.maximum(felt + noise[joints + 3 : joints + 6], -push), push),
+            angles,
+            *self._to_root(time, angles, gyro, felt),
             np.maximum(pressures + noise[joints + 6 :], 0),
             command,
         )

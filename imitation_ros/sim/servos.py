@@ -6,10 +6,12 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.robot.description import Robot
-from imitation_ros.sim.bullet import STEP_S, bullet
+from imitation_ros.sim.bullet import STEP_S, bullet, gear
 from imitation_ros.sim.flaws import Flaws
 
-_GEAR_NM = 1e4  # what a gear can pass on, which is to be no limit
+
+def _has_motor(robot: Robot) -> Array:
+    return np.array([not joint.leader for joint in robot.urdf.joints])
 
 
 class RigidServos:
@@ -18,7 +20,7 @@ class RigidServos:
     def __init__(self, client: int, body: int, joints: list[int], robot: Robot, lag_factor: float) -> None:
         self._client, self._body, self._joints = client, body, joints
         self._gains = [STEP_S / (robot.servo_lag * lag_factor)] * len(joints)
-        self._torques = robot.torque.tolist()
+        self._torques = (robot.torque * _has_motor(robot)).tolist()
         for joint, speed in zip(joints, robot.speed, strict=True):
             bullet.setJointMotorControl2(
                 body, joint, bullet.POSITION_CONTROL, maxVelocity=speed, physicsClientId=client
@@ -49,8 +51,8 @@ class SoftServos:
         assert flaws.servos
         self._client, self._body, self._joints, self._flaws = client, body, joints, flaws
         self._stiffness, self._damping = flaws.servos.stiffness, flaws.servos.damping * lag_factor
-        self._peak = robot.torque * flaws.strength
-        self._back_emf = np.minimum(self._damping, robot.torque / robot.speed)
+        self._peak = robot.torque * flaws.strength * _has_motor(robot)
+        self._back_emf = np.minimum(self._damping, robot.torque / robot.speed) * _has_motor(robot)
         self._on_the_way: deque[Array] = deque(maxlen=1 + round(flaws.delay_s / STEP_S))
         count = len(joints)
         self._rotors, origins, unturned = list(range(count)), [(0, 0, 0)] * count, [(0, 0, 0, 1)] * count
@@ -68,11 +70,7 @@ class SoftServos:
             bullet.changeDynamics(
                 self._stand, rotor, localInertiaDiagonal=[inertia] * 3, physicsClientId=client
             )
-            gear = bullet.createConstraint(
-                body, joint, self._stand, rotor, bullet.JOINT_GEAR, (0, 0, 1), (0, 0, 0), (0, 0, 0),
-                physicsClientId=client,
-            )  # fmt: skip
-            bullet.changeConstraint(gear, gearRatio=-1, maxForce=_GEAR_NM, physicsClientId=client)
+            gear(client, (body, joint), (self._stand, rotor), 1.0, None)
         for owner, free in ((body, joints), (self._stand, self._rotors)):
             bullet.setJointMotorControlArray(
                 owner, free, bullet.VELOCITY_CONTROL, forces=[0] * count, physicsClientId=client

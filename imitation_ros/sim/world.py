@@ -1,20 +1,20 @@
 """A robot on a flat floor in PyBullet. Unless pushed, only gravity, the floor and its servos act on it."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from tempfile import NamedTemporaryFile
 
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.errors import InputError
 from imitation_ros.robot.description import GRAVITY, Robot
-from imitation_ros.sim.bullet import STEP_S, bullet, silenced
-from imitation_ros.sim.flaws import Flaws, draw_flaws
+from imitation_ros.sim.bullet import STEP_S, bullet, gear, silenced
+from imitation_ros.sim.bullet_model import FRAMES, body_name, bullet_urdf
+from imitation_ros.sim.flaws import draw_flaws
 from imitation_ros.sim.servos import RigidServos, SoftServos
 
 FRICTION = 0.5  # a hard sole on a smooth floor
+_SOLVER_ITERATIONS = 500  # at most. With PyBullet's 50, the light ankle of a heavy robot sags by degrees.
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,6 @@ class Variation:
 NOMINAL = Variation()
 
 
-@contextmanager
-def _urdf_of(robot: Robot, flaws: Flaws) -> Iterator[str]:
-    """The path of a URDF with the specimen's trunk. PyBullet cannot move a centre of mass once loaded."""
-    if not flaws.trunk_shift.any():
-        yield str(robot.urdf.path)
-        return
-    with NamedTemporaryFile(suffix=".urdf") as file:
-        file.write(robot.urdf.with_root_centre_moved(flaws.trunk_shift.tolist()))
-        file.flush()
-        yield file.name
-
-
 class World:
     """The true state of the simulation. Only sensors and displays may read it."""
 
@@ -50,8 +38,10 @@ class World:
     ) -> None:
         """`payloads` adds kilograms at the centre of the link that each named joint moves."""
         self.robot = robot
-        self._payloads = {robot.joint_index(name): kg for name, kg in (payloads or {}).items()}
         self._variation, self.flaws = variation, draw_flaws(robot, variation.specimen)
+        loads = {robot.joint_index(name): kg for name, kg in (payloads or {}).items()}
+        factors = self.flaws.masses * np.r_[variation.torso_mass, np.ones(len(robot.joints))]
+        self._urdf = bullet_urdf(robot, factors, loads, self.flaws.trunk_shift)
         self.gravity = GRAVITY * unit(
             np.r_[self.flaws.slope, -1]
         )  # a level floor with gravity askew is a slope
@@ -74,30 +64,19 @@ class World:
         bullet.changeDynamics(
             self._floor, -1, lateralFriction=self._variation.friction, physicsClientId=client
         )
-        flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_IGNORE_VISUAL_SHAPES
-        try:
-            with _urdf_of(robot, self.flaws) as path, silenced():
-                self._body = body = bullet.loadURDF(path, flags=flags, physicsClientId=client)
-        except bullet.error as error:
-            raise InputError(f"PyBullet cannot load the URDF {robot.urdf.path}") from error
+        bullet.setPhysicsEngineParameter(numSolverIterations=_SOLVER_ITERATIONS, physicsClientId=client)
+        with NamedTemporaryFile("w", suffix=".urdf") as file, silenced():
+            print(self._urdf, file=file, flush=True)
+            flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_IGNORE_VISUAL_SHAPES
+            self._body = body = bullet.loadURDF(file.name, flags=flags, physicsClientId=client)
         infos = [bullet.getJointInfo(body, k, client) for k in range(bullet.getNumJoints(body, client))]
-        links = {info[12].decode(): info[0] for info in infos} | {robot.urdf.root: -1}
-        self._joints = [links[joint.link] for joint in robot.urdf.joints]
-        self._feet = [links[foot.link] for foot in robot.feet]
-        self._imu = links[robot.imu.link]
-        weighed = set(robot.urdf.weighed)
-        for name, link in links.items():
-            mass, _, inertia = bullet.getDynamicsInfo(body, link, client)[:3]
-            factor = self._variation.torso_mass * self.flaws.masses[0] if link == -1 else 1.0
-            if link in self._joints:
-                joint = self._joints.index(link)
-                factor = self.flaws.masses[1 + joint] + self._payloads.get(joint, 0.0) / mass
-            if name not in weighed:
-                factor = 1e-9  # PyBullet gives 1 kg to a link that is only a frame
-            bullet.changeDynamics(
-                body, link, mass=mass * factor, localInertiaDiagonal=np.multiply(inertia, factor),
-                lateralFriction=FRICTION, physicsClientId=client,
-            )  # fmt: skip
+        links = {info[12].decode(): info[0] for info in infos}
+        self._joints = [links[body_name(robot, joint.link)] for joint in robot.urdf.joints]
+        self._treads = [links[body_name(robot, foot.link)] for foot in robot.feet]
+        *self._feet, self._imu = (links[frame] for frame in FRAMES)
+        for link in (-1, *links.values()):
+            bullet.changeDynamics(body, link, lateralFriction=FRICTION, physicsClientId=client)
+        self._gear_mimic_joints()
         # A call of its own: given damping, PyBullet applies all the other arguments to the root link too.
         bullet.changeDynamics(body, -1, linearDamping=0, angularDamping=0, physicsClientId=client)
         driven, lag = (client, body, self._joints, robot), self._variation.servo_lag
@@ -105,6 +84,21 @@ class World:
             SoftServos(*driven, self.flaws, lag) if self.flaws.servos else RigidServos(*driven, lag)
         )
         self._root_from_centre = bullet.invertTransform(*bullet.getDynamicsInfo(body, -1, client)[3:5])
+
+    def _gear_mimic_joints(self) -> None:
+        """A gear, so that a load on a mimic joint reaches the one motor that both share."""
+        client, body, zeros = self._client, self._body, self.flaws.zeros
+        for index, joint in enumerate(self.robot.urdf.joints):
+            if joint.leader:
+                leader = self.robot.joint_index(joint.leader)
+                offset = joint.offset + zeros[index] - joint.multiplier * zeros[leader]
+                gear(
+                    client,
+                    (body, self._joints[index]),
+                    (body, self._joints[leader]),
+                    joint.multiplier,
+                    offset,
+                )
 
     def stand(self, angles: Array) -> None:
         """Put the robot at rest at `angles`, its lower sole flat on the floor, its feet about the origin."""
@@ -168,10 +162,10 @@ class World:
         sums, fallen = [[0.0] * 4, [0.0] * 4], False
         for contact in bullet.getContactPoints(self._body, self._floor, physicsClientId=self._client):
             link, (x, y, z), force = contact[3], contact[5], contact[9]
-            if link not in self._feet:
+            if link not in self._treads:
                 fallen |= contact[8] <= 0
             elif force > 0:
-                total = sums[self._feet.index(link)]
+                total = sums[self._treads.index(link)]
                 total[:] = total[0] + force, total[1] + force * x, total[2] + force * y, total[3] + force * z
         loads = np.zeros((2, 3))
         for foot, (force, *moment) in enumerate(sums):

@@ -49,6 +49,7 @@ def torques(at: Linearisation) -> Iterator[Term]:
         jacobians[row] = (
             np.c_[inertia, by_pose - 2 * inertia, inertia] - soles.T[TWIST:] @ at.floor_wrench[1][row]
         )
+    jacobians = at.robot.transmission[np.ix_(at.joints, at.joints)].T @ jacobians
     stencils = _rotor_stencils(at.robot)[at.joints]
     jacobians += (stencils[..., None] * at.angle_jacobian[:, None]).reshape(len(stencils), -1)
     yield weighted(np.abs(used) - TORQUE_SHARE, jacobians * (np.sign(used) / peak)[..., None], TORQUE, True)

@@ -10,6 +10,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.control.device import Device, DeviceFault
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.robot.description import Robot
+from imitation_ros.robot.imu_mount import ImuMount
 from imitation_ros.robot.motion import Sample
 
 _DISPLACED = np.radians(3)  # a joint this far from our last command on arming is held where it is
@@ -79,7 +80,7 @@ class Ros2ControlDevice(Device):
         """`publish` takes the positions in the controller's order."""
         super().__init__(robot)
         self._settings, self._publish, self._clock = settings, publish, clock
-        self.longest_gap = settings.stale_s
+        self.longest_gap, self._mount = settings.stale_s, ImuMount(robot)
         topics = map(
             settings.resolve, (settings.joint_states_topic, settings.imu_topic, settings.foot_pressure_topic)
         )
@@ -95,7 +96,8 @@ class Ros2ControlDevice(Device):
     def on_controller(self, joints: Sequence[str]) -> None:
         """Take the controller's parameter `joints`. Raises InputError if it lacks one that imitates."""
         robot = self.robot
-        needed = (robot.joints[index] for segment in robot.segments.values() for index in segment)
+        motors = [joint.leader or joint.name for joint in robot.urdf.joints]
+        needed = dict.fromkeys(motors[index] for segment in robot.segments.values() for index in segment)
         if missing := [name for name in needed if name not in joints]:
             controller = self._settings.resolve(self._settings.controller)
             raise InputError(f"the controller {controller} lacks the joints {', '.join(missing)}")
@@ -103,7 +105,7 @@ class Ros2ControlDevice(Device):
         if names != self._names:
             self._names, self._sent, self._joints.values = names, None, None
         self._order = np.array([names.index(name) for name in joints])
-        self.driven, self._problem = np.isin(robot.joints, joints), ""
+        self.driven, self._problem = np.isin(motors, joints), ""
 
     def lose_controller(self, reason: str) -> None:
         """Stop, until `on_controller` is called again."""
@@ -112,6 +114,9 @@ class Ros2ControlDevice(Device):
     def on_joint_states(self, stamp: int, names: Sequence[str], positions: Sequence[float]) -> None:
         """Take a message. `stamp` is in nanoseconds, here and below."""
         values = _by_name(self._names, names, positions)
+        for index, joint in enumerate(self.robot.urdf.joints):
+            if joint.leader and np.isnan(values[index]):  # a mimic joint may have no encoder
+                values[index] = joint.multiplier * values[self._names.index(joint.leader)] + joint.offset
         unneeded = np.flatnonzero(np.isnan(values[: len(self.driven)]) & ~self.driven)
         values[unneeded] = self.robot.stance[unneeded]
         if stamp != self._joints.stamp and self._accept(self._joints, stamp, values, self._names):
@@ -170,7 +175,8 @@ class Ros2ControlDevice(Device):
             self.driven, (measured if self._sent is None else self._sent)[:count], self.robot.stance
         )
         pressures = np.zeros(0) if pads is None else np.maximum(pads, 0)
-        return Sample((stamp - self._origin) / 1e9, measured[:count], imu[:3], imu[3:], pressures, command)
+        now, angles = (stamp - self._origin) / 1e9, measured[:count]
+        return Sample(now, angles, *self._mount.to_root(now, angles, imu[:3], imu[3:]), pressures, command)
 
     def enable(self) -> None:
         """From the next sample on, command the pose that the robot is in."""

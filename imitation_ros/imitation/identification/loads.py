@@ -21,7 +21,7 @@ from imitation_ros.robot.kinematics import ROOT, TWIST
 _SMOOTHING_S = 0.08
 _EVERY = 2  # knots; after smoothing, those between add nothing
 _FORCE_NOISE = 0.01  # of the weight
-_LEVER_NOISE = 0.001  # m
+_LEVER_NOISE = 0.016  # sole widths
 _CLEAR = 0.03  # leg lengths above the floor, from which a foot surely bears nothing
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 _SQUEEZE = 0.3  # of the weight, and of weight times a quarter leg: how hard two planted legs may fight
@@ -77,6 +77,7 @@ class Loads:
         both = maximum_filter1d(apart | (measured.shares.min(axis=1) > 0), 5)
         scale = _SQUEEZE * kinematics.mass * GRAVITY * np.repeat([1, kinematics.leg_length / 4], 3)
         squeeze = (by_leg[:, 0] - by_leg[:, 1]) * scale * both[:, None, None]
+        torques, squeeze = (kinematics.robot.transmission.T @ loads for loads in (torques, squeeze))
         speeds = (body.velocities[1:] + body.velocities[:-1])[:, TWIST:] / 2
         angles = body.configurations[:, ROOT:]
         columns = (
@@ -107,6 +108,8 @@ def _pad_rows(measured: Measurement, places: Array, forces: Array, moments: Arra
         [np.cross(places - centre, forces), moments, by_pad, -model[:, None, 3:]], axis=1
     )
     doubt = measured.pressure_doubt[:, None, ::-1]  # a moment about x comes from a lever along y
-    tipping = tipping[..., :2] / (np.hypot(_LEVER_NOISE, doubt) * weight)
+    tipping = tipping[..., :2] / (
+        np.hypot(_LEVER_NOISE * body.kinematics.robot.feet[0].size.min(), doubt) * weight
+    )
     rows = lifting / (_FORCE_NOISE * weight), tipping[..., 0], tipping[..., 1]
     return np.concatenate([smoothed(each, measured.steady, _SMOOTHING_S) for each in rows])

@@ -1,0 +1,45 @@
+"""Work out a robot description from its maker's URDF or xacro file, which is left as it is.
+
+It writes the YAML file that `--robot` takes, and a picture of it. Then it says what to check.
+
+examples:
+  imitate describe g1_29dof.urdf --out g1.yaml
+  imitate learn squat.bvh --robot g1.yaml
+
+Exit status: 0 described, 1 described but it cannot stand, 2 bad input.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from imitation_ros.errors import InputError
+from imitation_ros.outputs import replacing, require_output
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument("urdf", type=Path, metavar="URDF", help="a URDF or xacro file")
+    parser.add_argument("--out", type=Path, required=True, metavar="ROBOT.yaml", help="the file to write")
+    parser.add_argument("--overwrite", action="store_true", help="replace it and its picture, if they exist")
+
+
+def run(args: Namespace) -> int:
+    """Write the description and its picture."""
+    from imitation_ros.describe.document import draft
+    from imitation_ros.describe.picture import draw_description
+    from imitation_ros.describe.text import checks, findings, yaml_text
+    from imitation_ros.robot.standing import standing_fault
+    from imitation_ros.text import aligned
+
+    if args.out.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{args.out}: a description is a YAML file, so its name must end in .yaml")
+    picture = args.out.with_suffix(".png")
+    for path in (args.out, picture):
+        require_output(path, args.overwrite, [args.urdf])
+    found = draft(args.urdf, args.out)
+    with replacing(args.out) as partial, replacing(picture) as drawn:
+        partial.write_text(yaml_text(found.document), encoding="utf-8")
+        draw_description(found.robot, drawn)
+    rows = [*findings(found), *(("to check", line) for line in checks(found))]
+    print(aligned([*rows, ("wrote", f"{args.out}, and its picture {picture}")]))
+    return 1 if standing_fault(found.robot) else 0

@@ -1,0 +1,1 @@
+"""From a maker's URDF to a robot description: limbs, soles, shapes, limits and a stance."""

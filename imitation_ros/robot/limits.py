@@ -1,0 +1,110 @@
+"""The joints' limits and couplings: the URDF's, unless the description gives or guesses better ones."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from imitation_ros.errors import InputError
+from imitation_ros.robot.entries import checked_numbers, checked_section
+from imitation_ros.robot.urdf import Joint
+
+# A description's key, and the joint's field with the factor to it.
+KEYS = {"lower": ("lower", np.pi / 180), "upper": ("upper", np.pi / 180), "effort": ("torque", 1.0),
+        "velocity": ("speed", 1.0)}  # fmt: skip
+PLACEHOLDER_EFFORT, PLACEHOLDER_VELOCITY = 1000.0, 100.0  # N m and rad/s, beyond any humanoid's servo
+
+
+def placeholders(joint: Joint) -> list[str]:
+    """The `KEYS` for which `joint` has no figure, or one that no servo has."""
+    wrong = {
+        "lower": not joint.lower < joint.upper,
+        "upper": not joint.lower < joint.upper,
+        "effort": not 0 < joint.torque < PLACEHOLDER_EFFORT,
+        "velocity": not 0 < joint.speed < PLACEHOLDER_VELOCITY,
+    }
+    return [key for key in KEYS if wrong[key]]
+
+
+def _figures(where: str, entry: Any, names: Sequence[str]) -> dict[tuple[str, str], float]:
+    """By joint and key. Each key has one number, or a mapping by joint with or without a `default`."""
+    figures = {}
+    for key, value in checked_section(where, entry or {}, (), KEYS).items():
+        named = value if isinstance(value, dict) else {"default": value}
+        checked_section(f"{where}.{key}", named, (), (*names, "default"))
+        for name in (name for name in names if name in named or "default" in named):
+            figure = checked_numbers(f"{where}.{key}.{name}", named.get(name, named.get("default")))
+            figures[name, key] = float(figure) * KEYS[key][1]
+    return figures
+
+
+def _coupled(joints: dict[str, Joint]) -> None:
+    """Point each mimic joint at the motor that drives it, and give both the limits that suit both."""
+    for name in [name for name, joint in joints.items() if joint.leader]:
+        for _ in joints:
+            joint = joints[name]
+            if not (leader := joints[joint.leader]).leader:
+                break
+            factor, offset = (
+                joint.multiplier * leader.multiplier,
+                joint.multiplier * leader.offset + joint.offset,
+            )
+            joints[name] = replace(joint, leader=leader.leader, multiplier=factor, offset=offset)
+        if leader.leader or not joint.multiplier:
+            raise InputError(f"{name} mimics itself, or has a multiplier of 0; list it under `locked`")
+        low, high = sorted((end - joint.offset) / joint.multiplier for end in (joint.lower, joint.upper))
+        speed = min(leader.speed, joint.speed / abs(joint.multiplier))
+        joints[leader.name] = replace(
+            leader, lower=max(leader.lower, low), upper=min(leader.upper, high), speed=speed
+        )
+    for joint in [joint for joint in joints.values() if joint.leader]:
+        leader, factor = joints[joint.leader], joint.multiplier
+        low, high = sorted(factor * end + joint.offset for end in (leader.lower, leader.upper))
+        joints[joint.name] = replace(
+            joint, lower=low, upper=high, speed=leader.speed * abs(factor), torque=leader.torque / abs(factor)
+        )
+
+
+def _require_usable(joints: Iterable[Joint]) -> None:
+    for joint in joints:
+        if not (joint.lower < joint.upper and joint.speed > 0 and joint.torque > 0):
+            raise InputError(
+                f"joint {joint.name!r} needs lower < upper, and a positive velocity and effort; "
+                "give them under `limits`, or list it under `locked`"
+            )
+
+
+def limited(
+    joints: Sequence[Joint], document: Mapping[str, Any]
+) -> tuple[tuple[Joint, ...], dict[str, list[str]]]:
+    """`joints` with a description's `limits` and `guessed_limits`; and by key, those with no true one.
+
+    Raises:
+        InputError: A joint is left without a usable limit.
+    """
+    names = [joint.name for joint in joints]
+    given, guessed = (_figures(key, document.get(key), names) for key in ("limits", "guessed_limits"))
+    figures, result, unknown = guessed | given, {}, dict[str, list[str]]()
+    for joint in joints:
+        name = joint.name
+        for key in KEYS:
+            if (name, key) not in given and ((name, key) in guessed or key in placeholders(joint)):
+                unknown.setdefault(key, []).append(name)
+        result[name] = replace(
+            joint,
+            **{KEYS[key][0]: figures[name, key] for key in KEYS if (name, key) in figures},  # type: ignore[arg-type]
+        )
+    _require_usable(result.values())
+    _coupled(result)
+    _require_usable(result.values())  # two joints on one motor may have no range in common
+    return tuple(result.values()), unknown
+
+
+def unknown_in_words(unknown: Mapping[str, Sequence[str]]) -> str:
+    """Such as `the effort of 20 joints, the range of neck`, for what `limited` finds unknown."""
+    kinds = {"range" if key in ("lower", "upper") else key: names for key, names in unknown.items()}
+    return ", ".join(
+        f"the {kind} of {names[0] if len(names) == 1 else f'{len(names)} joints'}"
+        for kind, names in kinds.items()
+    )
