@@ -76,7 +76,7 @@ class Task:
     def play(self, attempt: Attempt, seed: int, number: int) -> Judged:
         """`execute`, and the verdict."""
         trial = self.execute(attempt, seed, number)
-        return trial, judge(Measurement(self.kinematics, trial), self.teacher)
+        return trial, judge(Measurement(self.kinematics, trial), self.reach)
 
     def course(self, method: Method, seed: int) -> Course:
         """A run that has made no trial yet."""

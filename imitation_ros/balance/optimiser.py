@@ -22,9 +22,9 @@ from imitation_ros.robot.odometry import leg_odometry
 
 Objective = Callable[[Linearisation], Iterable[Term]]
 _LONGEST_STEP = 0.4  # rad
-_SETTLED = 0.01  # rad
+_NEARLY_SETTLED, _SETTLED = 0.1, 0.01  # rad
 _DAMPING, _DAMPING_GROWTH = 0.02, 1.5
-_FREE_ITERATIONS, _MOST_ITERATIONS = 6, 24
+_FREE_ITERATIONS, _STIFFENING_ITERATIONS, _MOST_ITERATIONS = 6, 2, 24
 
 
 def first_guess(kinematics: Kinematics, targets: Targets) -> Array:
@@ -49,13 +49,14 @@ def optimise(kinematics: Kinematics, targets: Targets, guess: Array, objective: 
     robot = kinematics.robot
     columns = np.r_[:TWIST, TWIST + np.concatenate(list(robot.segments.values()))]
     configurations, steps = guess, np.zeros((len(guess), TWIST + len(robot.joints)))
+    settled = 0.0
     for iteration in range(_MOST_ITERATIONS):
         at = Linearisation(TrajectoryKinematics(kinematics, configurations, KNOT_S), targets, columns)
         terms = [
             *ends(at),
             *servos(at),
             *couplings(at),
-            *feet(at),
+            *feet(at, settled),
             *landings(at),
             *collisions(at),
             *objective(at),
@@ -66,6 +67,8 @@ def optimise(kinematics: Kinematics, targets: Targets, guess: Array, objective: 
         longest = np.abs(step).max()
         steps[:, columns] = step * _LONGEST_STEP / max(longest, _LONGEST_STEP)
         configurations = np.array(list(map(kinematics.integrate, configurations, steps)))
-        if longest < _SETTLED:
+        if longest < _SETTLED and settled == 1:
             break
+        if longest < _NEARLY_SETTLED or settled or iteration >= _MOST_ITERATIONS / 2:
+            settled = min(settled + 1 / _STIFFENING_ITERATIONS, 1)
     return configurations

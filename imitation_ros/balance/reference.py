@@ -21,15 +21,15 @@ from imitation_ros.balance.terms.zero_moment_point import SOLE_SHARE, zero_momen
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.directions import angles_between, directions, turned_toward
-from imitation_ros.retarget.likeness import Likeness, compare
+from imitation_ros.retarget.likeness import Likeness, compare, turning
 from imitation_ros.robot.kinematics import Kinematics
 
-_ROUNDS = 2
+_ROUNDS = _TURNING_ROUNDS = 2
 # A limb this far behind, and asked to outpace its servos, is worth slowing down for.
 _LAGGING = np.radians(25)
 _WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
 # The likeness that makes a step needless: that at which a trial is accepted, and a margin for the playing.
-_ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, travel=0.62)
+_ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, travel=0.62, turn=0.9)
 _WORTH_A_STEP_DEG = 1.2  # of mean limb error
 
 
@@ -68,13 +68,39 @@ def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
     return np.maximum(np.max(strains, axis=0), 0) * np.isfinite(targets.teacher_times)
 
 
-def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMotion) -> Likeness:
+def _imitating(kinematics: Kinematics, trajectory: Trajectory) -> tuple[Array, Array]:
+    """The teacher's times at the knots of the window, and the robot's points (knots, 14, 3) there."""
     times = trajectory.targets.teacher_times
     inside, points = np.isfinite(times), []
     for configuration in trajectory.configurations[inside]:
         kinematics.update(configuration)
         points.append(kinematics.points)
-    return compare(np.array(points), resample(times[inside], teacher.times, teacher.points))
+    return times[inside], np.array(points)
+
+
+def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMotion) -> Likeness:
+    times, points = _imitating(kinematics, trajectory)
+    return compare(points, resample(times, teacher.times, teacher.points))
+
+
+def _with_steps_to_turn(
+    kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str, trajectory: Trajectory
+) -> Trajectory:
+    """`trajectory` or, if it falls behind in a turn, one with as few further steps as make that up."""
+    behind, made = np.zeros(len(angles)), _likeness(kinematics, trajectory, teacher).turn
+    for _ in range(_TURNING_ROUNDS):
+        if not made < _ENOUGH.turn:
+            break
+        times, points = _imitating(kinematics, trajectory)
+        behind += turning(teacher.points) - np.interp(teacher.times, times, turning(points))
+        targets = with_time_to_step(make_targets(kinematics, teacher, angles, behind=behind))
+        if np.array_equal(targets.contacts, trajectory.targets.contacts):
+            break
+        stepped = solve(kinematics, targets, prior)
+        if (with_steps := _likeness(kinematics, stepped, teacher).turn) <= made:
+            break
+        trajectory, made = stepped, with_steps
+    return trajectory
 
 
 def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
@@ -97,6 +123,7 @@ def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Arr
 def make_reference(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
     """The reference for a teacher and its retargeted `angles` (frames, joints)."""
     trajectory = _with_fewest_steps(kinematics, teacher, angles, prior)
+    trajectory = _with_steps_to_turn(kinematics, teacher, angles, prior, trajectory)
     strains = strain(kinematics, trajectory, prior)
     for _ in range(_ROUNDS):
         if (slower := slowed(trajectory, strains > 0)) is None:

@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, resample, spans, unit
 from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, knots_in
+from imitation_ros.balance.turning import with_turning_steps
 from imitation_ros.mocap.human import HumanMotion, heading, pair
 from imitation_ros.retarget.directions import robot_points, root_rotations, turned
 from imitation_ros.robot.kinematics import ROOT, Kinematics
@@ -66,30 +67,29 @@ def _stands_elsewhere(kinematics: Kinematics, postures: Array, attitudes: Array)
 
 def _lead(kinematics: Kinematics, posture: Array, contacts: Array, step: bool) -> tuple[Array, Array]:
     """Blend from the stance (0) to `posture` (1), and contacts, for the knots before `contacts` begin."""
-    robot = kinematics.robot
+    robot, scale = kinematics.robot, kinematics.time_scale
+    settle_s, shift_s, step_s = scale * _SETTLE_S, scale * SHIFT_S, scale * _STEP_S
     moving_s = (np.abs(posture - robot.stance) / robot.speed).max() / _LEAD_SPEED
     both, lifted = [[True, True]], np.flatnonzero(~contacts.all(axis=1))
-    rows = both * knots_in(_SETTLE_S + SHIFT_S)
+    rows = both * knots_in(settle_s + shift_s)
     if not contacts[0].all():
-        rows += [contacts[0].tolist()] * knots_in(max(_STEP_S, moving_s - SHIFT_S))
+        rows += [contacts[0].tolist()] * knots_in(max(step_s, moving_s - shift_s))
     elif step:
         # The foot that the teacher lifts first stays, so that steps alternate.
         bearing = ~contacts[lifted[0]] if len(lifted) else np.array([True, False])
         already_s = lifted[0] * KNOT_S if len(lifted) else 0.0
-        rows += [bearing.tolist()] * knots_in(_STEP_S) + both * knots_in(max(SHIFT_S - already_s, _SETTLE_S))
-    rows += both * (knots_in(_SETTLE_S + moving_s) - len(rows)) if contacts[0].all() else []
-    rows = rows[: knots_in(_LONGEST_LEAD_S)]
-    return ease((np.arange(len(rows)) - knots_in(_SETTLE_S)) / (len(rows) - knots_in(_SETTLE_S))), np.array(
-        rows
-    )
+        rows += [bearing.tolist()] * knots_in(step_s) + both * knots_in(max(shift_s - already_s, settle_s))
+    rows += both * (knots_in(settle_s + moving_s) - len(rows)) if contacts[0].all() else []
+    rows, still = rows[: knots_in(scale * _LONGEST_LEAD_S)], knots_in(settle_s)
+    return ease((np.arange(len(rows)) - still) / (len(rows) - still)), np.array(rows)
 
 
-def _lifts(contacts: Array, raised: Array) -> Array:
+def _lifts(contacts: Array, raised: Array, time_scale: float) -> Array:
     lifts = np.zeros(contacts.shape)
     for foot in range(2):
         wanted = np.where(maximum_filter1d(raised[:, foot], 3), _RAISED_HEIGHT, _STEP_HEIGHT)
         for first, end in spans(~contacts[:, foot]):
-            since_s = (np.arange(end - first) + 1) * KNOT_S
+            since_s = (np.arange(end - first) + 1) * KNOT_S / time_scale
             clear = np.minimum(since_s / _LIFT_S, since_s[::-1] / _LOWER_S)
             lifts[first:end, foot] = wanted[first:end] * ease(clear)
     return lifts
@@ -115,11 +115,16 @@ def _strides(contacts: Array, ankles: Array) -> Array:
 
 
 def make_targets(
-    kinematics: Kinematics, teacher: HumanMotion, angles: Array, lead_steps: bool = True
+    kinematics: Kinematics,
+    teacher: HumanMotion,
+    angles: Array,
+    lead_steps: bool = True,
+    behind: Array | None = None,
 ) -> Targets:
     """The targets for retargeted `angles` (frames, joints), at the teacher's tempo.
 
-    Without `lead_steps`, the robot takes no step that the teacher did not take.
+    Without `lead_steps`, the robot takes no step that the teacher did not take. `behind` (frames,) is how
+    far an earlier solution trailed the teacher's heading, and asks for steps to make that up.
     """
     times = np.linspace(0, teacher.duration, max(knots_in(teacher.duration), 1) + 1)
     rotations = root_rotations(robot_points(kinematics, angles), teacher.points)
@@ -136,6 +141,8 @@ def make_targets(
     headings = np.unwrap(heading(points))
     strides = _strides(contacts, turned(pair(points, "ankle"), -headings[:1]) / teacher.leg_length)
 
+    if behind is not None:
+        contacts = with_turning_steps(contacts, resample(times, teacher.times, behind))
     standing = slice(0, max(np.argmin(np.r_[contacts.all(axis=1), False]), 1))
     step_in = lead_steps and _stands_elsewhere(kinematics, postures[standing], attitudes[standing])
     blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in)
@@ -156,7 +163,8 @@ def make_targets(
         postures=led(postures, kinematics.robot.stance),
         attitudes=led(attitudes, Rotation.from_quat(kinematics.stance[3:ROOT]).as_rotvec()),
         contacts=contacts.astype(float),
-        lifts=_lifts(contacts, np.pad(heights > _RAISED, (leads, (0, 0)))) * kinematics.leg_length,
+        lifts=_lifts(contacts, np.pad(heights > _RAISED, (leads, (0, 0))), kinematics.time_scale)
+        * kinematics.leg_length,
         headings=np.pad(headings - headings[0], leads, mode="edge"),
         strides=np.pad(strides, (leads, (0, 0))) * kinematics.leg_length,
     )

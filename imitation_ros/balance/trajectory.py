@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+from scipy.interpolate import BSpline
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation, RotationSpline
 
@@ -19,7 +19,19 @@ from imitation_ros.robot.sway import feedback_for
 
 _FADE_S = 0.4  # in which the allowance for sag and zeros comes in, and goes
 _SHIFT_S = 0.08  # over which a shift of the load is smoothed
+_DEGREE = 2  # a cubic would lift a foot half a knot sooner, while it still bears weight
 _STORED_AS = {"attitudes": "leans"}  # its name in run folders and on topics
+
+
+def curve(values: Array) -> BSpline:
+    """The B-spline whose control points are `values` (knots, ...), and which is at rest beyond them.
+
+    Its acceleration around a knot is the second difference that the solver balanced. A spline through the
+    values would ring, and so push a foot into the floor just before lifting it.
+    """
+    padded = np.pad(values, [(_DEGREE, _DEGREE)] + [(0, 0)] * (values.ndim - 1), mode="edge")
+    breaks = np.arange(len(padded) + _DEGREE + 1) - _DEGREE - (_DEGREE + 1) / 2
+    return BSpline(breaks * KNOT_S, padded, _DEGREE)
 
 
 @dataclass(frozen=True)
@@ -33,9 +45,9 @@ class Trajectory:
         """The wanted angles, led by `lag` and with `offsets` (knots, joints) added, from stance to stance."""
         knots = self.targets.times
         times = np.arange(round(knots[-1] / SAMPLE_S) + 1) * SAMPLE_S
-        spline = CubicSpline(knots, self.configurations[:, ROOT:], bc_type="clamped")
+        spline = curve(self.configurations[:, ROOT:])
         fade = ease(np.minimum(times, times[-1] - times) / _FADE_S)[:, None]
-        angles = spline(times) + lag * spline(times, 1) + fade * CubicSpline(knots, offsets)(times)
+        angles = spline(times) + lag * spline(times, 1) + fade * curve(offsets)(times)
         angles = np.clip(robot.coupled(angles), robot.lower, robot.upper)
         angles[[0, -1]] = robot.stance
         inside = np.isfinite(self.targets.teacher_times)
@@ -69,7 +81,7 @@ class Trajectory:
             (resample(times, knots, self.targets.contacts) > 0.25).astype(float),
             resample(times, knots, shares),
             RotationSpline(knots, Rotation.from_quat(self.configurations[:, 3:ROOT]))(times).as_quat(),
-            *(CubicSpline(knots, places)(times) for places in (body.centres, body.soles)),
+            *(curve(places)(times) for places in (body.centres, body.soles)),
         )
         return replace(motion, plan=plan, feedback=feedback_for(robot, specimen))
 

@@ -13,6 +13,7 @@ from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.retarget.reach import Reach
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Motion
@@ -80,7 +81,8 @@ class Course:
 
         If `careful`, a fall is costly, and a gentle trial comes before anything else.
         """
-        self._kinematics, self._teacher, self._start = Kinematics(robot), teacher, start
+        self._kinematics, self._start = Kinematics(robot), start
+        self._reach = Reach(self._kinematics, teacher)
         self._learner, self._settings, self._careful, self._experienced = (
             learner,
             settings,
@@ -106,7 +108,7 @@ class Course:
 
     def judge(self, trial: Trial) -> Judged:
         """Add a trial to the history, without learning from it."""
-        self.history.append((trial, judge(Measurement(self._kinematics, trial), self._teacher)))
+        self.history.append((trial, judge(Measurement(self._kinematics, trial), self._reach)))
         return self.history[-1]
 
     def add(self, trial: Trial) -> Judged:

@@ -4,39 +4,56 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, resample, spans
 from imitation_ros.balance.schedule import foot_heights
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.mocap.human import HumanMotion
-from imitation_ros.retarget.branches import short_arms
-from imitation_ros.retarget.directions import robot_points
 from imitation_ros.retarget.likeness import Likeness, compare
+from imitation_ros.retarget.reach import LIMB_NAMES, Reach
 from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.motion import SAMPLE_S
 
-AT_MOST = {"tipping": 0.85, "edge_s": 0.4, "last_sway_deg": 0.7, "limb_error_deg": 15.0}
-AT_LEAST = {"foot_lift": 0.7, "follows": 0.7, "leg_amplitude": 0.65, "arm_amplitude": 0.85, "travel": 0.5}
-FIGURES = (*AT_MOST, *AT_LEAST, "peak_tilt_deg", "foot_slide_mm", "slowdown", "worst_slowdown")
+AT_MOST = {
+    "tipping": 0.85,
+    "edge_s": 0.4,
+    "last_sway_deg": 0.7,
+    "limb_error_deg": 15.0,
+    "worst_limb_deg": 40.0,
+}
+AT_LEAST = {
+    "foot_lift": 0.7,
+    "follows": 0.7,
+    "leg_amplitude": 0.65,
+    "arm_amplitude": 0.85,
+    "travel": 0.5,
+    "path": 0.4,
+    "turn": 0.85,
+}
+# The columns of trials.csv. New ones go last.
+FIGURES = ("tipping", "edge_s", "last_sway_deg", "limb_error_deg", "foot_lift", "follows", "leg_amplitude",
+           "arm_amplitude", "travel", "peak_tilt_deg", "foot_slide_mm", "slowdown", "worst_slowdown",
+           "worst_limb_deg", "path", "turn")  # fmt: skip
 _FAULTS = {
     "tipping": "rocked {:.0%} of the way to tipping over",
     "edge_s": "stood on the edge of its soles for {:.1f} s",
     "last_sway_deg": "was still swaying by {:.1f} degrees at the end",
-    "limb_error_deg": "limbs were off by {:.0f} degrees",
+    "limb_error_deg": "limbs were off by {:.0f} degrees, the {limb} most",
+    "worst_limb_deg": "the {limb} was {:.0f} degrees further off than its joints need be",
     "foot_lift": "lifted its foot for only {:.0%} of the time",
-    "follows": "followed only {:.0%} of the movement",
+    "follows": "followed only {:.0%} of the movement, the {limb} least",
     "leg_amplitude": "legs moved only {:.0%} as far",
     "arm_amplitude": "arms moved only {:.0%} as far",
     "travel": "covered only {:.0%} of the way",
+    "path": "kept to only {:.0%} of the path",
+    "turn": "made only {:.0%} of the turn",
 }
 _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
 _UNLOADED = 0.1  # of the load
 _TIPPING = np.radians(2)
 _LAST_S = 0.4
 _ROCKING_S = 0.06  # over which the tilt is smoothed, so that a landing's jolt is no rocking
-_BEYOND_REACH_DEG, _BELOW_REACH = 6.0, 0.4  # what balance and servos may cost a robot with short arms
 _SIDES = ("to the right", "forward", "to the left", "backward")  # by the axis of the tilt: +x, +y, -x, -y
 
 
@@ -105,22 +122,22 @@ def _tipping(measured: Measurement) -> Array:
     return (ahead / (measured.body.kinematics.robot.feet[0].size[::-1] / 2)).max(axis=1)
 
 
-def _limits(measured: Measurement, teacher: HumanMotion) -> tuple[dict[str, float], dict[str, float]]:
-    """`AT_MOST` and `AT_LEAST`, eased where even the retargeted postures fall short for lack of joints."""
-    kinematics, targets = measured.body.kinematics, measured.trial.attempt.base.targets
-    inside = np.isfinite(targets.teacher_times)
-    if not (inside.any() and short_arms(kinematics.robot)):
-        return AT_MOST, AT_LEAST
-    turns = np.swapaxes(Rotation.from_rotvec(targets.attitudes[inside]).as_matrix(), 1, 2)
-    points = robot_points(kinematics, targets.postures[inside]) @ turns
-    reach = compare(points, resample(targets.teacher_times[inside], teacher.times, teacher.points))
-    at_most = {"limb_error_deg": max(AT_MOST["limb_error_deg"], reach.limb_error_deg + _BEYOND_REACH_DEG)}
-    at_least = {"follows": min(AT_LEAST["follows"], reach.follows - _BELOW_REACH)}
-    return AT_MOST | at_most, AT_LEAST | at_least
+def _by_reach(measured: Measurement, reach: Reach) -> tuple[dict[str, float], dict[str, str]]:
+    """The figures of likeness that are judged, and the limb that falls shortest in some of them."""
+    times = measured.trial.attempt.base.targets.teacher_times
+    if not (measured.trial.completed and (inside := np.isfinite(times)).any()):
+        return {"worst_limb_deg": np.nan}, {}
+    found = reach.judge(measured.body.points[inside], times[inside])
+    furthest, least = (LIMB_NAMES[figures.argmax()] for figures in (found.errors_deg, found.misses))
+    return asdict(found.likeness) | {"worst_limb_deg": float(found.errors_deg.max())}, {
+        "limb_error_deg": furthest,
+        "worst_limb_deg": furthest,
+        "follows": least,
+    }
 
 
-def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
-    """The verdict on a measured trial."""
+def judge(measured: Measurement, reach: Reach) -> Verdict:
+    """The verdict on a measured trial. Likeness is judged by `reach`, and recorded against the teacher."""
     trial, tilts = measured.trial, np.linalg.norm(measured.tilts, axis=1)
     on_edge = max(spans(measured.on_edge), key=lambda span: span[1] - span[0], default=(0, 0))
     tipping = _tipping(measured)
@@ -131,12 +148,12 @@ def judge(measured: Measurement, teacher: HumanMotion) -> Verdict:
         "last_sway_deg": float(
             np.degrees(np.ptp(measured.tilts[-round(_LAST_S / SAMPLE_S) :], axis=0).max())
         ),
-    } | _imitation(measured, teacher)
-    at_most, at_least = _limits(measured, teacher)
-    broken = [name for name, most in at_most.items() if figures[name] > most]
-    broken += [name for name, least in at_least.items() if figures[name] < least]
-    faults = tuple(_FAULTS[name].format(figures[name]) for name in broken)
-
+    } | _imitation(measured, reach.teacher)
+    judged, limbs = _by_reach(measured, reach)
+    figures, judged = judged | figures, figures | judged
+    broken = [name for name, most in AT_MOST.items() if judged[name] > most]
+    broken += [name for name, least in AT_LEAST.items() if judged[name] < least]
+    faults = tuple(_FAULTS[name].format(judged[name], limb=limbs.get(name)) for name in broken)
     ended_s = min(float(trial.readings.times[-1]), trial.attempt.motion.duration)
     if trial.fell:
         began_s = min(float(np.flatnonzero(np.r_[True, tilts < _TIPPING])[-1] * SAMPLE_S), ended_s)

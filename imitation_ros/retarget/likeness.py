@@ -1,20 +1,20 @@
-"""How closely a robot's movement follows the teacher's."""
+"""How closely a robot's movement follows the teacher's, and how closely its joints would allow."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from imitation_ros.arrays import Array
-from imitation_ros.mocap.human import LIMBS, heading, limb_directions, pair
+from imitation_ros.arrays import Array, unit
+from imitation_ros.mocap.human import LIMBS, heading, leg_length, limb_directions, pair
 from imitation_ros.retarget.directions import angles_between, turned, turned_toward
 
 _LEGS = [k for k, limb in enumerate(LIMBS) if limb.endswith(("thigh", "shank"))]
 _ARMS = [k for k, limb in enumerate(LIMBS) if limb.endswith("arm")]
-_MOVES, _STIRS = (
-    0.12,
-    0.04,
-)  # deviation of directions from which a pair of limbs, or the body, counts as moving
-_TRAVELS = 0.6  # leg lengths
+_MOVES, _STIRS = 0.12, 0.04  # deviations of direction from which a pair of limbs, or the body, is moving
+_TRAVELS, _ROAMS = 0.6, 2.0  # leg lengths, from end to end and along the path
+_TURNS, _LEAST_TURN = np.radians([60, 120])  # from which a turn is judged, and the least that it is judged by
+_SWAY_FRAMES = 10  # over which the hips' sway from step to step is smoothed out of the path
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Likeness:
         limb_error_deg: Mean angle between the robot's and the teacher's limbs, whichever way each faces.
         follows: Share of the variation in the teacher's limb directions that the robot reproduces.
         leg_amplitude, arm_amplitude: Size of the robot's movement over the teacher's.
-        travel: Way made in the teacher's direction, in leg lengths, over the teacher's.
+        travel: Way made toward where the teacher ends, in leg lengths, over the teacher's.
+        path: The same along the teacher's whole path, which may be a circle.
+        turn: 1 less the error in the heading at the end, over the range of the teacher's.
     """
 
     limb_error_deg: float = np.nan
@@ -33,6 +35,8 @@ class Likeness:
     leg_amplitude: float = np.nan
     arm_amplitude: float = np.nan
     travel: float = np.nan
+    path: float = np.nan
+    turn: float = np.nan
 
 
 def limb_errors(robot: Array, teacher: Array) -> Array:
@@ -41,25 +45,47 @@ def limb_errors(robot: Array, teacher: Array) -> Array:
     return angles_between(turned_toward(limb_directions(robot), theirs), theirs)
 
 
-def _way(points: Array) -> complex:
+def turning(points: Array) -> Array:
+    """(frames,) radians by which the hips have turned to the left since the first frame."""
+    headings = np.unwrap(heading(points))
+    return headings - headings[0]
+
+
+def path_of(points: Array) -> Array:
+    """(frames, 2) the hips' place in leg lengths, ahead of and left of where they first were."""
     hips = pair(points, "hip").mean(axis=1)
-    leg = np.linalg.norm(np.diff(points[0, :3], axis=0), axis=1).sum()
-    return complex(*(hips[-1] - hips[0])[:2]) / leg * np.exp(-1j * heading(points[0]))
+    return turned((hips - hips[0])[None], -heading(points[:1]))[0, :, :2] / leg_length(points)
+
+
+def variations(robot: Array, teacher: Array) -> tuple[Array, Array]:
+    """Each body's limb directions (frames, 9, 3) about their means, with the heading taken out."""
+    theirs = turned(limb_directions(teacher), -heading(teacher))
+    ours = turned_toward(limb_directions(robot), theirs)
+    return ours - ours.mean(axis=0), theirs - theirs.mean(axis=0)
+
+
+def _progress(ours: Array, theirs: Array, least: float) -> float:
+    """The moves `ours` (n, 2) along `theirs`, as a share of those. NaN if they add up to under `least`."""
+    length = np.linalg.norm(theirs, axis=1).sum()
+    return float((ours * unit(theirs)).sum() / length) if length > least else np.nan
 
 
 def compare(robot: Array, teacher: Array) -> Likeness:
     """The likeness of two bodies' points (frames, 14, 3) at the same moments of a motion."""
-    theirs = turned(limb_directions(teacher), -heading(teacher))
-    ours = turned_toward(limb_directions(robot), theirs)
-    ours, theirs = ours - ours.mean(axis=0), theirs - theirs.mean(axis=0)
+    ours, theirs = variations(robot, teacher)
     legs, arms = (
         ours[:, k].std() / theirs[:, k].std() if theirs[:, k].std() > _MOVES else np.nan
         for k in (_LEGS, _ARMS)
     )
+    paths, wanted = np.array([path_of(robot), path_of(teacher)]), turning(teacher)
+    moves = np.diff(gaussian_filter1d(paths, _SWAY_FRAMES, axis=1, mode="nearest"), axis=1)
+    off_course = abs(turning(robot)[-1] - wanted[-1]) / max(np.ptp(wanted), _LEAST_TURN)
     return Likeness(
         limb_error_deg=float(np.degrees(limb_errors(robot, teacher).mean())),
         follows=float(1 - (ours - theirs).var() / theirs.var()) if theirs.std() > _STIRS else np.nan,
         leg_amplitude=float(legs),
         arm_amplitude=float(arms),
-        travel=(_way(robot) / _way(teacher)).real if abs(_way(teacher)) > _TRAVELS else np.nan,
+        travel=_progress(paths[0, -1:], paths[1, -1:], _TRAVELS),
+        path=_progress(moves[0], moves[1], _ROAMS),
+        turn=float(1 - off_course) if np.ptp(wanted) > _TURNS else np.nan,
     )

@@ -12,6 +12,7 @@ from imitation_ros.robot.description import Robot
 from imitation_ros.robot.solids import Solid, pose, write_solids
 from imitation_ros.robot.urdf import as_text
 
+_NESTED = 0.2  # of the usual room
 _FLOOR_SIZE = np.array([1000.0, 1000.0, 2.0])
 
 
@@ -36,8 +37,12 @@ def _watched_pairs(robot: Robot) -> list[tuple[int, int]]:
 class Collisions:
     """Follows the joint placements in Pinocchio's `data`."""
 
-    def __init__(self, robot: Robot, model: pin.Model, data: pin.Data, stance: Array) -> None:
-        """Shapes that overlap in the configuration `stance` are nested by design, and are not watched."""
+    def __init__(self, robot: Robot, model: pin.Model, data: pin.Data, stance: Array, room: float) -> None:
+        """Two shapes with less than `room` between them in the configuration `stance` are built that close.
+
+        Their distance is scaled up, so that the stance has that room. If they all but touch, they are nested,
+        and are not watched.
+        """
         self._model, self._geometry = model, pin.GeometryModel()
         xml = ElementTree.fromstring(robot.model.text)
         floor = Solid(robot.urdf.root, "box", pose((0, 0, -_FLOOR_SIZE[2] / 2)), _FLOOR_SIZE)
@@ -57,11 +62,12 @@ class Collisions:
         self._placements = list(self._results.oMg)
         self._bodies = np.array([shape.parentJoint for shape in self._geometry.geometryObjects])[self._pairs]
         self._halves = np.array([solid.size / 2 for solid in solids])
-        self._watched = np.ones(len(self._pairs), dtype=bool)
-        self._data = model.createData()
+        self._data, self._factors = model.createData(), np.ones(len(self._pairs))
         pin.forwardKinematics(model, self._data, stance)
-        nested = [k for k in self._candidates(0.0, False, True) if self._distance(k).min_distance < 0]
-        self._watched[nested], self._data = False, data
+        gaps = {k: self._distance(k).min_distance / room for k in self._candidates(room, False, True)}
+        for pair, gap in gaps.items():
+            self._factors[pair] = 0 if gap < _NESTED else max(1 / gap, 1)
+        self._data = data
 
     def _distance(self, pair: int) -> "pin.DistanceResult":
         return pin.computeDistance(self._geometry, self._results, pair)
@@ -74,13 +80,14 @@ class Collisions:
         overlaps = np.abs(np.swapaxes(axes, 2, 3) @ axes[:, ::-1])
         apart = np.abs((transforms[:, :1, None, :3, 3] - transforms[:, 1:, None, :3, 3]) @ axes)[:, :, 0]
         gaps = (apart - halves - (overlaps @ halves[:, ::-1, :, None])[..., 0]).max(axis=(1, 2))
-        asked = (self._watched | nested) & (floor | (self._bodies[:, 1] > 0))
+        asked = ((self._factors > 0) | nested) & (floor | (self._bodies[:, 1] > 0))
         return np.flatnonzero((gaps < within) & asked).tolist()
 
-    def near(self, within: float, floor: bool, nested: bool) -> tuple[Array, Array, Array]:
-        """For each pair nearer than `within`: its distance, its nearest points (2, 3), and their joints."""
+    def near(self, within: float, floor: bool, nested: bool) -> tuple[Array, Array, Array, Array]:
+        """For each pair nearer than `within`: its distance, nearest points (2, 3), joints and factor."""
         results = {pair: self._distance(pair) for pair in self._candidates(within, floor, nested)}
         near = {pair: result for pair, result in results.items() if result.min_distance < within}
         ends = np.array([(result.getNearestPoint1(), result.getNearestPoint2()) for result in near.values()])
         distances = np.array([result.min_distance for result in near.values()])
-        return distances, ends.reshape(-1, 2, 3), self._bodies[list(near)]
+        factors = np.ones(len(near)) if nested else self._factors[list(near)]
+        return distances, ends.reshape(-1, 2, 3), self._bodies[list(near)], factors

@@ -19,6 +19,8 @@ from imitation_ros.robot.model import joint_of
 
 ROOT = 7  # numbers of a configuration before the joint angles
 TWIST = 6  # numbers of a velocity before the joint rates
+ROOM = 0.04  # leg lengths between body parts: about what zeros and sag move a foot by
+_QUICK_LEG = 0.25  # m. A pendulum's time goes with the root of its length; below this, servos set the pace.
 
 
 def rotation_vector(rotation: Array) -> Array:
@@ -39,6 +41,7 @@ class Kinematics:
         soles: (2, 3) centres of the left and right tread.
         sole_rotations: (2, 3, 3).
         masses: (1 + joints,) kilograms of the root link and of the link that each joint moves.
+        time_scale: How many times longer than a small robot it takes to sway or to shift its weight.
     """
 
     def __init__(
@@ -86,6 +89,7 @@ class Kinematics:
         self._site_placements = [self._data.oMi[body] for body in self._site_bodies]
         self.stance = self.standing(robot.stance)
         self.leg_length = float(np.linalg.norm(np.diff(self.points[:3], axis=0), axis=1).sum())
+        self.time_scale = max(np.sqrt(self.leg_length / _QUICK_LEG), 1.0)
 
     def update(self, configuration: Array) -> None:
         """Move to `configuration`."""
@@ -187,7 +191,9 @@ class Kinematics:
 
     @cached_property
     def _collisions(self) -> Collisions:
-        return Collisions(self.robot, self._model, self._data, self.stance[self._order])
+        return Collisions(
+            self.robot, self._model, self._data, self.stance[self._order], ROOM * self.leg_length
+        )
 
     def clearances(self, within: float, floor: bool = False, nested: bool = False) -> tuple[Array, Array]:
         """Distances (n,) below `within` between body parts, negative in overlap, and their Jacobians.
@@ -195,7 +201,9 @@ class Kinematics:
         With `floor`, also those from z = 0 to every part but the feet. With `nested`, also those
         between shapes that overlap in the stance.
         """
-        distances, ends, bodies = self._collisions.near(within, floor, nested)
+        distances, ends, bodies, factors = self._collisions.near(within, floor, nested)
         normals = (ends[:, 1] - ends[:, 0]) / np.where(np.abs(distances) < 1e-9, 1.0, distances)[:, None]
         jacobians = self._point_jacobians(ends.reshape(-1, 3), bodies.ravel().tolist())
-        return distances, (normals[:, None] @ (jacobians[1::2] - jacobians[::2]))[:, 0]
+        return factors * distances, factors[:, None] * (
+            normals[:, None] @ (jacobians[1::2] - jacobians[::2])
+        )[:, 0]

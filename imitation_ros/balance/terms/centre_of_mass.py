@@ -10,7 +10,7 @@ from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import turned_flat
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
 
-CENTRE = 30.0  # per leg length. As stiff as the ZMP's bound, so that the planned lean is the one played.
+CENTRE = 10.0  # per sole width. As stiff as the ZMP's bound, so that the planned lean is the one played.
 
 
 def centre_of_mass(at: Linearisation, offsets: Array) -> Iterator[Term]:
@@ -19,4 +19,4 @@ def centre_of_mass(at: Linearisation, offsets: Array) -> Iterator[Term]:
     middle, facing = body.support(at.targets.shares)
     jacobians = at.momentum_maps[:, :2] / at.kinematics.mass - at.support_jacobians
     errors = body.centres[:, :2] - middle - turned_flat(offsets, facing)
-    yield weighted(errors, jacobians, CENTRE / at.leg)
+    yield weighted(errors, jacobians, CENTRE / at.robot.feet[0].size.min())

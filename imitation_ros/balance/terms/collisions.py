@@ -6,9 +6,9 @@ import numpy as np
 
 from imitation_ros.balance.banded import Term
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
+from imitation_ros.robot.kinematics import ROOM
 
 APART = 25.0  # per leg length, one-sided. Stiff enough that imitation uses up the gap and no more.
-GAP = 0.04  # leg lengths: about what zeros and sag move a foot by, which must not land on the other
 NEAR = 0.09  # leg lengths within which a pair is linearised
 _MOST_PAIRS = 12  # at a knot, the nearest first
 
@@ -22,6 +22,6 @@ def collisions(at: Linearisation) -> Iterator[Term]:
         at.kinematics.update(configuration)
         distances, rates = at.kinematics.clearances(NEAR * at.leg, floor=True)
         nearest = distances.argsort()[:_MOST_PAIRS]
-        values[knot, : len(nearest)] = GAP * at.leg - distances[nearest]
+        values[knot, : len(nearest)] = ROOM * at.leg - distances[nearest]
         jacobians[knot, : len(nearest)] = -rates[nearest][:, at.columns]
     yield weighted(values, jacobians, APART / at.leg, True)

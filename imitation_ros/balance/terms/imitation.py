@@ -38,4 +38,4 @@ def imitation(at: Linearisation, wanted: Array) -> Iterator[Term]:
     # A sole that is still turning as it lands strikes the floor with an edge.
     ups = at.body.sole_rotations[..., 2]
     rates = of_acceleration(-skew(ups) @ at.sole_jacobians[:, :, 3:])
-    yield weighted(np.diff(ups, 2, axis=0) / KNOT_S**2, rates, LEVEL_SMOOTHNESS)
+    yield weighted(np.diff(ups, 2, axis=0) / KNOT_S**2, rates, LEVEL_SMOOTHNESS * at.kinematics.time_scale**2)

@@ -1,7 +1,8 @@
 """Smoothness: the joints and the soles accelerate little.
 
 The weights are small, so that they remove jitter from knot to knot and leave the teacher's movement. With
-imitation they act as a low-pass filter whose corner is at 1/sqrt(weight) rad/s.
+imitation they act as a low-pass filter whose corner is at 1/sqrt(weight) rad/s. A large robot's corner is
+lower by its time scale, since the same acceleration of a joint shakes it more.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,10 @@ SOLE_SMOOTHNESS = 0.003  # per leg length/s^2. A little more, since an abrupt sw
 
 def smoothness(at: Linearisation, angles: Array, soles: Array) -> Iterator[Term]:
     """Penalise the accelerations of `angles` (knots, len(at.joints)) and `soles` (knots, 2, 3)."""
-    weight = JOINT_SMOOTHNESS / KNOT_S**2
+    slowness = at.kinematics.time_scale**2
+    weight = JOINT_SMOOTHNESS * slowness / KNOT_S**2
     yield Term(weight * np.diff(angles, 2, axis=0), weight * np.kron([1, -2, 1], at.angle_jacobian))
     accelerations = np.diff(soles, 2, axis=0) / KNOT_S**2
-    yield weighted(accelerations, of_acceleration(at.sole_jacobians[:, :, :3]), SOLE_SMOOTHNESS / at.leg)
+    yield weighted(
+        accelerations, of_acceleration(at.sole_jacobians[:, :, :3]), SOLE_SMOOTHNESS * slowness / at.leg
+    )

@@ -4,15 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from imitation_ros.arrays import unit
+from imitation_ros.arrays import Array, unit
 from imitation_ros.balance.banded import Term
+from imitation_ros.balance.targets import Targets
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
 from imitation_ros.body import POINTS
 from imitation_ros.mocap.human import heading, pair
 
-HEADING = 0.3  # per radian. Weak, since the hips turn only as far as planted feet allow.
+# Per radian. Weak where the teacher only twists, since planted feet would fight it; stronger in a turn.
+HEADING, TURNING = 0.3, 1.0
+_TURNS = np.radians([45, 90])  # the ranges of heading between which the one gives way to the other
 STRIDE = 2.0  # per leg length that a step falls short. With more the trunk lunges; with less, steps shrink.
 ORIGIN = 10.0  # per radian and leg length, at one knot. It only fixes the world frame; nothing opposes it.
+
+
+def heading_errors(points: Array, targets: Targets) -> Array:
+    """(knots,) radians by which a robot's `points` (knots, 14, 3) face further left than the teacher."""
+    errors = np.unwrap(heading(points)) - targets.headings
+    return errors - 2 * np.pi * np.round(errors[np.isfinite(targets.teacher_times).argmax()] / (2 * np.pi))
 
 
 def travel(at: Linearisation) -> Iterator[Term]:
@@ -28,8 +37,10 @@ def travel(at: Linearisation) -> Iterator[Term]:
     turning = -ahead[:, None] @ (rates[:, 0] - rates[:, 1])
     imitating = np.isfinite(targets.teacher_times)[:, None]
     origin = (np.arange(len(hips)) == imitating.argmax())[:, None]
-    off_course = np.angle(np.exp(1j * (heading(body.points) - targets.headings)))[:, None]
-    yield weighted(off_course, turning, HEADING * imitating * np.cos(off_course / 2) ** 2 + ORIGIN * origin)
+    off_course = heading_errors(body.points, targets)[:, None]
+    weight = np.interp(np.ptp(targets.headings), _TURNS, [HEADING, TURNING])
+    # Beyond a radian the pull stops growing, so that a turn that cannot be made does not wring the legs.
+    yield weighted(off_course, turning, weight * imitating / (1 + off_course**2) ** 0.25 + ORIGIN * origin)
     yield weighted(hips.mean(axis=1), rates.mean(axis=1), ORIGIN / at.leg * origin)
 
     along = unit(targets.strides)[:, None]
