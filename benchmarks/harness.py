@@ -16,6 +16,7 @@ from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.clip import load_motion
+from imitation_ros.retarget.reach import Reach
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
@@ -58,6 +59,7 @@ class Task:
         self.teacher = human = teacher.motion
         angles = retarget(self.robot, human.points, human.rate, retargeter).angles
         self.reference = make_reference(self.kinematics, human, angles, prior)
+        self.reach = Reach(self.kinematics, human)
         self.space = ActionSpace.through(self.reference, human.times, teacher.latent)
         self._payloads, self.specimen = parse_payloads(self.robot, case["payload"]), 0
         self.simulator = Simulator(self.robot, self._payloads)

@@ -48,22 +48,9 @@ def _given(options: Mapping[str, Any]) -> dict[str, Any]:
     return given
 
 
-def learn(clip: str | Path | None = None, robot: str | Path | None = None, **options: Any) -> RunFolder:
-    """Learn a motion in simulation, as `imitate learn` does, and return the run whether it learned or not.
-
-    Its `summary["success"]` tells which, and `motion()` is the accepted motion. The lines that the command
-    prints go to the logger `imitation_ros`, at the level INFO.
-
-    Args:
-        clip: A capture file. A run that is resumed, or that starts `from_` another, needs none.
-        robot: The name of a robot that ships, or a YAML description. By default the HOAP-2.
-        **options: Those of `imitate learn` that need no ROS, such as `start`, `end`, `out`, `seed`, `trials`
-            and `experience`. `--from` is `from_`, and `payload` may be kilograms by joint name.
-
-    Raises:
-        InputError: A file or an option cannot be used.
-    """
-    values = resolved(_given({"clip": clip, "robot": robot, **options}))
+def train(options: Mapping[str, Any]) -> Path:
+    """What `learn` does, less the report. Returns the run's folder."""
+    values = resolved(_given(options))
     if values["backend"] != "sim":
         raise InputError(f"{values['out']} was made on a physical robot; resume it with `imitate learn`")
     described, tuning = load_robot(values["robot"]), read_tuning(values["params"], private_namespace(""))
@@ -74,7 +61,7 @@ def learn(clip: str | Path | None = None, robot: str | Path | None = None, **opt
         known = {"robot": values["robot"], **tuning.get(node, {}), **nodes[node]}
         return kind(**{f.name: known[f.name] for f in fields(kind) if f.name in known})  # type: ignore[arg-type]
 
-    teacher = load_teacher(settings(TeacherSettings, "mocap"), settings(ClipOptions, "mocap"))
+    teacher = load_teacher(settings(TeacherSettings, "mocap"), settings(ClipOptions, "mocap"), _say)
     reference = load_reference(settings(ReferenceSettings, "retarget"), teacher, _say)
     space = ActionSpace.through(reference.trajectory, teacher.motion.times, teacher.latent)
     learner = LocalLearner(
@@ -91,5 +78,24 @@ def learn(clip: str | Path | None = None, robot: str | Path | None = None, **opt
         training = Training(run, coach, values, teacher, reference, learner, _say)
         with closing(training.folder):
             training.run(play, partial(rehearse, described, coach.flawed))
-    report_or_folder(training.folder.path, _say)
-    return RunFolder(training.folder.path)
+    return training.folder.path
+
+
+def learn(clip: str | Path | None = None, robot: str | Path | None = None, **options: Any) -> RunFolder:
+    """Learn a motion in simulation, as `imitate learn` does, and return the run whether it learned or not.
+
+    Its `summary["success"]` tells which, and `motion()` is the accepted motion. The lines that the command
+    prints go to the logger `imitation_ros`, at the level INFO.
+
+    Args:
+        clip: A capture file. A run that is resumed, or that starts `from_` another, needs none.
+        robot: The name of a robot that ships, or a YAML description. By default the HOAP-2.
+        **options: Those of `imitate learn` that need no ROS, such as `start`, `end`, `out`, `seed`, `trials`
+            and `experience`. `--from` is `from_`, and `payload` may be kilograms by joint name.
+
+    Raises:
+        InputError: A file or an option cannot be used.
+    """
+    path = train({"clip": clip, "robot": robot, **options})
+    report_or_folder(path, _say)
+    return RunFolder(path)

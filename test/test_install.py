@@ -13,9 +13,14 @@ from made_runs import make_run
 
 ROOT = Path(__file__).resolve().parents[1]
 SHIPPED = ("imitation_ros", "config", "launch", "urdf", "resource")
-KEYS = {"PIL": "python3-pil", "pybullet": "python3-pybullet-pip", "rosbags": "python3-rosbags-pip"}
+KEYS = {
+    "trimesh": "python3-trimesh-pip",
+    "PIL": "python3-pil",
+    "pybullet": "python3-pybullet-pip",
+    "rosbags": "python3-rosbags-pip",
+}
 WITHOUT_A_KEY = {"c3d", "daqp", "dynamixel_sdk"}
-OPTIONAL = {"mocap4r2_msgs"}
+OPTIONAL = {"mocap4r2_msgs", "distributed"}
 
 
 def files(folder):

@@ -25,7 +25,7 @@ USES = {
     "hardware": {"control", "robot", "sim"},
     "imitation": {"balance", "learning", "mocap", "retarget", "robot"},
     "runs": {"balance", "imitation", "mocap", "retarget", "robot"},
-    "playback": {"hardware", "robot", "runs", "sim"},
+    "playback": {"balance", "hardware", "imitation", "robot", "runs", "sim"},
     "scene": {"balance", "mocap", "robot"},
     "report": {"balance", "imitation", "mocap", "retarget", "robot", "runs", "scene"},
 }
@@ -44,6 +44,7 @@ def imports(folder):
 def test_every_sub_package_has_a_place():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {
         *USES,
+        "batch",
         "bringup",
         "nodes",
         "commands",

@@ -1,4 +1,4 @@
-# Joint centres found in video, under OpenPose's names. They include our own: lhip, lknee and so on.
+# Joint centres found in video, under OpenPose's names.
 version: 1
 title: video keypoints (Pose2Sim, OpenPose)
 sides: [L, R]

@@ -1,6 +1,7 @@
 """Gauss-Newton over a whole trajectory. Footsteps, heading and weight shifts all come out of it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -40,27 +41,26 @@ def first_guess(kinematics: Kinematics, targets: Targets) -> Array:
     return guess
 
 
-def optimise(kinematics: Kinematics, targets: Targets, guess: Array, objective: Objective) -> Array:
+def optimise(
+    kinematics: Kinematics, targets: Targets, guess: Array, objective: Objective, solved: bool = False
+) -> Array:
     """Configurations (knots, 7 + joints) that minimise `objective`, starting from `guess`.
 
     Whatever the objective, they begin and end in the stance, keep the contacts, stay within the joints'
-    range and speed, and do not intersect.
+    range and speed, and do not intersect. If `guess` was `solved` for another objective, what it conceded to
+    that one is left as it is; taking that back would unbalance it.
     """
     robot = kinematics.robot
     columns = np.r_[:TWIST, TWIST + np.concatenate(list(robot.segments.values()))]
     configurations, steps = guess, np.zeros((len(guess), TWIST + len(robot.joints)))
-    settled = 0.0
+    settled, conceded = float(solved), list[Array]()
     for iteration in range(_MOST_ITERATIONS):
         at = Linearisation(TrajectoryKinematics(kinematics, configurations, KNOT_S), targets, columns)
-        terms = [
-            *ends(at),
-            *servos(at),
-            *couplings(at),
-            *feet(at, settled),
-            *landings(at),
-            *collisions(at),
-            *objective(at),
-        ]
+        terms = [*ends(at), *servos(at), *couplings(at), *feet(at, settled), *landings(at), *collisions(at)]
+        if solved:
+            conceded = conceded or [np.maximum(t.values, 0) if t.one_sided else t.values for t in terms]
+            terms = [replace(t, values=t.values - before) for t, before in zip(terms, conceded, strict=True)]
+        terms += objective(at)
         # Growing damping ends the chatter of contact points and active constraints.
         damping = _DAMPING * _DAMPING_GROWTH ** max(iteration - _FREE_ITERATIONS, 0)
         step = minimise(terms, len(guess), np.full(len(columns), damping))

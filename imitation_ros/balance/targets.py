@@ -56,7 +56,8 @@ class Targets:
         for first, end in spans(left == 0.5):
             before, after = left[max(first - 1, 0)], left[min(end, len(left) - 1)]
             shift = min(SHIFT_S / KNOT_S, (end - first - 1) / 2)
-            corners = [first - 1e-6, first + shift, end - 1 - shift, end - 1 + 1e-6]
+            unloaded = min(0.5, shift / 3) - 1e-6  # a foot's curve leaves the floor half a knot early
+            corners = [first + unloaded, first + shift, end - 1 - shift, end - 1 - unloaded]
             left[first:end] = np.interp(np.arange(first, end), corners, [before, 0.5, 0.5, after])
         return np.c_[left, 1 - left]
 

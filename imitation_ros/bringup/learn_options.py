@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 _MOST_FLAWED = 100
 _MOCAP = ("mocap",)
-CLIP = Option("clip", "", "the capture: C3D, TRC, Nexus CSV, BVH or AMC", _MOCAP)
+CLIP = Option("clip", "", "the capture: C3D, TRC, CSV, TSV, BVH, AMC, NPZ or NPY", _MOCAP)
 CLIP_OPTIONS = (
     Option("subject", "", "the person, in a file with several", _MOCAP, metavar="NAME"),
     Option("static", "", "a calibration trial with the same markers", _MOCAP, metavar="FILE"),
     Option("asf", "", "an AMC file's skeleton (default: beside it)", _MOCAP, metavar="FILE"),
-    Option("rate", 0.0, "an AMC file's rate (default: 120)", _MOCAP, metavar="HZ"),
+    Option("rate", 0.0, "the rate of an AMC (default: 120) or NumPy file", _MOCAP, metavar="HZ"),
     Option("names", "", "your own map of marker or joint names", _MOCAP, metavar="YAML"),
 )
 WINDOW_OPTIONS = (

@@ -15,6 +15,7 @@ MIRROR_OPTIONS = (
     Option("model", "", "a GPCCA model from `imitate calibrate` (default: the general one)", metavar="FILE"),
     Option("experience", "", "use the feedback that a run found for this robot", metavar="RUN"),
     Option("topic", "", "where a capture system's markers come (default: /markers)", metavar="NAME"),
+    Option("labels", "", "names for markers that come by index: a capture, or one a line", metavar="FILE"),
     *WINDOW_OPTIONS,
     *(option for option in CLIP_OPTIONS if option.name != "static"),
     *(option for option in BACKEND_OPTIONS if option.name != "realtime"),
@@ -29,11 +30,12 @@ def mirror_graph(given: Mapping[str, Any]) -> Graph:
         **person,
         "model": values["model"],
         "experience": values["experience"],
+        "labels": values["labels"],
         "once": bool(values["clip"]),
     }
     if values["clip"]:
-        if values["topic"]:
-            raise InputError("give a clip or a topic, not both")
+        if values["topic"] or values["labels"]:
+            raise InputError("give a clip or a topic, not both; --labels is for a topic")
         window = window_of(values)
         clip = {name: values[name] for name in ("clip", "asf", "rate")}
         nodes = [NodeSpec("mirror", parameters), NodeSpec("clip", clip | window | person)]

@@ -14,7 +14,9 @@ VIEWER_OPTIONS = (
     Option("rviz", False, "watch in rviz2; the simulator then runs in real time"),
     Option("record", False, "write the topics to a rosbag2 (MCAP): in the run folder, or else in runs/"),
 )
-_OWN_TF = (("/tf", "tf"), ("/tf_static", "tf_static"))  # so that two runs never share a tree of frames
+# Two runs never share a tree of frames. The clock is the samples', so that a bag that starts again resets it.
+_OWN_TOPICS = (("/tf", "tf"), ("/tf_static", "tf_static"), ("/clock", "scene/clock"))
+_SAMPLES_TIME: dict[str, Value] = {"use_sim_time": True}
 _TF_HZ = 100.0  # above the rate of the samples, so that robot_state_publisher drops none
 
 
@@ -51,12 +53,13 @@ def displays(robot: "Robot", remappings: tuple[tuple[str, str], ...] = ()) -> li
     description: dict[str, Value] = {
         "robot_description": displayed_urdf(robot),
         "publish_frequency": _TF_HZ,
+        **_SAMPLES_TIME,
     }
     publisher, layout = "robot_state_publisher", ("-d", str(share_path("config", "imitate.rviz")))
     return [
         NodeSpec("display", {"robot": str(robot.path)}, remappings=remappings, essential=False),
-        NodeSpec(publisher, description, publisher, publisher, remappings=_OWN_TF, essential=False),
-        NodeSpec("rviz2", {}, "rviz2", "rviz2", layout, _OWN_TF, essential=False),
+        NodeSpec(publisher, description, publisher, publisher, remappings=_OWN_TOPICS, essential=False),
+        NodeSpec("rviz2", _SAMPLES_TIME, "rviz2", "rviz2", layout, _OWN_TOPICS, essential=False),
     ]
 
 

@@ -1,43 +1,69 @@
-"""Learn a list of clips and windows on all cores.
+"""Learn a whole folder of clips, or a list of clips and windows, on all cores or on a cluster.
 
-LIST is a CSV file with a `clip` column. It may also have `name`, and any option of `imitate learn` that says
-what to learn or how (start, end, payload, seed, prior...). A failure does not stop the rest, and the same
-command again goes on where it left off.
+Each clip below a FOLDER is split into the windows that a robot can do. Each window gets 3 trials and no flawed
+replays unless you say otherwise, and is exported. A LIST is a CSV file with a `clip` column. It may also have
+`name`, and any option that says what to learn or how (start, end, payload, seed, prior...).
+A failure does not stop the rest, and the same command again goes on where it left off.
 
 examples:
-  imitate batch motions.csv --out runs/all
+  imitate batch ~/amass --robot g1.yaml --out runs/amass
+  imitate batch ~/amass --robot g1.yaml --out runs/amass --cluster tcp://head:8786
   imitate batch motions.csv --clips ~/mocap --jobs 4 --prior copy
 
-Exit status: 0 all learned, 1 some not, 2 the list cannot be read.
+Exit status: 0 all learned, 1 some not, 2 bad input.
 """
 
 import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
-from imitation_ros.bringup.batch import ROW_OPTIONS, Batch, read_jobs, table
+from imitation_ros.batch.engines import Engine, on_cluster, on_cores
+from imitation_ros.batch.lists import ROW_OPTIONS, common_options, learn_list
 from imitation_ros.bringup.options import Option, add_options, given_options, option_values
+from imitation_ros.errors import InputError
+from imitation_ros.runs.layout import EXPORT_FORMATS
 
+_SHORTEST_S = 3.0
 _OPTIONS = (
-    Option("out", "", "the folder of the runs (default: in runs/, named after the list)", metavar="FOLDER"),
+    Option("out", "", "the folder of the runs (default: in runs/, named after the input)", metavar="FOLDER"),
+    Option("clips", "", "the folder that a list's paths start from (default: the list's)", metavar="FOLDER"),
+    Option("longest", 30.0, "a folder's windows are cut to at most this many seconds", metavar="S"),
     Option(
-        "clips", "", "the folder that the list's paths start from (default: the list's)", metavar="FOLDER"
+        "format", "", "of the exports (default: tracker for a folder, none for a list)", (), EXPORT_FORMATS
     ),
-    Option("jobs", 0, "runs at once (default: one a core)", metavar="N"),
+    Option("jobs", 0, "clips at once on this machine (default: one a core)", metavar="N"),
+    Option("cluster", "", "a Dask scheduler whose workers share these folders", metavar="ADDRESS"),
 )
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add the command's arguments."""
-    parser.add_argument("list", type=Path, metavar="LIST", help="the CSV file")
+    parser.add_argument("source", type=Path, metavar="FOLDER_OR_LIST", help="a tree of clips, or a CSV file")
     add_options(parser, (*_OPTIONS, *ROW_OPTIONS))
 
 
 def run(args: Namespace) -> int:
-    """Learn each row, then print the table and write it as batch.csv."""
-    values = option_values(args, _OPTIONS)
-    jobs = read_jobs(args.list, Path(values["clips"] or args.list.parent), given_options(args, ROW_OPTIONS))
-    batch = Batch(Path(values["out"] or Path("runs", args.list.stem)), args.list)
-    results = batch.learn(jobs, values["jobs"] or os.cpu_count() or 1)
-    print(f"\n{table(results)}\nOpen {batch.write(results)}")
-    return 0 if all(result["learned"] == "yes" for result in results) else 1
+    """Learn all, then print the table and write it as batch.csv."""
+    from imitation_ros.batch.library import learn_library
+    from imitation_ros.imitation.teacher import LONGEST_S
+
+    values, source = option_values(args, _OPTIONS), args.source
+    out, common = Path(values["out"] or Path("runs", source.resolve().stem)), given_options(args, ROW_OPTIONS)
+    engine: Engine = partial(on_cores, jobs=values["jobs"] or os.cpu_count() or 1)
+    if values["cluster"]:
+        engine = partial(on_cluster, address=values["cluster"], folder=out)
+    if not source.is_dir():
+        clips = Path(values["clips"] or source.parent)
+        return int(not learn_list(source, clips, out, common_options(common), values["format"], engine))
+    if {"start", "end"} & set(common) or values["clips"]:
+        raise InputError(
+            "--start, --end and --clips are for a list; a folder's windows are found in its clips"
+        )
+    if not _SHORTEST_S <= values["longest"] <= LONGEST_S:
+        raise InputError(f"longest must be from {_SHORTEST_S:g} to {LONGEST_S:g} s")
+    return int(
+        not learn_library(
+            source, out, common_options(common), values["longest"], values["format"] or "tracker", engine
+        )
+    )

@@ -1,42 +1,51 @@
-"""Write an accepted run as the motion file that the vendor's `sendseq` plays.
+"""Write an accepted run as a file for an RL tracker, or for the HOAP-2's `sendseq`.
+
+A tracker's file is what BeyondMimic and mjlab read: at 30 Hz and with no header, the root's x, y and z, its
+quaternion x, y, z and w, and the joints in radians.
 
 examples:
-  imitate export runs/stand --out stand.csv
+  imitate export runs/squat --format tracker --out squat.csv
+  imitate export runs/stand --format hoap --out stand.csv
 """
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.outputs import replacing, require_output
-from imitation_ros.runs.layout import stored_files
+from imitation_ros.errors import InputError
+from imitation_ros.outputs import require_output
+from imitation_ros.runs.layout import EXPORT_FORMATS, stored_files
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
     parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder of `imitate learn`")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the file to write")
-    parser.add_argument("--format", default="hoap", choices=["hoap"], help="27 fields a row (the default)")
-    parser.add_argument("--calibration", default="", metavar="YAML", help="your robot's own pulse factors")
+    parser.add_argument("--format", choices=EXPORT_FORMATS, help="(default: hoap for a HOAP-2, else tracker)")
+    parser.add_argument("--calibration", default="", metavar="YAML", help="your HOAP-2's own pulse factors")
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
 
 def run(args: Namespace) -> int:
     """Write the file."""
-    from imitation_ros.hardware.hoap2.calibration import calibration_file, load_calibration
-    from imitation_ros.hardware.hoap2.vendor_file import VendorFile
+    from imitation_ros.hardware.hoap2.calibration import calibration_file
+    from imitation_ros.playback.export import TRACKER_HZ, export, tracker_joints
     from imitation_ros.playback.open_loop import open_loop_verdict
     from imitation_ros.robot.payloads import describe_payloads
     from imitation_ros.runs.folder import RunFolder
 
     folder = RunFolder(args.folder)
-    motion = folder.motion()
-    rows = VendorFile.of(load_calibration(folder.robot(), args.calibration).encoders, motion)
-    inputs = [*stored_files(args.folder), calibration_file(args.calibration)]
-    require_output(args.out, args.overwrite, inputs)
-    with replacing(args.out) as partial:
-        partial.write_text(rows.text(), encoding="ascii", newline="\n")
-    print(f"wrote {args.out}: {len(rows.counts)} rows of 1 ms, beginning at the stance")
-    print(open_loop_verdict(folder, motion))
+    motion, robot = folder.motion(), folder.robot()
+    format_name = args.format or ("hoap" if robot.motor_counts else "tracker")
+    if args.calibration and format_name != "hoap":
+        raise InputError("--calibration is for --format hoap")
+    require_output(args.out, args.overwrite, [*stored_files(args.folder), calibration_file(args.calibration)])
+    rows = export(folder, format_name, args.out, args.calibration)
+    if format_name == "hoap":
+        print(f"wrote {args.out}: {rows} rows of 1 ms, beginning at the stance")
+        print(open_loop_verdict(folder, motion))
+    else:
+        print(f"wrote {args.out}: {rows} rows at {TRACKER_HZ} Hz, from the stance and back to it")
+        print(f"Its columns are the pose of {robot.base}, then {', '.join(tracker_joints(robot))}.")
     if payloads := folder.payloads():
         print(
             f"It was learned with a load of {describe_payloads(payloads)}. Without that the robot may fall."

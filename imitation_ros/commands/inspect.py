@@ -5,7 +5,8 @@ examples:
   imitate inspect walk.trc --static standing.trc
   imitate inspect walk.c3d --start 1 --end 4 --points joints.csv
 
-Reads C3D, TRC, Vicon Nexus CSV, BVH and ASF/AMC. Times are seconds from the first stored frame.
+Reads C3D, TRC, the tables of Nexus, Motive and Qualisys, BVH, ASF/AMC, and SMPL or joints in NumPy files.
+Times are seconds from the first stored frame.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -39,6 +39,21 @@ def carried(body: TrajectoryKinematics, shares: Array, joint_offsets: Array) -> 
     return turned_flat(momenta / body.kinematics.mass, -body.support(shares)[1])
 
 
+def performed(kinematics: Kinematics, base: Trajectory, joint_offsets: Array, leans: Array) -> Trajectory:
+    """`base` with an attempt's `joint_offsets` and `leans`, within the solver's constraints."""
+    if not (joint_offsets.any() or leans.any()):
+        return base
+    body, shares = TrajectoryKinematics(kinematics, base.configurations, KNOT_S), base.targets.shares
+    centres = body.from_support(body.centres, shares) + carried(body, shares, joint_offsets) + leans
+
+    def objective(at: Linearisation) -> Iterator[Term]:
+        yield from (*nearness(at, body, joint_offsets), *centre_of_mass(at, centres), *torques(at))
+
+    return Trajectory(
+        base.targets, optimise(kinematics, base.targets, base.configurations, objective, solved=True)
+    )
+
+
 def unchanged(kinematics: Kinematics, base: Trajectory, kind: str = "reference") -> Attempt:
     """The attempt that plays `base` as it is."""
     offsets, leans = np.zeros_like(base.targets.postures), np.zeros((len(base.configurations), LEANS))
@@ -89,15 +104,7 @@ class ActionSpace:
 
         Its commands are for `specimen`, whose masses `kinematics` has.
         """
-        actions, shares = actions * envelope(len(actions)), base.targets.shares
+        actions = actions * envelope(len(actions))
         joint_offsets, leans = actions[:, : self.latents] @ self.directions, actions[:, self.latents :]
-        body = TrajectoryKinematics(kinematics, base.configurations, KNOT_S)
-        centres = body.from_support(body.centres, shares) + carried(body, shares, joint_offsets) + leans
-
-        def objective(at: Linearisation) -> Iterator[Term]:
-            yield from (*nearness(at, body, joint_offsets), *centre_of_mass(at, centres), *torques(at))
-
-        played = Trajectory(base.targets, optimise(kinematics, base.targets, base.configurations, objective))
-        return Attempt(
-            kind, base, joint_offsets, leans, variances, played.planned_motion(kinematics.robot, specimen)
-        )
+        motion = performed(kinematics, base, joint_offsets, leans).planned_motion(kinematics.robot, specimen)
+        return Attempt(kind, base, joint_offsets, leans, variances, motion)

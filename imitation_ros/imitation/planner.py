@@ -92,10 +92,12 @@ def _hard_part(kinematics: Kinematics, request: Request) -> Array:
     return (targets.times > request.trouble_s - early) & (targets.times < request.trouble_s + late)
 
 
-def _at_knots(actions: Array, base: Trajectory) -> Array:
+def _at_knots(actions: Array, base: Trajectory, time_scale: float) -> Array:
     """`actions`, one for each step, smoothed and with a row for each knot of `base`."""
     knots = np.arange(len(base.configurations))
-    return gaussian_filter1d(resample(knots, knots[::STEP_KNOTS], actions), _QUICKEST_S / KNOT_S, axis=0)
+    return gaussian_filter1d(
+        resample(knots, knots[::STEP_KNOTS], actions), _QUICKEST_S * time_scale**2 / KNOT_S, axis=0
+    )
 
 
 class Planner:
@@ -124,7 +126,7 @@ class Planner:
                 model, actions, zmp, support, np.random.default_rng([self._settings.seed, number])
             )
             variances = _NO_ROWS
-        actions = _at_knots(actions, base)
+        actions = _at_knots(actions, base, kinematics.time_scale)
         if request.mode == "gentle":
             actions[:, -1] += weight_shifts(kinematics, len(actions), tried=number > 1)
         attempt = self._space.realise(kinematics, base, actions, kind, variances, specimen)

@@ -47,7 +47,7 @@ def weight_shifts(kinematics: Kinematics, knots: int, tried: bool) -> Array:
     reach = share * np.linalg.norm(kinematics.soles[0] - kinematics.soles[1]) / 2
     corners = np.array([0, 0.08, 0.25, 0.37, 0.63, 0.75, 0.92, 1]) * knots
     sides = np.interp(np.arange(knots), corners, [0, 0, 1, 1, -1, -1, 0, 0])
-    return reach * gaussian_filter1d(sides, knots_in(_EASING_S))
+    return reach * gaussian_filter1d(sides, knots_in(_EASING_S * kinematics.time_scale))
 
 
 def shortened(trajectory: Trajectory, trouble_s: float) -> Trajectory:

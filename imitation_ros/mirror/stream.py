@@ -10,13 +10,11 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.body import POINTS
 from imitation_ros.mirror.watcher import Frame
-from imitation_ros.mocap.centres import joint_centres
 from imitation_ros.mocap.clip import NO_OPTIONS, ClipOptions, open_clip
-from imitation_ros.mocap.floor import find_unit, find_up
-from imitation_ros.mocap.formats import read_capture
-from imitation_ros.mocap.human import leg_length
+from imitation_ros.mocap.formats import SUFFIXES, read_capture
 from imitation_ros.mocap.live import LivePose
-from imitation_ros.text import about
+from imitation_ros.mocap.naming import MAX_MAP_BYTES
+from imitation_ros.text import about, read_lines, require_file
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Stream:
 def open_stream(
     path: str | Path, start: float | None = None, end: float | None = None, options: ClipOptions = NO_OPTIONS
 ) -> Stream:
-    """A window of a clip: its markers, or its skeleton's joint centres, neither smoothed nor mended.
+    """A window of a clip: its markers, or its skeleton's joint centres, not smoothed.
 
     Only the unit and the vertical come from the whole file, as a capture system's do from its calibration.
 
@@ -48,13 +46,18 @@ def open_stream(
     with about(path):
         start, end = clip.checked(start, end)
         frames = slice(round(start * subject.rate), math.floor(end * subject.rate + 1e-6) + 1)
-        if subject.labels:
+        if subject.unsmoothed is None:
             LivePose(subject.labels, options.subject, options.names)
             return Stream(tuple(subject.labels), subject.markers[frames], subject.rate)
-        capture = read_capture(Path(path), options.asf, options.rate)
-    points = joint_centres({role: capture.positions[:, column] for role, column in clip.body.roles.items()})
-    points = points * find_unit(leg_length(points), is_skeleton=True)[1]
-    to_z_up = find_up(points, capture.usual_up)[1]
     # A rest pose that a converter has added was never captured.
-    points = np.where(subject.certainty[..., None] < 1, np.nan, points @ to_z_up.T)
+    points = np.where(subject.certainty[..., None] < 1, np.nan, subject.unsmoothed)
     return Stream(POINTS, points[frames], subject.rate)
+
+
+def read_labels(path: str | Path) -> tuple[str, ...]:
+    """Marker names in a capture system's order: a capture's own, or a text file's lines. Raises InputError."""
+    with about(path):
+        if Path(path).suffix.lower() in SUFFIXES:
+            return read_capture(Path(path)).names
+        require_file(Path(path), MAX_MAP_BYTES)
+        return tuple(text.strip() for _, text in read_lines(Path(path)))

@@ -26,8 +26,9 @@ class Capture:
         names: One for each point.
         positions: (frames, points, 3), NaN where a point is hidden.
         is_skeleton: Whether the points are the joints of an animated skeleton, and not measured markers.
-        usual_up: The axis (0, 1 or 2) that is vertical in most files of this format.
+        usual_up: The axis (0, 1 or 2) that is vertical in most files of this format, if it has one.
         unit: The unit of length that the file claims, if any.
+        parents: Of a skeleton whose file gives its tree: the column of each joint's, which is earlier, or -1.
     """
 
     format: str
@@ -35,8 +36,9 @@ class Capture:
     names: tuple[str, ...]
     positions: Array
     is_skeleton: bool
-    usual_up: int
+    usual_up: int | None = None
     unit: str = ""
+    parents: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         if not MIN_RATE <= self.rate <= MAX_RATE:

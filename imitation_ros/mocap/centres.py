@@ -22,6 +22,7 @@ SHOULDER_DROP = 0.05  # m below the acromion's marker
 HIP_PER_DEPTH = np.array([-0.24, 0.0, 0.0])
 HIP_PER_WIDTH = np.array([[0.0, 0.33, -0.30], [0.0, -0.33, -0.30]])
 HIP_CONSTANT = np.array([[-0.0099, 0.0073, -0.0109], [-0.0099, -0.0073, -0.0109]])  # m
+FOOT = (0.165, 0.06)  # leg lengths from the ankle to the toe: forward and down
 STRAIGHT = 0.3  # the sine of the bend below which a limb's plane says less than its usual hinge axis
 
 
@@ -91,6 +92,17 @@ def _hips(landmarks: Mapping[str, Array], scale: float) -> Array:
         )
         offsets = HIP_PER_DEPTH * depth + HIP_PER_WIDTH * width + HIP_CONSTANT
     return origin[..., None, :] + rotate(rotation[..., None, :, :], offsets)
+
+
+def guessed_toes(landmarks: Mapping[str, Array], up: Array) -> dict[str, Array]:
+    """Toes for keypoints that have none: on feet that are level, and point as the hips and knees do."""
+    hip, knee, ankle = (first_of(landmarks, part) for part in PARTS[:3])
+    left = hinge_axis(knee - hip, ankle - knee, np.broadcast_to(across(hip)[..., None, :], hip.shape))
+    leg = np.linalg.norm(knee - hip, axis=-1, keepdims=True) + np.linalg.norm(
+        ankle - knee, axis=-1, keepdims=True
+    )
+    toes = ankle + leg * (FOOT[0] * unit(cross(left, up)) - FOOT[1] * up)
+    return {side + "toe": toes[..., index, :] for index, side in enumerate(SIDES)}
 
 
 def _joint(landmarks: Mapping[str, Array], part: str) -> tuple[Array, Array]:

@@ -1,21 +1,31 @@
 """From a capture file to a `HumanMotion`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from imitation_ros.arrays import Array, resample
+from imitation_ros.arrays import Array, resample, unit
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.anatomy import body_in_tree
 from imitation_ros.mocap.capture import Capture
+from imitation_ros.mocap.centres import first_of, guessed_toes
 from imitation_ros.mocap.contacts import find_contacts
 from imitation_ros.mocap.floor import Floor, find_floor
 from imitation_ros.mocap.formats import read_capture
 from imitation_ros.mocap.formats.acclaim import skeletons_beside
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.mocap.marked import from_markers
-from imitation_ros.mocap.naming import Body, find_body, missing_joints
+from imitation_ros.mocap.naming import (
+    SOURCES,
+    Body,
+    UnknownNames,
+    find_body,
+    lacks_only_toes,
+    missing_joints,
+    require_full_body,
+)
 from imitation_ros.mocap.subject import Subject, from_skeleton
 from imitation_ros.text import about
 
@@ -32,7 +42,7 @@ class ClipOptions:
         subject: The label prefix of the person wanted, in a file with several.
         static: The path of a calibration trial of the same person and markers.
         asf: The path of an AMC file's skeleton.
-        rate: An AMC file's frames a second.
+        rate: The frames a second of an AMC or NumPy file.
         names: The path of a naming map to use in place of those that ship.
     """
 
@@ -118,7 +128,7 @@ def open_clip(path: str | Path, options: ClipOptions = NO_OPTIONS) -> Clip:
     """Read a file and find the person, the vertical and the floor in it. Raises InputError with the cause."""
     with about(path):
         capture = read_capture(Path(path), options.asf, options.rate)
-        body = find_body(capture.names, options.subject, options.names)
+        capture, body = _with_toes(capture, _body(capture, options))
         subject = _subject(capture, body, options)
         present = np.flatnonzero(subject.present)
         frames = slice(int(present[0]), int(present[-1]) + 1)
@@ -127,6 +137,33 @@ def open_clip(path: str | Path, options: ClipOptions = NO_OPTIONS) -> Clip:
                 f"it is too short: {len(present)} frames have a body in them, less than {MIN_WINDOW_S} s"
             )
         return Clip(capture.format, body, subject, find_floor(subject.points[frames], capture.rate), frames)
+
+
+def _body(capture: Capture, options: ClipOptions) -> Body:
+    if not capture.parents or options.names:
+        return find_body(capture.names, options.subject, options.names)
+    try:
+        named = find_body(capture.names, options.subject)
+    except UnknownNames:
+        if found := body_in_tree(capture, None):
+            return found
+        raise
+    return body_in_tree(capture, named) or named
+
+
+def _with_toes(capture: Capture, body: Body) -> tuple[Capture, Body]:
+    """With two nameless points for toes, if it lacks only those. The body's usual axis stands for up."""
+    if not lacks_only_toes(body.roles):
+        return capture, body
+    landmarks = {role: capture.positions[:, column] for role, column in body.roles.items()}
+    axes = (first_of(landmarks, *SOURCES["shoulder"]) - first_of(landmarks, "ankle")).sum(axis=1)
+    toes = guessed_toes(landmarks, unit(np.nansum(unit(axes), axis=0)))
+    positions = np.concatenate([capture.positions, np.stack(list(toes.values()), axis=1)], axis=1)
+    roles = body.roles | {role: len(capture.names) + index for index, role in enumerate(toes)}
+    return (
+        replace(capture, names=(*capture.names, "", ""), positions=positions),
+        replace(body, title=f"{body.title}, with toes guessed", roles=roles),
+    )
 
 
 def _subject(capture: Capture, body: Body, options: ClipOptions) -> Subject:
@@ -146,13 +183,10 @@ def _subject(capture: Capture, body: Body, options: ClipOptions) -> Subject:
 
 
 def _require_joints(body: Body, capture: Capture) -> None:
-    missing = missing_joints(body.roles)
-    if missing:
-        tracked = all(joint.endswith(("knee", "ankle")) for joint in missing) and not capture.is_skeleton
-        advice = "; if a calibration trial has them, name it with --static" if tracked else ""
-        raise InputError(
-            f"no full body: read as {body.title}, it has no points for {', '.join(missing)}{advice}"
-        )
+    tracked = all(joint.endswith(("knee", "ankle")) for joint in missing_joints(body.roles))
+    require_full_body(
+        body, "if a calibration trial has them, name it with --static" * (tracked and not capture.is_skeleton)
+    )
 
 
 def load_motion(
@@ -161,7 +195,7 @@ def load_motion(
     """The motion in a capture file, at the file's rate. Markers are fitted only around the window.
 
     Args:
-        path: A C3D, TRC, Nexus CSV, BVH or AMC file.
+        path: A capture, in any of the formats that docs/capture.md lists.
         start: Seconds from the first stored frame; the motion's frame 0. By default, where the body appears.
         end: Likewise; the motion reaches at least this far. By default, where the body is last seen.
         options: What the file does not say.

@@ -17,6 +17,8 @@ STEP_HEIGHT = 0.2  # by which the standing foot must leave its usual height for 
 HEAD_DOWN = -0.95  # the trunk's vertical part; a deep forward fold stays above it
 MIN_CERTAINTY = 0.4  # the mean over the joints, below which there is no body to follow
 CLEARANCE_S = 0.25  # between a suggested window and an obstacle: a jump begins before the feet leave
+GLITCH_S, GLITCH_MARGIN_S = 0.5, 0.1  # from an end, within which an obstacle is a glitch; and cut beyond it
+GLITCH_SPEED = 12.0  # leg lengths a second, on average over the joints
 MIN_SUGGESTED_S = 1.0
 MAX_SPANS_NAMED = 4
 FLIGHT = "flight"
@@ -64,6 +66,28 @@ def feasible_windows(motion: HumanMotion) -> list[tuple[float, float]]:
         if end - start >= MIN_SUGGESTED_S or (clear.all() and end > start):
             windows.append((abs(float(start)), float(end)))
     return windows
+
+
+def without_end_glitches(motion: HumanMotion, first: bool, last: bool) -> tuple[HumanMotion, list[str]]:
+    """`motion` without a brief obstacle at its `first` or `last` end, and a line for each cut.
+
+    An estimate from video often goes astray there, for want of frames on both sides.
+    """
+    speeds = np.linalg.norm(np.diff(motion.points, axis=0), axis=-1).mean(axis=1) * motion.rate
+    jumps = np.convolve(speeds > GLITCH_SPEED * motion.leg_length, [1, 1]) > 0
+    found, count = obstacles(motion) | {"a jump in the capture": jumps}, len(motion.points)
+    reach, margin = round(GLITCH_S * motion.rate), round(GLITCH_MARGIN_S * motion.rate)
+    cuts, notes = [0, 0], []
+    for end, order in enumerate((1, -1)):
+        causes = {what: np.flatnonzero(frames[::order][: 2 * reach]) for what, frames in found.items()}
+        what, frames = max(causes.items(), key=lambda cause: cause[1].max(initial=-1))
+        if (first, last)[end] and len(frames) and frames[-1] < reach and count > 4 * (frames[-1] + margin):
+            cuts[end] = int(frames[-1]) + 1 + margin
+            notes.append(
+                f"Trimmed the {('first', 'last')[end]} {cuts[end] / motion.rate:.2f} s of the clip, "
+                f"which has a glitch there: {what}."
+            )
+    return motion.part(cuts[0], count - cuts[1]), notes
 
 
 def require_feasible(motion: HumanMotion, start_s: float | None = None) -> None:

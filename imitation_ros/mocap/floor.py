@@ -8,6 +8,7 @@ from imitation_ros.arrays import Array, unit
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.centres import USUAL_LEG
 from imitation_ros.mocap.contacts import ANKLE_HEIGHT, TOE_HEIGHT, feet_of, planted_heights, resting
+from imitation_ros.mocap.gravity import find_vertical, to_vertical
 from imitation_ros.mocap.human import pair
 from imitation_ros.mocap.rotations import frame_from
 
@@ -19,6 +20,7 @@ UNITS = {
     "inch": 0.0254,
     "1/0.45 inch": 0.0254 / 0.45,
 }  # in metres
+SURE_LEG_RANGE = (0.72, 1.0)  # m: a skeleton may have any scale, so only an adult's leg shows a unit
 LEG_RANGE = (0.4, 1.2)  # m: from a small child to a very tall adult
 ON_ZERO = (-0.05, 0.15)  # m: where the lowest joint is when the floor is at zero
 MAX_SLOPE = np.radians(6)  # steeper ground is a ramp or stairs, not a calibration error
@@ -60,15 +62,18 @@ def find_unit(leg_length: float, is_skeleton: bool, claimed: str = "") -> tuple[
         raise InputError("no full body: its legs have no length")
     units = UNITS if is_skeleton else {name: UNITS[name] for name in ("m", "cm", "mm", "inch")}
     likeliest = min(units, key=lambda name: abs(np.log(leg_length * units[name] / USUAL_LEG)))
-    for name in (claimed.lower(), likeliest):
-        if LEG_RANGE[0] < leg_length * units.get(name, 0) < LEG_RANGE[1]:
+    for name, (least, most) in (
+        (claimed.lower(), LEG_RANGE),
+        (likeliest, SURE_LEG_RANGE if is_skeleton else LEG_RANGE),
+    ):
+        if least < leg_length * units.get(name, 0) < most:
             return name, units[name]
     if is_skeleton:
         return "unknown (scaled to an adult)", USUAL_LEG / leg_length
     raise InputError(f"no full body: legs {leg_length:.4g} long are not human in {', '.join(units)}")
 
 
-def find_up(points: Array, usual: int) -> tuple[str, Array]:
+def find_up(points: Array, usual: int | None) -> tuple[str, Array]:
     """The vertical's name ("+y") and a rotation (3, 3) that turns it to z, from joint centres in metres.
 
     It is the axis along which the body mostly stands, unless the body lies on the zero plane of the
@@ -83,7 +88,11 @@ def find_up(points: Array, usual: int) -> tuple[str, Array]:
         lowest = heights.min(axis=1)
         return bool(((lowest > ON_ZERO[0]) & (lowest < ON_ZERO[1])).mean() > 0.8)
 
-    if rests_on_zero(points[..., usual]) and not rests_on_zero(sign * points[..., axis]):
+    if (
+        usual is not None
+        and rests_on_zero(points[..., usual])
+        and not rests_on_zero(sign * points[..., axis])
+    ):
         axis, sign = usual, 1
     up, left = sign * np.eye(3)[axis], np.eye(3)[(axis + 2) % 3]
     return f"{'+' if sign > 0 else '-'}{'xyz'[axis]}", frame_from(up, left).T
@@ -91,15 +100,15 @@ def find_up(points: Array, usual: int) -> tuple[str, Array]:
 
 def find_floor(points: Array, rate: float) -> Floor:
     """The plane on which the feet come to rest, from joint centres (frames, 14, 3) in metres, z up."""
-    feet = feet_of(points)
-    rests = resting(points, rate)
+    upright = find_vertical(points, rate)
+    feet, rests = feet_of(points) @ upright.T, resting(points @ upright.T, rate)
     gradient = _gradient(feet, rests) if rests.any() else np.zeros(2)
     if np.linalg.norm(gradient) > np.tan(MAX_SLOPE):
         gradient = np.zeros(2)
-    rotation = frame_from(np.array([*-gradient, 1.0]), np.array([0.0, 1.0, 0.0])).T
+    rotation = to_vertical(np.r_[-gradient, 1.0])
     planted = planted_heights(feet @ rotation.T, rests)
     height = float((planted - [ANKLE_HEIGHT, TOE_HEIGHT]).mean(axis=0).min())
-    return Floor(rotation, height, planted - height)
+    return Floor(rotation @ upright, height, planted - height)
 
 
 def _gradient(feet: Array, rests: Array) -> Array:

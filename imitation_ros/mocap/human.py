@@ -71,3 +71,11 @@ class HumanMotion:
     def leg_length(self) -> float:
         """Thigh plus shank, in metres."""
         return leg_length(self.points)
+
+    def part(self, first: int, end: int) -> "HumanMotion":
+        """The frames from `first` up to, and not including, `end`."""
+        kept = slice(first, end)
+        return HumanMotion(
+            self.rate, self.points[kept], self.contacts[kept], self.certainty[kept], self.markers[kept],
+            self.start + first / self.rate,
+        )  # fmt: skip

@@ -9,10 +9,10 @@ from imitation_ros.arrays import Array
 from imitation_ros.body import POINTS, SIDES
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import hide_lost
-from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
-from imitation_ros.mocap.human import BONES
+from imitation_ros.mocap.centres import USUAL_LEG, guessed_toes, joint_centres
+from imitation_ros.mocap.human import BONES, pair
 from imitation_ros.mocap.markers import Layout, visible
-from imitation_ros.mocap.naming import find_body, missing_joints
+from imitation_ros.mocap.naming import find_body, lacks_only_toes, missing_joints, require_full_body
 from imitation_ros.mocap.skeleton import PARENTS
 
 CERTAINTY_KEPT = 0.9  # of a lost point's certainty, from one frame to the next
@@ -37,13 +37,16 @@ class LivePose:
 
     def __init__(self, names: Sequence[str], subject: str = "", naming: str = "") -> None:
         body = find_body(names, subject, naming)
-        if missing := missing_joints(body.roles):
-            raise InputError(f"no full body: read as {body.title}, it has no points for {', '.join(missing)}")
+        self._toeless = lacks_only_toes(body.roles)
+        if not self._toeless:
+            require_full_body(body)
         self.title = body.title
         self._count = len(names)
         self._layout = layout = Layout.of(body)
         self._columns = [(body.roles | body.tracking)[key] for key in layout.keys]
         self._sources = layout.sources()
+        if self._toeless:
+            pair(self._sources, "toe")[:] = pair(self._sources, "ankle")
         own, parent = layout.segments[:, None], np.array(PARENTS)[layout.segments][:, None]
         self._detour = OTHER_SEGMENT_M * ((own != own.T).astype(float) + ((own != own.T) & (parent != own.T)))
         self._held = np.full((len(layout.keys), 3), np.nan)
@@ -78,8 +81,10 @@ class LivePose:
                 for key, ever in zip(self._layout.keys, known, strict=True)
                 if ever and key in landmarks
             }
-            if missing_joints(landmarks):
+            if missing_joints(landmarks) and not (self._toeless and lacks_only_toes(landmarks)):
                 return np.zeros((len(POINTS), 3)), np.zeros(len(POINTS))
+        if self._toeless:
+            landmarks |= guessed_toes(landmarks, np.array([0.0, 0.0, 1.0]))
         points = joint_centres(landmarks, self._scale)
         certainty = (self._sources * self._freshness).max(axis=1)
         if certainty.min() == 1:

@@ -7,10 +7,11 @@ import numpy as np
 from imitation_ros.arrays import Array, spans
 from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.anchoring import anchoring, is_pinned
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.centres import USUAL_LEG, joint_centres
 from imitation_ros.mocap.floor import find_unit, find_up
-from imitation_ros.mocap.human import leg_length
+from imitation_ros.mocap.human import leg_length, pair
 from imitation_ros.mocap.marker_ik import Model, calibrate, fit
 from imitation_ros.mocap.markers import Layout, bridge_gaps, fill_rigidly, sample, strays, visible
 from imitation_ros.mocap.naming import Body, missing_joints
@@ -45,7 +46,8 @@ class MarkedSubject(Subject):
     def fit(self, frames: slice) -> tuple[Array, Array]:
         """As `Subject.fit`, by marker IK."""
         rough = rough_placement(self.points[frames], self.layout.landmarks(self.whole[frames]))
-        points, misses = fit(self.model, self.whole[frames], self.trusted[frames], rough, self.rate)
+        markers = self.layout.untwisted(self.whole[frames], self.points[frames])
+        points, misses = fit(self.model, markers, self.trusted[frames], rough, self.rate)
         return points, np.where(self.trusted[frames], misses, np.nan)
 
 
@@ -84,26 +86,34 @@ def from_markers(capture: Capture, body: Body, static: MarkedSubject | None = No
 
     if static is None:
         model = calibrate(
-            layout.segments, whole[best], trusted[best], points[best], rough_placement(points[best], some)
+            layout.segments,
+            layout.untwisted(whole[best], points[best]),
+            trusted[best],
+            points[best],
+            rough_placement(points[best], some),
         )
     else:
         model = Model(static.model.bones, static.model.centres, layout.segments, static.model.offsets[usable])
     up, to_z_up = find_up(points[present], capture.usual_up)
-    return MarkedSubject(
+    points = points @ to_z_up.T
+    shifts = anchoring(points) if is_pinned(pair(points, "hip").mean(axis=1)) else np.zeros((1, 1, 3))
+    subject = MarkedSubject(
         rate=capture.rate,
         unit=unit,
         up=up,
-        points=points @ to_z_up.T,
+        points=points + shifts,
         present=present,
         certainty=_certainty(layout, trusted, visible(filled), capture.rate),
-        markers=measured @ to_z_up.T,
+        markers=measured @ to_z_up.T + shifts,
         labels=[label for label, use in zip(labels, usable, strict=True) if use],
         repairs=repairs,
         layout=layout,
-        whole=whole @ to_z_up.T,
+        whole=whole @ to_z_up.T + shifts,
         trusted=trusted,
         model=model,
     )
+    subject.note_anchoring(shifts)
+    return subject
 
 
 def _rough_leg(layout: Layout, markers: Array) -> float:

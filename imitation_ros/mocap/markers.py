@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, unit
 from imitation_ros.body import PARTS, SIDES
 from imitation_ros.mocap.filters import bridged
+from imitation_ros.mocap.human import pair
 from imitation_ros.mocap.naming import SOURCES, Body
 from imitation_ros.mocap.rotations import best_rotation, inverse, rotate
 from imitation_ros.mocap.skeleton import PARENTS, SEGMENTS, carrier
@@ -50,6 +51,22 @@ class Layout:
         carries = (self.segments[:, None] == np.array(PARENTS)[self.segments]) & (sides[:, None] == sides)
         hinged = at_joint[:, None] & carries
         return (self.segments[:, None] == self.segments) | hinged | hinged.T
+
+    def untwisted(self, markers: Array, centres: Array) -> Array:
+        """`markers` (frames, n, 3) with a forearm's moved onto its axis, by rough joint `centres`.
+
+        A forearm's skin turns by up to half a turn about that axis, which must not move the wrist.
+        """
+        moved, elbows = markers.copy(), pair(centres, "elbow")[:, :, None]
+        axes = unit(pair(centres, "wrist")[:, :, None] - elbows)
+        for index, side in enumerate(SIDES):
+            own, elbow, axis = (
+                self.segments == SEGMENTS.index(side + "forearm"),
+                elbows[:, index],
+                axes[:, index],
+            )
+            moved[:, own] = elbow + axis * ((markers[:, own] - elbow) * axis).sum(axis=-1, keepdims=True)
+        return moved
 
     def landmarks(self, markers: Array) -> dict[str, Array]:
         """The positions (..., 3) of those `markers` (..., n, 3) that have a role."""

@@ -45,6 +45,10 @@ SOURCES = {
 }
 
 
+class UnknownNames(InputError):
+    """No naming map knows a file's labels."""
+
+
 @dataclass(frozen=True)
 class NamingMap:
     """One convention. Every name is in the form that `plain` gives.
@@ -97,6 +101,22 @@ def missing_joints(roles: Collection[str]) -> list[str]:
     if not both("hip") and not any(backed):
         placed -= {"lhip", "rhip"}
     return [joint for joint in POINTS if joint not in placed]
+
+
+def lacks_only_toes(roles: Collection[str]) -> bool:
+    """Whether these are keypoints of the whole body but its feet, which `guessed_toes` can add."""
+    legs = all(side + part in roles for side in SIDES for part in PARTS[:3])
+    return legs and missing_joints(roles) == [side + "toe" for side in SIDES]
+
+
+def require_full_body(body: Body, advice: str = "") -> None:
+    """Raise InputError unless `body` has points for every joint. A map that knew few labels is not named."""
+    if missing := missing_joints(body.roles):
+        known = (
+            f"read as {body.title}, it has no" if len(missing) <= len(PARTS) else "no naming map knows its"
+        )
+        advice = advice or "if they are there under other names, describe them with --names"
+        raise InputError(f"no full body: {known} points for {', '.join(missing)}; {advice}")
 
 
 def plain(name: str) -> str:
@@ -194,7 +214,7 @@ def find_body(labels: Sequence[str], subject: str = "", names: str = "") -> Body
                 best[prefix] = body
     if not best:
         shown = ", ".join(repr(label[:30]) for label in labels[:4])
-        raise InputError(
+        raise UnknownNames(
             f"no full body: no naming map knows its {len(labels)} points ({shown}...); "
             "if they do cover a body, describe them with --names"
         )

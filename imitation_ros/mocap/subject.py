@@ -7,6 +7,7 @@ import numpy as np
 from imitation_ros.arrays import Array, unit
 from imitation_ros.body import PARTS, POINTS, SIDES
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.anchoring import anchoring, is_pinned
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.centres import across, joint_centres
 from imitation_ros.mocap.filters import smooth, without_spikes
@@ -43,6 +44,7 @@ class Subject:
         markers: (frames, markers, 3) as measured, NaN where hidden.
         labels: The file's name for each marker.
         repairs: What was mended, and (frames,) where.
+        unsmoothed: A skeleton's `points` as a live stream would give them.
     """
 
     rate: float
@@ -54,6 +56,12 @@ class Subject:
     markers: Array
     labels: list[str] = field(default_factory=list)
     repairs: dict[str, Array] = field(default_factory=dict)
+    unsmoothed: Array | None = None
+
+    def note_anchoring(self, shifts: Array) -> None:
+        """List it among the repairs, if `anchoring` moved the body by these `shifts`."""
+        if np.abs(shifts).max() > SETTLED_M:
+            self.repairs["the root never moved, so the body was stood on its lower foot"] = self.present
 
     def fit(self, frames: slice) -> tuple[Array, Array]:
         """Joint centres (frames, 14, 3), and the markers' misses (frames, n) in metres, NaN if hidden."""
@@ -79,9 +87,9 @@ def require_proportions(points: Array) -> None:
 
 
 def from_skeleton(capture: Capture, body: Body) -> Subject:
-    """The joints of a BVH or AMC file, without an added rest pose or glitches."""
+    """The joints of a skeleton, without an added rest pose or glitches."""
     points = joint_centres({role: capture.positions[:, column] for role, column in body.roles.items()})
-    unit_name, metres = find_unit(leg_length(points), is_skeleton=True)
+    unit_name, metres = find_unit(leg_length(points), is_skeleton=True, claimed=capture.unit)
     points = points * metres
     added = _added_frames(points)
     points[:added] = points[added]
@@ -91,7 +99,12 @@ def from_skeleton(capture: Capture, body: Body) -> Subject:
         points = _with_pelvis_turned(points, twist)
     require_handedness(points)
     up, to_z_up = find_up(points, capture.usual_up)
-    points = smooth(without_spikes(points @ to_z_up.T, capture.rate), SMOOTH_SIGMA_S * capture.rate)
+    points = points @ to_z_up.T
+    shifts = np.zeros((len(points), 1, 3))
+    if any(map(is_pinned, (metres * capture.positions[added:, 0], pair(points, "hip").mean(axis=1)))):
+        shifts = anchoring(points)
+    unsmoothed = points + shifts
+    points = smooth(without_spikes(unsmoothed, capture.rate), SMOOTH_SIGMA_S * capture.rate)
     frames = len(points)
     subject = Subject(
         capture.rate,
@@ -101,7 +114,9 @@ def from_skeleton(capture: Capture, body: Body) -> Subject:
         np.ones(frames, bool),
         np.ones((frames, len(POINTS))),
         points[:, :0],
+        unsmoothed=unsmoothed,
     )
+    subject.note_anchoring(shifts)
     if added:
         subject.certainty[:added] = ADDED_CERTAINTY
         subject.repairs["an added rest pose, replaced by the first real pose"] = np.arange(frames) < added

@@ -1,4 +1,4 @@
-"""Draws a run for rviz2: markers of the whole scene, and the transform of the floating base."""
+"""Draws a run for rviz2: markers of the whole scene, the floating base's transform, and a clock."""
 
 import time
 from functools import cached_property
@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import TransformStamped
+from rosgraph_msgs.msg import Clock
 from scipy.spatial.transform import Rotation
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -53,6 +54,7 @@ class DisplayNode(StackNode):
         self._ghost = draw.FigureMarkers("reference", figure, _GHOST, _SKIN)
         self._monitor = RunMonitor(self, self._kinematics)
         self._layers = {layer: self.create_publisher(MarkerArray, f"scene/{layer}", 1) for layer in LAYERS}
+        self._clock_topic = self.create_publisher(Clock, "scene/clock", 1)
         self._tf: Any = None
         if find_spec("tf2_msgs"):
             from tf2_msgs.msg import TFMessage
@@ -95,6 +97,8 @@ class DisplayNode(StackNode):
                 self._layers[layer].publish(MarkerArray(markers=markers()))
 
     def _broadcast(self, configuration: Array) -> None:
+        if self._monitor.stamp:
+            self._clock_topic.publish(Clock(clock=to_stamp(self._monitor.stamp)))
         if self._tf and self._monitor.stamp:
             base = TransformStamped(child_frame_id=self._kinematics.robot.urdf.root)
             base.header.frame_id, base.header.stamp = FIXED_FRAME, to_stamp(self._monitor.stamp)

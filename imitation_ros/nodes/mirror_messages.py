@@ -1,6 +1,6 @@
 """Frames of named points as ROS messages, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -62,14 +62,37 @@ def from_marker_array(serialized: bytes) -> tuple[Frame, Time]:
     return frame, Time(sec=sec, nanosec=nanosec)
 
 
-def from_mocap4r2(message: Any) -> tuple[Frame, Time]:
-    """The same for `mocap4r2_msgs/Markers`. Markers with an index and no name are left out."""
-    named = (marker for marker in message.markers if marker.marker_name)
-    frame = {m.marker_name: (m.translation.x, m.translation.y, m.translation.z) for m in named}
-    return frame, message.header.stamp
+class Mocap4r2Reader:
+    """Reads `mocap4r2_msgs/Markers` as its drivers send them.
+
+    Those of Qualisys and OptiTrack give indices, which `labels` name. Vicon's gives each subject's markers in
+    turn, with no prefix; if a name repeats, or `numbered` asks for it, the subjects become `1:`, `2:` and so on.
+    """
+
+    def __init__(self, labels: Sequence[str] = (), numbered: bool = False) -> None:
+        self._labels, self._numbered = dict(enumerate(labels)), numbered
+
+    def __call__(self, message: Any) -> tuple[Frame, Time]:
+        """The points and their stamp. Raises InputError if they have neither names nor labels."""
+        subjects: list[dict[str, tuple[float, float, float]]] = [{}]
+        for marker in message.markers:
+            if name := marker.marker_name or self._labels.get(marker.marker_index):
+                subjects += [{}] * (name in subjects[-1])
+                subjects[-1][name] = marker.translation.x, marker.translation.y, marker.translation.z
+        if message.markers and not subjects[0] and not self._labels:
+            raise InputError(
+                "the markers come with indices and no names; give --labels, with a capture from the same "
+                "system or a text file of the names in their order"
+            )
+        if len(subjects) == 1 and not self._numbered:
+            return subjects[0], message.header.stamp
+        frame = {f"{k}:{name}": at for k, own in enumerate(subjects, 1) for name, at in own.items()}
+        return frame, message.header.stamp
 
 
-def reader_of(type_name: str) -> tuple[type, Callable[[Any], tuple[Frame, Time]]]:
+def reader_of(
+    type_name: str, labels: Sequence[str] = (), subject: str = ""
+) -> tuple[type, Callable[[Any], tuple[Frame, Time]]]:
     """The message class of that name, and its reader, which takes a `MarkerArray` as bytes.
 
     Raises:
@@ -86,13 +109,14 @@ def reader_of(type_name: str) -> tuple[type, Callable[[Any], tuple[Frame, Time]]
         raise InputError(
             f"the markers come as {MOCAP4R2}; source a workspace that has that package"
         ) from error
-    return Markers, from_mocap4r2
+    return Markers, Mocap4r2Reader(labels, numbered=subject.isdecimal())
 
 
 class MarkerWriter:
     """Fills one `MarkerArray` again and again, since making its markers takes longer than a frame lasts."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
         self._message = MarkerArray(markers=[Marker(ns=name, type=Marker.SPHERE) for name in names])
         for marker in self._message.markers:
             marker.header.frame_id = CAPTURE_FRAME

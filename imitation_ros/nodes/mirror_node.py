@@ -18,11 +18,13 @@ from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError
 from imitation_ros.mirror.controller import LONGEST_STEP_S, Mirror
+from imitation_ros.mirror.stream import read_labels
 from imitation_ros.mirror.watcher import Frame
+from imitation_ros.mocap.capture import hide_lost
 from imitation_ros.nodes.backend import RobotSettings
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_trajectory
-from imitation_ros.nodes.mirror_messages import reader_of
+from imitation_ros.nodes.mirror_messages import MarkerWriter, reader_of
 from imitation_ros.nodes.process import StackNode, request_realtime_priority, run_node
 from imitation_ros.playback.live_feedback import live_feedback
 from imitation_ros.retarget.model_file import load_model
@@ -45,6 +47,7 @@ class MirrorSettings:
     experience: str = ""
     subject: str = ""
     names: str = ""
+    labels: str = ""
     once: bool = False
 
 
@@ -65,6 +68,8 @@ class MirrorNode(StackNode):
         )
         self._feedback = live_feedback(robot, settings.experience)
         self._mirror = Mirror(model, settings.subject, settings.names)
+        self._labels = read_labels(settings.labels) if settings.labels else ()
+        self._echo, self._echoed = self.create_publisher(MarkerArray, "mirror/markers", 1), MarkerWriter(())
         self._topic, self._trial = self.resolve_topic_name("markers"), f"mirror#{secrets.token_hex(3)}"
         self._encoders: Array = np.zeros(0)
         self._encoders_at = self._commanded_at = self._first_frame_at = np.inf
@@ -85,7 +90,15 @@ class MirrorNode(StackNode):
         certainty = JointState(name=SEGMENTS, position=doubles(self._mirror.certainty))
         certainty.header.stamp = stamp
         self._certainty.publish(certainty)
+        if not isinstance(message, bytes) and self._echo.get_subscription_count():
+            self._publish_echo(frame, stamp)
         self._mirror.prepare()
+
+    def _publish_echo(self, frame: Frame, stamp: Time) -> None:
+        """Pass on a stream of another type as a `MarkerArray`, which the display and the recorder know."""
+        if tuple(frame) != self._echoed.names:
+            self._echoed = MarkerWriter(tuple(frame))
+        self._echo.publish(self._echoed.write(hide_lost(np.reshape([*frame.values()], (-1, 3))), stamp))
 
     def _command(self, now: float) -> None:
         self._began |= self._mirror.state == "following"
@@ -127,7 +140,7 @@ class MirrorNode(StackNode):
         self.say(f"listening for markers on {self._topic}")
         while not (publishers := self.get_publishers_info_by_topic(self._topic)):
             self.spin_once()
-        kind, read = reader_of(publishers[0].topic_type)
+        kind, read = reader_of(publishers[0].topic_type, self._labels, self._settings.subject)
         self._encoders = np.zeros(0)
         self.wait_for(lambda: len(self._encoders), "the encoders", PATIENCE_S)
         if np.abs(self._encoders - self._robot.stance).max() > _NEAR_STANCE:

@@ -13,7 +13,7 @@ class MocapNode(StackNode):
 
     def __init__(self) -> None:
         super().__init__("mocap")
-        teacher = load_teacher(self.settings(TeacherSettings), self.settings(ClipOptions))
+        teacher = load_teacher(self.settings(TeacherSettings), self.settings(ClipOptions), self.say)
         self.create_publisher(Float64MultiArray, "teacher/motion", LATCHED).publish(
             to_bundle(teacher.to_arrays())
         )

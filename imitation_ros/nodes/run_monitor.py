@@ -64,7 +64,8 @@ class RunMonitor:
         node.create_subscription(JointState, "foot_pressure", self._on_pressure, newest)
         node.create_subscription(Odometry, "odom", self._on_odometry, newest)
         node.create_subscription(JointState, "mirror/certainty", self._on_certainty, newest)
-        node.create_subscription(MarkerArray, "markers", self._on_capture, newest, raw=True)
+        for topic in ("markers", "mirror/markers", "recorded/markers"):
+            node.create_subscription(MarkerArray, topic, self._on_capture, newest, raw=True)
         node.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
         node.create_subscription(DiagnosticStatus, "coach/progress", self._on_progress, LATCHED)
         node.create_subscription(Float64MultiArray, "teacher/motion", self._on_teacher, LATCHED)

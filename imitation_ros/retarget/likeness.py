@@ -14,6 +14,7 @@ _ARMS = [k for k, limb in enumerate(LIMBS) if limb.endswith("arm")]
 _MOVES, _STIRS = 0.12, 0.04  # deviations of direction from which a pair of limbs, or the body, is moving
 _TRAVELS, _ROAMS = 0.6, 2.0  # leg lengths, from end to end and along the path
 _TURNS, _LEAST_TURN = np.radians([60, 120])  # from which a turn is judged, and the least that it is judged by
+_TWIST = np.radians(90)  # from side to side, that hips can make over planted feet
 _SWAY_FRAMES = 10  # over which the hips' sway from step to step is smoothed out of the path
 
 
@@ -49,6 +50,11 @@ def turning(points: Array) -> Array:
     """(frames,) radians by which the hips have turned to the left since the first frame."""
     headings = np.unwrap(heading(points))
     return headings - headings[0]
+
+
+def size_of_turn(headings: Array) -> float:
+    """Radians from the first of `headings` to the last or, if they turn back, by which they pass a twist."""
+    return float(max(abs(headings[-1] - headings[0]), np.ptp(headings) - _TWIST))
 
 
 def path_of(points: Array) -> Array:
@@ -87,5 +93,5 @@ def compare(robot: Array, teacher: Array) -> Likeness:
         arm_amplitude=float(arms),
         travel=_progress(paths[0, -1:], paths[1, -1:], _TRAVELS),
         path=_progress(moves[0], moves[1], _ROAMS),
-        turn=float(1 - off_course) if np.ptp(wanted) > _TURNS else np.nan,
+        turn=float(1 - off_course) if size_of_turn(wanted) > _TURNS else np.nan,
     )

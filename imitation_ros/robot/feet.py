@@ -11,6 +11,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.robot.entries import checked_numbers, checked_section, one_of
 
 FEET = ("left", "right")
+_OUTWARD = 0.4  # of the furthest pad's way from the middle, that each must come, lengthwise and across
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,9 @@ class Foot:
 
 def at_four_corners(pads: Array) -> bool:
     """Whether `pads` (n, 2) are four, one each at the front and the back of the left and the right."""
-    sides = np.sign(pads - pads.mean(axis=0))
-    return bool(len(pads) == len(np.unique(sides, axis=0)) == 4 and sides.all())
+    offsets = pads - pads.mean(axis=0)
+    outward = (np.abs(offsets) > _OUTWARD * np.abs(offsets).max(axis=0)).all()
+    return bool(len(pads) == len(np.unique(np.sign(offsets), axis=0)) == 4 and outward)
 
 
 def _foot(side: str, entry: Any, links: Sequence[str]) -> Foot:

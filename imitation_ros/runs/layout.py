@@ -10,6 +10,7 @@ TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
 ROBOT, URDF, MESHES, TRIALS = "robot.yaml", "robot.urdf", "robot_meshes", "trials"
 REPORT, ANIMATION, RECORDING = "report.html", "animation.gif", "recording"
 
+EXPORT_FORMATS = ("hoap", "tracker")
 _STORED = (MANIFEST, SUMMARY, TABLE, MOTION, UNSAFE_MOTION, TEACHER, REFERENCE, KNOWLEDGE, ROBOT, URDF)
 _OF_A_TRIAL = re.compile(r"\d{3,}(\.npz|_commands\.csv|_sensors\.csv)")
 _OF_A_BAG = re.compile(rf"({RECORDING}(-\d+)?)/(metadata\.yaml|\1\.mcap)")

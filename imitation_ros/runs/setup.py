@@ -7,6 +7,7 @@ from imitation_ros.balance.reference import make_reference
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.mocap.clip import ClipOptions, load_motion
+from imitation_ros.mocap.feasibility import without_end_glitches
 from imitation_ros.mocap.latent import PoseLatent
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
@@ -42,15 +43,19 @@ class ReferenceSettings:
     stored: str = ""
 
 
-def load_teacher(settings: TeacherSettings, options: ClipOptions) -> Teacher:
-    """The teacher of a run. Raises InputError."""
+def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[[str], None]) -> Teacher:
+    """The teacher of a run. `say` is told of any glitch that is trimmed. Raises InputError."""
     if settings.stored:
         motion = RunFolder(settings.stored).teacher().motion
         return Teacher(
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
     start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
-    motion = load_motion(settings.clip, start, end, options)
+    motion, notes = without_end_glitches(
+        load_motion(settings.clip, start, end, options), start is None, end is None
+    )
+    for note in notes:
+        say(note)
     with about(settings.clip):
         return Teacher.of(motion, settings.latent_dimensions)
 

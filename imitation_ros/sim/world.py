@@ -14,7 +14,7 @@ from imitation_ros.sim.flaws import draw_flaws
 from imitation_ros.sim.servos import RigidServos, SoftServos
 
 FRICTION = 0.5  # a hard sole on a smooth floor
-_SOLVER_ITERATIONS = 500  # at most. With PyBullet's 50, the light ankle of a heavy robot sags by degrees.
+_ITERATIONS, _SOLVED = (50, 500), 1e-4  # the fewest and most that the solver is allowed; and its residual
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,13 @@ class Variation:
 
 
 NOMINAL = Variation()
+
+
+def _solver_iterations(robot: Robot) -> int:
+    """A load passes slowly through a light link. With PyBullet's 50, a heavy robot's ankle sags by degrees."""
+    legs = [robot.urdf.joints[k].link for leg in ("left_leg", "right_leg") for k in robot.segments[leg]]
+    lightest = min(robot.model.bodies[link].mass for link in legs)
+    return int(np.clip(robot.model.mass / max(lightest, 1e-9), *_ITERATIONS))
 
 
 class World:
@@ -64,7 +71,11 @@ class World:
         bullet.changeDynamics(
             self._floor, -1, lateralFriction=self._variation.friction, physicsClientId=client
         )
-        bullet.setPhysicsEngineParameter(numSolverIterations=_SOLVER_ITERATIONS, physicsClientId=client)
+        bullet.setPhysicsEngineParameter(
+            numSolverIterations=_solver_iterations(robot),
+            solverResidualThreshold=_SOLVED,
+            physicsClientId=client,
+        )
         with NamedTemporaryFile("w", suffix=".urdf") as file, silenced():
             print(self._urdf, file=file, flush=True)
             flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_IGNORE_VISUAL_SHAPES

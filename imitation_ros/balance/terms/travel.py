@@ -10,10 +10,11 @@ from imitation_ros.balance.targets import Targets
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
 from imitation_ros.body import POINTS
 from imitation_ros.mocap.human import heading, pair
+from imitation_ros.retarget.likeness import size_of_turn
 
 # Per radian. Weak where the teacher only twists, since planted feet would fight it; stronger in a turn.
 HEADING, TURNING = 0.3, 1.0
-_TURNS = np.radians([45, 90])  # the ranges of heading between which the one gives way to the other
+_TURNS = np.radians([30, 60])  # the sizes of turn between which the one gives way to the other
 STRIDE = 2.0  # per leg length that a step falls short. With more the trunk lunges; with less, steps shrink.
 ORIGIN = 10.0  # per radian and leg length, at one knot. It only fixes the world frame; nothing opposes it.
 
@@ -38,14 +39,14 @@ def travel(at: Linearisation) -> Iterator[Term]:
     imitating = np.isfinite(targets.teacher_times)[:, None]
     origin = (np.arange(len(hips)) == imitating.argmax())[:, None]
     off_course = heading_errors(body.points, targets)[:, None]
-    weight = np.interp(np.ptp(targets.headings), _TURNS, [HEADING, TURNING])
+    weight = np.interp(size_of_turn(targets.headings), _TURNS, [HEADING, TURNING])
     # Beyond a radian the pull stops growing, so that a turn that cannot be made does not wring the legs.
     yield weighted(off_course, turning, weight * imitating / (1 + off_course**2) ** 0.25 + ORIGIN * origin)
     yield weighted(hips.mean(axis=1), rates.mean(axis=1), ORIGIN / at.leg * origin)
 
     along = unit(targets.strides)[:, None]
     lacking = along @ (targets.strides - (body.soles[:, 0] - body.soles[:, 1])[:, :2])[..., None]
-    weights = STRIDE / at.leg * np.cos(off_course / 2) ** 4
+    weights = STRIDE * at.kinematics.time_scale / at.leg * np.cos(off_course / 2) ** 4
     yield weighted(
         lacking[..., 0], along @ (at.sole_jacobians[:, 1, :2] - at.sole_jacobians[:, 0, :2]), weights, True
     )

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, skew
-from imitation_ros.balance.dynamics import UP, second_difference
+from imitation_ros.balance.dynamics import UP, TrajectoryKinematics, second_difference
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.identification.least_squares import robust_weights, smoothed, solve
 from imitation_ros.imitation.measurement import Measurement
@@ -25,12 +25,20 @@ _SMOOTHING_S = 0.2
 _INDEPENDENT = KNOT_S / 0.5  # the share of a knot's error that is its own
 
 
+def _imu_places(body: TrajectoryKinematics) -> Array:
+    kinematics, places = body.kinematics, []
+    for configuration in body.configurations:
+        kinematics.update(configuration)
+        places.append(kinematics.link_transforms([kinematics.robot.imu.link])[0, :3, 3])
+    return np.array(places)
+
+
 def alignment_rows(measured: Measurement) -> Array:
     """(rows, joints + 3 + 1) one trial's equations in the zeros and the mounting."""
     body, knots = measured.body, len(measured.shares)
     root = Rotation.from_quat(body.configurations[:, 3:ROOT]).as_matrix()
     felt = (root @ measured.acceleration[..., None])[..., 0]
-    expected = second_difference(body.configurations[:, :3], KNOT_S) + GRAVITY * UP
+    expected = second_difference(_imu_places(body), KNOT_S) + GRAVITY * UP
     # The rotation by which the root differs from leg odometry's, as factors of the unknowns and a value.
     turn = np.zeros((knots, 3, body.configurations.shape[1] - ROOT + 4))
     turn[:, :2, -4:-1], turn[:, :2, -1] = -root[:, :2], np.cross(UP, felt - expected)[:, :2] / GRAVITY

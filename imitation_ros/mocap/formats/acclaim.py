@@ -14,6 +14,7 @@ from imitation_ros.mocap.rotations import about_axis, rotate
 from imitation_ros.text import Line, read_lines, require_file
 
 DEFAULT_RATE = 120.0  # Hz
+_CMU_UNIT = "1/0.45 inch"
 FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 
 
@@ -62,7 +63,9 @@ def read_amc(path: Path, asf: str = "", rate: float = 0.0) -> Capture:
         ends[name] = start + rotate(parent_to_world, shift) + along
         pending += [(child, ends[name], bone_to_world, depth + 1) for child in bone.children]
     positions = np.stack(list(ends.values()), axis=1)
-    return Capture("ASF/AMC", rate or DEFAULT_RATE, tuple(ends), positions, True, usual_up=1)
+    above = {child: list(ends).index(name) for name in ends for child in bones[name].children}
+    parents = tuple(above.get(name, -1) for name in ends)
+    return Capture("ASF/AMC", rate or DEFAULT_RATE, tuple(ends), positions, True, 1, _CMU_UNIT, parents)
 
 
 def _euler(order: str, angles: Array) -> Array:

@@ -46,7 +46,8 @@ def read_bvh(path: Path) -> Capture:
     require_within_limits(len(rows), len(joints))
     values = numbers(rows, sum(len(joint.channels) for joint in joints))
     names = tuple(joint.name for joint in joints)
-    return Capture("BVH", _rate(frame_time), names, _positions(joints, values), True, usual_up=1)
+    parents = tuple(-1 if joint.parent is None else joint.parent for joint in joints)
+    return Capture("BVH", _rate(frame_time), names, _positions(joints, values), True, 1, parents=parents)
 
 
 def _rate(frame_time: float) -> float:
@@ -102,6 +103,13 @@ def _hierarchy(lines: list[Line]) -> list[_Joint]:
     return joints
 
 
+def _offset(joint: _Joint, moves: Array) -> Array:
+    """(frames, 3) from the parent. Most writers' position channels replace the OFFSET, and some add to it."""
+    replaced, bone = [axis + "position" in joint.channels for axis in "xyz"], np.linalg.norm(joint.offset)
+    adds = joint.parent is not None and np.median(np.linalg.norm(moves, axis=1)) < bone / 2
+    return moves + joint.offset if adds else np.where(replaced, moves, joint.offset)
+
+
 def _positions(joints: list[_Joint], values: Array) -> Array:
     positions = np.zeros((len(values), len(joints), 3))
     columns = iter(values.T)
@@ -111,13 +119,14 @@ def _positions(joints: list[_Joint], values: Array) -> Array:
             chain.popitem()
         parent_to_world = np.eye(3) if joint.parent is None else chain[joint.parent]
         joint_to_world = parent_to_world
-        offset = np.tile(joint.offset, (len(values), 1))
+        moves = np.zeros((len(values), 3))
         for channel in joint.channels:
             axis = "xyz".index(channel[0])
             if channel.endswith("position"):
-                offset[:, axis] = next(columns)
+                moves[:, axis] = next(columns)
             else:
                 joint_to_world = joint_to_world @ about_axis(axis, np.radians(next(columns)))
+        offset = _offset(joint, moves)
         chain[index] = joint_to_world
         origin = 0.0 if joint.parent is None else positions[:, joint.parent]
         positions[:, index] = origin + rotate(parent_to_world, offset)

@@ -1,26 +1,27 @@
-"""Marker tables with three columns a marker: TRC, and the CSV of Vicon Nexus in its old and new layout."""
+"""Marker tables with three columns a marker: TRC, and the exports of Nexus, Motive and Qualisys."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.capture import Capture, hide_lost, require_within_limits
+from imitation_ros.mocap.capture import Capture, require_within_limits
 from imitation_ros.mocap.formats.numbers import number
+from imitation_ros.mocap.formats.rows import LOST, find_title, is_data, read_rows, title_of
 from imitation_ros.tables import cells_of, separator_of
 from imitation_ros.text import Line, read_lines
 
-LOST = ("", "nan", "na", "n/a", "#n/a", "null")
 FRAME_HEADS = ("frame", "field #")
 NEXUS_SECTIONS = ("devices", "events", "joints", "model outputs", "segments", "analog", "force plates")
+_MOTIVE_KINDS = ("marker", "bone marker", "bone")
+_MOTIVE_UNITS = {"meters": "m", "centimeters": "cm", "millimeters": "mm"}
+_ROWS_COUNTED = 200
 
 
 def read_trc(path: Path) -> Capture:
     """The named markers. Columns beyond them hold unlabelled points, and are left out."""
     lines = read_lines(path)
-    top = _find(lines, "datarate")
+    top = find_title(lines, "datarate")
     if top is None:
         raise InputError("it is not a TRC file: it has no DataRate line")
     if len(lines) < top + 5:
@@ -30,91 +31,104 @@ def read_trc(path: Path) -> Capture:
     settings = {key.lower(): value for key, value in zip(keys, values, strict=False)}
     rate, frames = (number(settings.get(key, ""), lines[top + 1][0]) for key in ("datarate", "numframes"))
     names = [label for label in labels[2:] if label]
-    rows = lines[top + 3 + (not _is_data(lines[top + 3])) :]
+    rows = lines[top + 3 + (not is_data(lines[top + 3])) :]
     require_within_limits(max(int(frames), len(rows)), len(names))
     if len(rows) < frames:
         raise InputError(f"the file is cut short: it has {len(rows)} of its {frames:g} frames")
-    positions = _positions(rows, separator, 2 + 3 * np.arange(len(names)))
+    positions, rate = read_rows(rows, separator, 2 + 3 * np.arange(len(names)), rate, leading=2)
     return Capture("TRC", rate, tuple(names), positions, False, usual_up=1, unit=settings.get("units", ""))
 
 
-def read_nexus(path: Path) -> Capture:
-    """The Trajectories section."""
-    lines = read_lines(path)
-    top = _find(lines, "trajectories")
-    if top is None:
-        others = [name.title() for name in NEXUS_SECTIONS if _find(lines, name) is not None]
-        if others:
-            raise InputError(
-                f"it holds no trajectories, only {', '.join(others)}; export Trajectories from Nexus"
-            )
-        raise InputError(
-            "it holds no trajectories: a CSV needs the Trajectories section of a Vicon Nexus export"
-        )
-    heads = (at for at in range(top + 3, len(lines) - 2) if _title(lines[at]) in FRAME_HEADS)
+def _begins_xyz(axes: list[str], at: int) -> bool:
+    return [axis.lower() for axis in axes[at : at + 3]] == ["x", "y", "z"]
+
+
+def _nexus(lines: list[Line], top: int) -> Capture:
+    """The Trajectories section, in the old or the new layout."""
+    heads = (at for at in range(top + 3, len(lines) - 2) if title_of(lines[at]) in FRAME_HEADS)
     head = next(heads, None)
     if head is None:
         raise InputError("it holds no trajectories: it is cut short, or has no row that begins with Frame")
     separator = separator_of(lines[head][1])
     rate, labels, axes, units = (cells_of(line, separator) for line in lines[head - 2 : head + 2])
-    axes = [axis.lower() for axis in axes]
-    columns = [at for at, label in enumerate(labels) if label and axes[at : at + 3] == ["x", "y", "z"]]
+    columns = [at for at, label in enumerate(labels) if label and _begins_xyz(axes, at)]
     if not columns:
         raise InputError(
             f"it holds no trajectories: in line {lines[head][0]}, no X, Y, Z has a name above it"
         )
-    first = head + 1 + (not _is_data(lines[head + 1]))
-    last = next((at for at in range(first, len(lines)) if _title(lines[at]) in NEXUS_SECTIONS), len(lines))
-    positions = _positions(lines[first:last], separator, np.array(columns))
+    first = head + 1 + (not is_data(lines[head + 1]))
+    last = next((at for at in range(first, len(lines)) if title_of(lines[at]) in NEXUS_SECTIONS), len(lines))
+    stated = number(rate[0], lines[head - 2][0])
+    positions, per_second = read_rows(lines[first:last], separator, np.array(columns), stated, leading=1)
     names = tuple(labels[at] for at in columns)
     unit = "".join(units[columns[0] :][:1]) if first > head + 1 else ""
-    return Capture("Nexus CSV", number(rate[0], lines[head - 2][0]), names, positions, False, 2, unit)
+    return Capture("Nexus CSV", per_second, names, positions, False, 2, unit)
 
 
-def _title(line: Line) -> str:
-    """The first cell, in lower case, whatever the separator."""
-    return line[1][:40].replace("\t", ",").replace(";", ",").partition(",")[0].strip(' "').lower()
+def _motive(lines: list[Line], top: int) -> Capture:
+    """Measured markers before those that Motive has solved for. Bones serve only if there is neither."""
+    separator = separator_of(lines[top][1])
+    cells = cells_of(lines[top], separator)
+    settings = {key.lower(): value for key, value in zip(cells[::2], cells[1::2], strict=False)}
+    head = find_title(lines, "frame")
+    if head is None or head < top + 4:
+        raise InputError("it holds no trajectories: it is cut short, or has no row that begins with Frame")
+    kinds, labels, *_, quantities, axes = (cells_of(line, separator) for line in lines[top + 1 : head + 1])
+    found: dict[str, dict[str, int]] = {kind: {} for kind in _MOTIVE_KINDS}
+    for at, (kind, label, quantity) in enumerate(zip(kinds, labels, quantities, strict=False)):
+        if kind.lower() in found and quantity.lower() == "position" and _begins_xyz(axes, at):
+            found[kind.lower()].setdefault(label, at)
+    columns = found["bone marker"] | found["marker"]
+    if not any(":" in label for label in columns) and settings.get("coordinate space", "").lower() != "local":
+        columns = found["bone"] or columns
+    if not columns:
+        raise InputError(
+            "it holds no trajectories; export Markers from Motive, or Bones in global coordinates"
+        )
+    rate = number(settings.get("export frame rate", settings.get("capture frame rate", "0")), lines[top][0])
+    positions, rate = read_rows(lines[head + 1 :], separator, np.array([*columns.values()]), rate, leading=2)
+    unit = _MOTIVE_UNITS.get(settings.get("length units", "").lower(), "")
+    return Capture("Motive CSV", rate, tuple(columns), positions, False, 1, unit)
 
 
-def _find(lines: list[Line], title: str) -> int | None:
-    return next((at for at, line in enumerate(lines) if _title(line) == title), None)
+def _is_coordinate(cell: str) -> bool:
+    return cell in LOST or cell[0] in "-.0123456789"
 
 
-def _is_data(line: Line) -> bool:
-    return _title(line)[:1].isdecimal()
+def _qualisys(lines: list[Line], top: int) -> Capture:
+    """A row may begin with its frame and time, and the columns may have a row of titles."""
+    separator = separator_of(lines[top][1])
+    names = [name for name in cells_of(lines[top], separator)[1:] if name]
+    settings = {title_of(line): line for line in lines[:top]}
+    rate, frames = (
+        number([*cells_of(settings[key], separator), ""][1], settings[key][0]) if key in settings else 0
+        for key in ("frequency", "no_of_frames")
+    )
+    first = next((at for at in range(top + 1, len(lines)) if _is_coordinate(title_of(lines[at]))), len(lines))
+    rows, titles = lines[first:], [title.lower() for title in cells_of(lines[first - 1], separator)]
+    if len(rows) < max(frames, 1):
+        raise InputError(f"the file is cut short: it has {len(rows)} of its {frames:g} frames")
+    columns = np.flatnonzero([title.endswith(" x") for title in titles])
+    leading = 2 * (titles[0] == "frame")
+    if len(columns) != len(names):
+        widest = max(len(cells_of((line, text.rstrip()), separator)) for line, text in rows[:_ROWS_COUNTED])
+        leading = leading or 2 * (widest % 3 == 2)
+        columns = leading + 3 * np.arange(len(names))
+    positions, rate = read_rows(rows, separator, columns, rate, leading)
+    return Capture("Qualisys TSV", rate, tuple(names), positions, False, 2, "mm")
 
 
-def _positions(rows: list[Line], separator: str, x_columns: Array) -> Array:
-    """(frames, markers, 3). A frame that the table skips is there, with every marker hidden."""
-    require_within_limits(len(rows), len(x_columns))
-    columns = (x_columns[:, None] + np.arange(3)).ravel().tolist()
-    table = np.empty((len(rows), 1 + len(columns)))
-    for values, row in zip(table, _values(rows, separator, columns), strict=True):
-        values[:] = row
-    steps = np.diff(table[:, 0])
-    for at in np.flatnonzero(steps <= 0)[:1]:
-        raise InputError(f"line {rows[at + 1][0]}: frame {table[at + 1, 0]:g} follows frame {table[at, 0]:g}")
-    frames = np.rint((table[:, 0] - table[0, 0]) / (steps.min() if len(steps) else 1))
-    require_within_limits(int(frames[-1]) + 1, len(x_columns))
-    positions = np.full((int(frames[-1]) + 1, len(x_columns), 3), np.nan)
-    positions[frames.astype(int)] = table[:, 1:].reshape(len(rows), -1, 3)
-    return hide_lost(positions)
-
-
-def _values(rows: list[Line], separator: str, columns: list[int]) -> Iterator[list[float]]:
-    """Each row's frame number, then its `columns`. Writers may leave out the empty cells that end a row."""
-    width, were_full = columns[-1] + 1, len(rows) > 1
-    for row in rows:
-        cells = cells_of(row, separator)
-        if len(cells) < width and were_full and row is rows[-1]:
-            raise InputError(f"the file is cut short in line {row[0]}")
-        were_full &= len(cells) >= width
-        cells += [""] * (width - len(cells))
-        yield [number(cells[0], row[0]), *(_coordinate(cells[at], row[0]) for at in columns)]
-
-
-def _coordinate(cell: str, line: int) -> float:
-    try:
-        return float(cell)
-    except ValueError:
-        return np.nan if cell.lower() in LOST else number(cell, line)
+def read_export(path: Path) -> Capture:
+    """A CSV or TSV file of Motive, Qualisys Track Manager or Nexus, told apart by their headers."""
+    lines = read_lines(path)
+    for title, reader in (("format version", _motive), ("marker_names", _qualisys), ("trajectories", _nexus)):
+        if (top := find_title(lines, title)) is not None:
+            return reader(lines, top)
+    if others := [name.title() for name in NEXUS_SECTIONS if find_title(lines, name) is not None]:
+        raise InputError(
+            f"it holds no trajectories, only {', '.join(others)}; export Trajectories from Nexus"
+        )
+    raise InputError(
+        "it holds no trajectories: a table must be a 3D export, with its header, "
+        "from Vicon Nexus, OptiTrack Motive or Qualisys Track Manager"
+    )

@@ -1,0 +1,1 @@
+"""Many learning runs at once: from a list, or from a whole library of clips."""

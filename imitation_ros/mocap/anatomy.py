@@ -1,0 +1,157 @@
+"""A skeleton's joints, found from its tree and its proportions. Names only check that, and tell the sides."""
+
+import re
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from imitation_ros.arrays import Array, unit
+from imitation_ros.body import SIDES
+from imitation_ros.mocap.capture import Capture
+from imitation_ros.mocap.markers import sample
+from imitation_ros.mocap.naming import Body
+
+TITLE = "its tree and proportions"
+_ALIKE = 0.8  # the least ratio of the lengths of a pair of limbs
+_LIMB = 0.25  # of the longest pair's length: anything shorter is fingers or eyes
+_LONGEST_CHAIN = 20  # joints of a limb that are looked at
+_SHORTEST_FOOT = 0.08  # leg lengths from the ankle to a joint that can be a toe
+_RIGID = 0.02  # the usual change in a bone's length, as a share of it
+_CLEARLY_BETTER = 12.0  # in cost, by which the tree must beat the names
+# Means and deviations of: the log of the upper bone over the lower; and as shares of both bones together, the
+# way from the trunk to the limb's first joint, and what is left beyond its last.
+_USUAL = {
+    "leg": np.array([[0.02, 0.13, 0.18], [0.15, 0.1, 0.12]]),
+    "arm": np.array([[0.22, 0.42, 0.28], [0.2, 0.22, 0.25]]),
+}
+_ARM_PER_LEG = (0.61, 0.08)
+_PARTS = {"leg": ("hip", "knee", "ankle"), "arm": ("shoulder", "elbow", "wrist")}
+# Words that the first joint to have them is a limb's second, or its third. Each takes this much off the cost.
+_HINTS = (
+    re.compile("elbow|forearm|lowe?r?_?arm|knee|calf|shin", re.I),
+    re.compile("wrist|hand|ankle|foot", re.I),
+)
+_HINTED = 4.0
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]")
+
+Chain = list[int]  # columns, from the joint on the trunk to the limb's tip
+
+
+class _Skeleton:
+    def __init__(self, capture: Capture) -> None:
+        self.names, self.parents = capture.names, capture.parents
+        self.positions = capture.positions[sample(np.ones(len(capture.positions), dtype=bool))]
+        self.children: list[list[int]] = [[] for _ in self.parents]
+        self.reach = np.zeros(len(self.parents))  # from a joint's parent to its furthest tip
+        for joint, parent in reversed(list(enumerate(self.parents))):  # a parent comes before its children
+            if parent >= 0:
+                self.children[parent].append(joint)
+                self.reach[joint] = self.length(parent, joint) + max(
+                    self.reach[self.children[joint]], default=0
+                )
+
+    def distances(self, first: int, second: int) -> Array:
+        return np.linalg.norm(self.positions[:, first] - self.positions[:, second], axis=1)
+
+    def length(self, first: int, second: int) -> float:
+        return float(np.median(self.distances(first, second)))
+
+    def above(self, joint: int) -> list[int]:
+        return [joint, *self.above(self.parents[joint])] if joint >= 0 else []
+
+    def chain(self, first: int) -> Chain:
+        chain = [self.parents[first], first]
+        while children := self.children[chain[-1]]:
+            chain.append(max(children, key=lambda child: self.reach[child]))
+        return chain[:_LONGEST_CHAIN]
+
+    def limb_pairs(self) -> list[list[Chain]]:
+        """Like branches of one joint, that hold no such pair themselves as a spine holds the arms."""
+        pairs = []
+        for children in self.children:
+            longest = sorted(children, key=lambda child: -self.reach[child])[:4]
+            pairs += [(a, b) for a, b in combinations(longest, 2) if self.reach[b] > _ALIKE * self.reach[a]]
+        least = _LIMB * max((self.reach[first] for first, _ in pairs), default=0)
+        pairs = [pair for pair in pairs if self.reach[pair[0]] > least]
+        spines = {joint for first, _ in pairs for joint in self.above(self.parents[first])}
+        limbs = [[self.chain(first) for first in pair] for pair in pairs if not spines & set(pair)]
+        return [pair for pair in limbs if min(map(len, pair)) > len(_PARTS["leg"])]
+
+    def cost(self, chain: Chain, joints: tuple[int, ...], kind: str, leg: float) -> float:
+        """How unlike a human limb these three joints of `chain` are. An arm is held against the `leg`."""
+        bones = np.array([self.distances(*joints[:2]), self.distances(*joints[1:])])
+        upper, lower = np.maximum(np.median(bones, axis=1), 1e-12)
+        ends = np.array([self.length(chain[0], joints[0]), self.length(joints[2], chain[-1])]) / (
+            upper + lower
+        )
+        errors = [*(np.r_[np.log(upper / lower), ends] - _USUAL[kind][0]) / _USUAL[kind][1]]
+        errors += [*bones.std(axis=1) / [upper, lower] / _RIGID]
+        errors += [((upper + lower) / leg - _ARM_PER_LEG[0]) / _ARM_PER_LEG[1]] if leg else []
+        hinted = (next((j for j in chain[1:] if hint.search(self.names[j])), -1) for hint in _HINTS)
+        return float(np.square(errors).sum() - _HINTED * np.equal(list(hinted), joints[1:]).sum())
+
+    def joints(
+        self, chain: Chain, kind: str, leg: float = 0.0, named: tuple[int, ...] = ()
+    ) -> tuple[int, ...]:
+        """The likeliest three joints of a limb, or the `named` ones unless those are clearly less so."""
+        costs: dict[tuple[int, ...], float] = {
+            joints: self.cost(chain, joints, kind, leg) for joints in combinations(chain[1:], 3)
+        }
+        best = min(costs, key=costs.__getitem__)
+        return named if costs.get(named, np.inf) < costs[best] + _CLEARLY_BETTER else best
+
+    def span(self, joints: tuple[int, ...]) -> float:
+        return self.length(*joints[:2]) + self.length(*joints[1:])
+
+    def named_side(self, chain: Chain) -> int:
+        """Above 0 if its joints are named for the left, and below for the right."""
+        words = [word.lower() for joint in chain[1:] for word in _WORDS.findall(self.names[joint])]
+        return sum((word in ("l", "left")) - (word in ("r", "right")) for word in words)
+
+    def leftward(self, legs: list[Chain]) -> Array:
+        """(frames, 3) the way that the knees' hinges point: toes go forward, and knees bend back."""
+        total = np.zeros((len(self.positions), 3))
+        for chain in legs:
+            hip, knee, ankle = (self.positions[:, joint] for joint in self.joints(chain, "leg"))
+            shank, foot = unit(ankle - knee), unit(self.positions[:, chain[-1]] - ankle)
+            total += np.cross(unit(knee - hip), shank) + np.cross(foot, shank)
+        return total
+
+    def left_first(self, pair: list[Chain], kind: str, leftward: Array) -> list[Chain]:
+        first, second = (self.positions[:, self.joints(chain, kind)[0]] for chain in pair)
+        by_name = self.named_side(pair[0]) - self.named_side(pair[1])
+        return pair if (by_name or np.vdot(first - second, leftward)) > 0 else pair[::-1]
+
+
+def body_in_tree(capture: Capture, named: Body | None) -> Body | None:
+    """The joints of the one person in a skeleton, or None if its tree shows no two legs and two arms.
+
+    `named` is what a naming map made of it. It picks one of several people, and stands if the tree agrees.
+    """
+    skeleton, roles = _Skeleton(capture), dict[str, int]()
+    claimed, pairs = named.roles if named else {}, skeleton.limb_pairs()
+    if claimed:
+        root = skeleton.above(next(iter(claimed.values())))[-1]
+        pairs = [pair for pair in pairs if skeleton.above(pair[0][0])[-1] == root]
+    if len(pairs) < 2 or len({skeleton.above(pair[0][0])[-1] for pair in pairs}) > 1:
+        return None
+    pairs.sort(key=lambda pair: -skeleton.span(skeleton.joints(pair[0], "leg")))
+    leftward, leg = skeleton.leftward(pairs[0]), 0.0
+    for kind, pair in zip(_PARTS, pairs, strict=False):
+        by_map = {s: tuple(claimed.get(s + part, -1) for part in _PARTS[kind]) for s in SIDES}
+        known = [next((chain for chain in pair if by_map[s][1] in chain), []) for s in SIDES]
+        chains = known if all(known) else skeleton.left_first(pair, kind, leftward)
+        for side, chain in zip(SIDES, chains, strict=True):
+            joints = skeleton.joints(chain, kind, leg, by_map[side])
+            roles |= {side + part: joint for part, joint in zip(_PARTS[kind], joints, strict=True)}
+            beyond = chain[chain.index(joints[2]) :] * (kind == "leg")
+            toes = [
+                j for j in beyond if skeleton.length(joints[2], j) > _SHORTEST_FOOT * skeleton.span(joints)
+            ]
+            if toes:
+                roles[side + "toe"] = claimed[side + "toe"] if claimed.get(side + "toe") in toes else toes[0]
+        leg = skeleton.span(joints)
+    if named and roles.items() <= claimed.items():
+        return named
+    return replace(named or Body("", "", {}, {}, 0), title=TITLE, roles=roles, tracking={})

@@ -1,0 +1,58 @@
+"""An accepted run as a file for another program: the HOAP-2's `sendseq`, or a trainer of RL trackers."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.arrays import Array
+from imitation_ros.balance.trajectory import curve
+from imitation_ros.errors import InputError
+from imitation_ros.hardware.hoap2.calibration import load_calibration
+from imitation_ros.hardware.hoap2.vendor_file import VendorFile
+from imitation_ros.imitation.actions import performed
+from imitation_ros.outputs import replacing
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.kinematics import ROOT, Kinematics
+from imitation_ros.runs.folder import RunFolder
+
+TRACKER_HZ = 30
+
+
+def tracker_joints(robot: Robot) -> list[str]:
+    """The joints depth first from the root, as MuJoCo orders them. For the G1 that is the trackers' order."""
+    names = {joint.link: joint.name for joint in robot.urdf.joints}
+    return [names[link] for link in robot.urdf.below(robot.urdf.root) if link in names]
+
+
+def tracker_rows(run: RunFolder) -> Array:
+    """(frames, 7 + joints) at `TRACKER_HZ`: the base link's place and quaternion (x, y, z, w), then the joints.
+
+    It is the motion that the accepted trial was to make. Its commands differ, by the servos' lag and sag.
+    """
+    if not run.motion().plan and run.trial(run.summary["best_trial"]).attempt.motion.plan:
+        raise InputError(f"the motion.csv of {run.path} has been edited, so the root's path is not known")
+    robot, attempt = run.robot(), run.trial(run.summary["best_trial"]).attempt
+    planned = performed(Kinematics(robot), attempt.base, attempt.joint_offsets, attempt.leans)
+    knots = planned.configurations.copy()
+    flips = np.einsum("kx,kx->k", knots[1:, 3:ROOT], knots[:-1, 3:ROOT]) < 0
+    knots[1:, 3:ROOT] *= np.cumprod(1 - 2 * flips)[:, None]
+    rows = curve(knots)(np.arange(int(planned.targets.times[-1] * TRACKER_HZ) + 1) / TRACKER_HZ)
+    turns = Rotation.from_quat(rows[:, 3:ROOT]) * Rotation.from_matrix(
+        robot.model.mounts[robot.base][1][:3, :3]
+    )
+    angles = np.clip(robot.coupled(rows[:, ROOT:]), robot.lower, robot.upper)
+    return np.c_[rows[:, :3], turns.as_quat(), angles[:, list(map(robot.joint_index, tracker_joints(robot)))]]
+
+
+def export(run: RunFolder, format_name: str, path: Path, calibration: str = "") -> int:
+    """Write the run in the format `hoap` or `tracker`, and return its rows. Raises InputError."""
+    if format_name == "hoap":
+        text = VendorFile.of(load_calibration(run.robot(), calibration).encoders, run.motion()).text()
+    else:
+        np.savetxt(table := io.StringIO(), tracker_rows(run), fmt="%.6f", delimiter=",")
+        text = table.getvalue()
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="ascii", newline="\n")
+    return text.count("\n")
