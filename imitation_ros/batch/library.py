@@ -99,7 +99,7 @@ def _totals(answers: list[Task]) -> str:
 def learn_library(
     tree: Path, out: Path, options: Mapping[str, Any], longest_s: float, export_format: str, engine: Engine
 ) -> bool:
-    """Learn and export what is not yet done, and print the results. Returns whether every window was learned."""
+    """Learn and export what is not yet done, and print the results. Returns whether all was learned."""
     if out.resolve() == tree.resolve():
         raise InputError("the runs would be mixed with the clips; choose another --out")
     clips, common = find_clips(tree, out), {"longest_s": longest_s, "format": export_format}

@@ -27,7 +27,7 @@ def _pieces(motion: HumanMotion, start: float, end: float, longest_s: float) -> 
 def split(motion: HumanMotion, longest_s: float) -> tuple[list[tuple[float, float]], dict[str, float]]:
     """The start and end of each window in the clip's seconds, and the seconds outside them by cause."""
     windows = [piece for window in feasible_windows(motion) for piece in _pieces(motion, *window, longest_s)]
-    counted, left_out = np.zeros(len(motion.points), dtype=bool), {}
+    counted, left_out = np.zeros(len(motion.points), dtype=bool), dict[str, float]()
     for cause, frames in obstacles(motion).items():
         left_out[cause], counted = np.count_nonzero(frames & ~counted) / motion.rate, counted | frames
     left_out[LEFTOVER] = motion.duration - sum(left_out.values()) - sum(end - start for start, end in windows)

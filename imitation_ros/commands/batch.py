@@ -1,7 +1,7 @@
 """Learn a whole folder of clips, or a list of clips and windows, on all cores or on a cluster.
 
-Each clip below a FOLDER is split into the windows that a robot can do. Each window gets 3 trials and no flawed
-replays unless you say otherwise, and is exported. A LIST is a CSV file with a `clip` column. It may also have
+Each clip below a FOLDER is split into the windows that a robot can do. Each is learned and exported, by
+default with 3 trials and no flawed replays. A LIST is a CSV file with a `clip` column. It may also have
 `name`, and any option that says what to learn or how (start, end, payload, seed, prior...).
 A failure does not stop the rest, and the same command again goes on where it left off.
 

@@ -55,7 +55,7 @@ def open_stream(
 
 
 def read_labels(path: str | Path) -> tuple[str, ...]:
-    """Marker names in a capture system's order: a capture's own, or a text file's lines. Raises InputError."""
+    """Marker names in their order: a capture's own, or a text file's lines. Raises InputError."""
     with about(path):
         if Path(path).suffix.lower() in SUFFIXES:
             return read_capture(Path(path)).names

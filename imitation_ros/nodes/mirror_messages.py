@@ -66,7 +66,7 @@ class Mocap4r2Reader:
     """Reads `mocap4r2_msgs/Markers` as its drivers send them.
 
     Those of Qualisys and OptiTrack give indices, which `labels` name. Vicon's gives each subject's markers in
-    turn, with no prefix; if a name repeats, or `numbered` asks for it, the subjects become `1:`, `2:` and so on.
+    turn, with no prefix; if a name repeats, or `numbered` asks for it, the subjects become `1:`, `2:`....
     """
 
     def __init__(self, labels: Sequence[str] = (), numbered: bool = False) -> None:

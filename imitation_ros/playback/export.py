@@ -27,7 +27,7 @@ def tracker_joints(robot: Robot) -> list[str]:
 
 
 def tracker_rows(run: RunFolder) -> Array:
-    """(frames, 7 + joints) at `TRACKER_HZ`: the base link's place and quaternion (x, y, z, w), then the joints.
+    """(frames, 7 + joints) at `TRACKER_HZ`: the base link's place and xyzw quaternion, then the joints.
 
     It is the motion that the accepted trial was to make. Its commands differ, by the servos' lag and sag.
     """

@@ -31,7 +31,7 @@ NOMINAL = Variation()
 
 
 def _solver_iterations(robot: Robot) -> int:
-    """A load passes slowly through a light link. With PyBullet's 50, a heavy robot's ankle sags by degrees."""
+    """A load passes slowly through a light link. With PyBullet's 50, a heavy robot's ankle sags."""
     legs = [robot.urdf.joints[k].link for leg in ("left_leg", "right_leg") for k in robot.segments[leg]]
     lightest = min(robot.model.bodies[link].mass for link in legs)
     return int(np.clip(robot.model.mass / max(lightest, 1e-9), *_ITERATIONS))
