@@ -74,7 +74,7 @@ def common_options(given: Mapping[str, Any]) -> dict[str, str]:
 def _result(job: Job, out: Path, said: str = "") -> Row | None:
     """The job's row of the table, or None while it has trials to make and nothing was `said`."""
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.runs.writer import UNFINISHED
+    from imitation_ros.runs.layout import UNFINISHED
 
     row = dict.fromkeys(COLUMNS, "") | {"name": job.name, "learned": "no"}
     try:

@@ -8,6 +8,7 @@ from imitation_ros.api import train
 from imitation_ros.batch.engines import Task
 from imitation_ros.batch.windows import split
 from imitation_ros.errors import InputError
+from imitation_ros.imitation.verdict import lost_balance
 from imitation_ros.mocap.clip import ClipOptions, open_clip
 from imitation_ros.playback.export import export
 from imitation_ros.processes import end_with_parent
@@ -17,9 +18,7 @@ from imitation_ros.text import about
 
 
 def _why_not(summary: Task) -> str:
-    if any(
-        words in " ".join(summary["faults"]) for words in ("fell", "backed out", "rocked", "edge", "sway")
-    ):
+    if lost_balance(summary["faults"]):
         return "the robot lost its balance"
     return "the robot stayed up, but was unlike the teacher"
 

@@ -8,7 +8,7 @@ from imitation_ros.bringup.backend_graph import BACKEND_OPTIONS
 from imitation_ros.bringup.options import Option, with_defaults
 from imitation_ros.errors import InputError
 from imitation_ros.runs.destination import require_free
-from imitation_ros.runs.layout import MANIFEST, ROBOT
+from imitation_ros.runs.layout import MANIFEST, PARAMETERS, ROBOT
 
 if TYPE_CHECKING:
     from imitation_ros.runs.folder import RunFolder
@@ -102,6 +102,8 @@ def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     if values["resume"]:
         stored = _take_over(values["out"], values, (*_MOTION, *_COURSE)).manifest["settings"]
         values = {"trials": stored["trials"], "flawed": stored.get("flawed", 0)} | values
+        if (copy := Path(values["out"], PARAMETERS)).is_file():  # the user's file may have changed since
+            values["params"] = str(copy.resolve())
     if values.get("from"):
         _take_over(values["from"], values, () if values["resume"] else _MOTION).motion()
     if values.get("experience"):

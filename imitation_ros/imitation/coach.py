@@ -12,7 +12,7 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import Verdict
 
 Judged = tuple[Trial, Verdict]
-LEARNED = "learned"
+LEARNED, SPENT = "learned", "the budget of trials is spent"
 _PROGRESS_S = 0.2
 _STEADY_PATIENCE = 2
 _SAME_FALLS = 3
@@ -67,7 +67,7 @@ def reason_to_stop(history: Sequence[Judged], settings: CoachSettings) -> str:
     if any(verdict.accepted for _, verdict in history):
         return LEARNED
     if len(history) >= settings.trials:
-        return "the budget of trials is spent"
+        return SPENT
     if _keeps_falling(history):
         return f"{_SAME_FALLS} plans in a row fell at the same instant"
     stalled = _stalled_for(history)

@@ -1,5 +1,6 @@
 """Whether a trial is good enough, judged only by what the robot sensed."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -79,6 +80,13 @@ class Verdict:
     def accepted(self) -> bool:
         """Whether the robot stayed up with a margin and imitated the whole motion."""
         return not self.faults
+
+
+def lost_balance(faults: Sequence[str]) -> bool:
+    """Whether the worst of a verdict's faults, as a run stores them, is one of balance."""
+    return any(
+        fault.startswith(("fell", "wobbled", "rocked", "stood on", "was still")) for fault in faults[:1]
+    )
 
 
 def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:

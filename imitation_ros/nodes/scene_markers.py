@@ -17,7 +17,7 @@ from imitation_ros.scene.footing import Footing
 Colour = Sequence[float]  # red, green, blue and opacity
 WHITE, RED, GREEN = (0.95, 0.95, 0.95, 1.0), (0.95, 0.25, 0.2, 1.0), (0.2, 0.8, 0.4, 1.0)
 _YELLOW, _CYAN = (1.0, 0.85, 0.1, 1.0), (0.2, 0.85, 0.95, 1.0)
-_TYPES = (Marker.CUBE, Marker.CYLINDER, Marker.SPHERE)  # in the order of `figure.KINDS`
+_TYPES = (Marker.CUBE, Marker.CYLINDER, Marker.SPHERE)  # in the order of `solids.PRIMITIVES`
 _SIZED = {Marker.LINE_LIST: "x", Marker.LINE_STRIP: "x", Marker.TEXT_VIEW_FACING: "z"}  # the axes rviz reads
 # Sizes, in leg lengths of the robot.
 _DOT, _LINE, _LETTER = 0.04, 0.015, 0.11

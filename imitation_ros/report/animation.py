@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +45,21 @@ def _write_video(path: Path, container: str, pictures: Iterable[Image.Image], si
         raise ImitationError(f"ffmpeg could not write the video (exit status {ffmpeg.returncode})")
 
 
+def _write(frames: Frames, last: int, path: Path) -> None:
+    suffix, size = path.suffix.lower(), frames.at(0).size
+    ticks = range(last % _GIF_TICKS, last + 1, _GIF_TICKS) if suffix == ".gif" else range(last + 1)
+    if suffix == ".gif" and len(ticks) * size[0] * size[1] > _GIF_PIXELS:
+        raise InputError("that is too much for a GIF; choose a smaller --height, or an .mp4")
+    with (
+        replacing(path) as partial,
+        tqdm(ticks, "drawing", unit="frame", leave=False, disable=None) as progress,
+    ):
+        if suffix == ".gif":
+            _write_gif(partial, map(frames.at, progress), map(frames.at, (0, last // 2, last)))
+        else:
+            _write_video(partial, suffix[1:], map(frames.at, progress), size)
+
+
 def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | None = None) -> float:
     """Write the teacher beside the first and the best trial, or beside `trial`. Returns its seconds.
 
@@ -61,17 +76,7 @@ def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | 
     stage = Stage(run)
     if trial is not None and not 1 <= trial <= len(stage.rows):
         raise InputError(f"{run.path} has no trial {trial}; it has {len(stage.rows)}")
-    frames = Frames(stage, [trial] if trial else stage.cast, height - height % 2)  # video needs even sides
-    size, last = frames.at(0).size, len(stage.clock) - 1
-    ticks = range(last % _GIF_TICKS, last + 1, _GIF_TICKS) if suffix == ".gif" else range(last + 1)
-    if suffix == ".gif" and len(ticks) * size[0] * size[1] > _GIF_PIXELS:
-        raise InputError("that is too much for a GIF; choose a smaller --height, or an .mp4")
-    with (
-        replacing(path) as partial,
-        tqdm(ticks, "drawing", unit="frame", leave=False, disable=None) as progress,
-    ):
-        if suffix == ".gif":
-            _write_gif(partial, map(frames.at, progress), map(frames.at, (0, last // 2, last)))
-        else:
-            _write_video(partial, suffix[1:], map(frames.at, progress), size)
+    even = height - height % 2  # video needs even sides
+    with closing(Frames(stage, [trial] if trial else stage.cast, even)) as frames:
+        _write(frames, len(stage.clock) - 1, path)
     return float(stage.clock[-1])

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from imitation_ros.arrays import Array
 
-_MOST_POINTS = 1200  # of a line; a longer one keeps only the extremes of each stretch
+GRID = 1000  # the side of the square in which lines are drawn, and which the page stretches to fit
+_MOST_POINTS = 500  # of a line; a longer one keeps only the extremes of each stretch
 
 
 class Line(NamedTuple):
@@ -18,6 +19,14 @@ class Line(NamedTuple):
     style: str
     x: Array
     y: Array
+
+
+class Band(NamedTuple):
+    """Stretches of the x axis that are shaded alike, and named in the legend."""
+
+    label: str
+    style: str
+    spans: Sequence[tuple[float, float]]
 
 
 def ticks(low: float, high: float, most: int = 5) -> list[float]:
@@ -31,7 +40,7 @@ def ticks(low: float, high: float, most: int = 5) -> list[float]:
 
 def svg_points(x: Array, y: Array) -> str:
     """The `points` of a polyline, without those that are not finite."""
-    return " ".join(f"{a:.1f},{b:.1f}" for a, b in np.c_[x, y][np.isfinite(x + y)].tolist())
+    return " ".join(f"{a:.0f},{b:.0f}" for a, b in np.c_[x, y][np.isfinite(x + y)].tolist())
 
 
 def _extremes(values: Array) -> Array:
@@ -48,7 +57,6 @@ class Chart:
 
     Attributes:
         take: The take whose time the x axis is, for the player's cursor. `teacher` for the teacher's.
-        fall: Where on the x axis a fall begins and ends.
     """
 
     title: str
@@ -57,39 +65,25 @@ class Chart:
     y_ticks: Sequence[float]
     lines: Sequence[Line] = ()
     take: str = ""
-    fall: tuple[float, float] | None = None
-    width: int = 540
-    height: int = 190
-    left: ClassVar[int] = 44
-    top: ClassVar[int] = 8
-
-    @property
-    def right(self) -> int:
-        """The plot's right edge, in the SVG's units like `left`, `top` and `bottom`."""
-        return self.width - 12
-
-    @property
-    def bottom(self) -> int:
-        """The plot's lower edge."""
-        return self.height - 36
+    bands: Sequence[Band] = ()
 
     @property
     def x_ticks(self) -> list[float]:
         """Those that fit."""
-        return [tick for tick in ticks(0, self.x_end, 10) if tick <= self.x_end]
+        return [tick for tick in ticks(0, self.x_end, 8) if tick <= self.x_end]
 
     def x(self, values: Array | float) -> Any:
-        """Where `values` lie across the SVG."""
-        return np.interp(values, [0, self.x_end], [self.left, self.right]).round(1)
+        """Where `values` lie across the plot, in per cent. Text placed so keeps its size on any screen."""
+        return np.interp(values, [0, self.x_end], [0, 100]).round(2)
 
     def y(self, values: Array | float) -> Any:
-        """Where `values` lie down the SVG."""
-        return np.interp(values, [self.y_ticks[0], self.y_ticks[-1]], [self.bottom, self.top]).round(1)
+        """Where `values` lie down the plot, in per cent."""
+        return np.interp(values, [self.y_ticks[0], self.y_ticks[-1]], [100, 0]).round(2)
 
     def points(self, line: Line) -> str:
         """`line` as the `points` of a polyline."""
         kept = _extremes(line.y)
-        return svg_points(self.x(line.x[kept]), self.y(line.y[kept]))
+        return svg_points(self.x(line.x[kept]) * GRID / 100, self.y(line.y[kept]) * GRID / 100)
 
 
 def covering(lines: Sequence[Line], at_least: float) -> list[float]:

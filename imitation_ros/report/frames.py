@@ -5,24 +5,25 @@ from functools import cache
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from scipy.spatial import ConvexHull
 
 from imitation_ros.arrays import Array
-from imitation_ros.report.raster import camera_rays, paint
-from imitation_ros.report.stage import EYE, LIGHT, PITCH, YAW, Stage, Take
+from imitation_ros.report.renderer import Camera, Renderer
+from imitation_ros.report.stage import EYE, LIGHT, Stage, Take
+from imitation_ros.scene.surfaces import box_corners
 
 _FINE = 2  # pictures are drawn this many times larger, and reduced to smooth their edges
 _ASPECT = 0.87  # a panel's width over its height
-_PAPER, _FLOOR, _GRID, _INK = "#f4f6fa", "#dfe4ed", "#c6cedb", "#1d2433"
+_PAPER, _FLOOR, _GRID, _SHADOW, _INK = "#f4f6fa", "#dfe4ed", "#c6cedb", "#c3c9d4", "#1d2433"
 _MOODS = {"good": "#17794a", "bad": "#c62f2a", "": "#5f6b7e"}
-_FALLEN = np.array([0.9, 0.2, 0.17])
 _font = cache(ImageFont.load_default)
 
 
-def _draw_floor(pen: ImageDraw.ImageDraw, to_pixel: Array, focus: Array, radius: float) -> None:
-    """A disc about `focus`, with a grid that stays put. `to_pixel` is (2, 3), from x, y and 1."""
+def _draw_floor(pen: ImageDraw.ImageDraw, camera: Camera, focus: Array, radius: float) -> None:
+    """A disc about `focus`, with a grid that stays put."""
 
     def pixels(offsets: Array) -> list[float]:
-        return (np.c_[focus + offsets, np.ones(len(offsets))] @ to_pixel.T).ravel().tolist()
+        return camera.pixels(np.c_[focus + offsets, np.zeros(len(offsets))]).ravel().tolist()
 
     turns, cell = np.linspace(0, 2 * np.pi, 72), radius / 3
     pen.polygon(pixels(radius * np.c_[np.cos(turns), np.sin(turns)]), _FLOOR)
@@ -33,23 +34,26 @@ def _draw_floor(pen: ImageDraw.ImageDraw, to_pixel: Array, focus: Array, radius:
                 pen.line(pixels(np.roll([[offset, -half], [offset, half]], axis, axis=1)), _GRID, _FINE)
 
 
-def _panel(take: Take, frame: int, span: float, height: int) -> Image.Image:
+def _draw_shadow(pen: ImageDraw.ImageDraw, camera: Camera, take: Take, frame: int) -> None:
+    """It shows whether a foot is off the floor."""
+    for corners in box_corners(take.surfaces, take.transforms[frame]):
+        cast = camera.pixels(corners - corners[:, 2:] * np.divide(LIGHT, LIGHT[2]))
+        pen.polygon(cast[ConvexHull(cast, qhull_options="QJ").vertices].ravel().tolist(), _SHADOW)
+
+
+def _panel(take: Take, renderer: Renderer, frame: int, span: float, height: int) -> Image.Image:
     """A square picture `span` metres across, under its heading."""
     size = 2 * round(height * _ASPECT / 2) * _FINE, (fine := height * _FINE)
     focus, falling = take.focus[frame], frame >= take.falls_from
     middle_height = span * (EYE + (1 / _ASPECT - 1) / 2)
-    rays = camera_rays(YAW, PITCH, span / size[0], np.r_[focus, middle_height], size)
-    to_pixel, image = np.linalg.inv(rays)[:2], Image.new("RGB", size, _PAPER)
+    camera, image = Camera(np.r_[focus, middle_height], span, size), Image.new("RGB", size, _PAPER)
     pen = ImageDraw.Draw(image)
-    _draw_floor(pen, to_pixel[:, [0, 1, 3]], focus, 0.44 * span)
-    figure = take.figure
-    colours = 0.55 * figure.colours + 0.45 * _FALLEN if falling else figure.colours
-    solids = Image.fromarray(
-        paint(figure.kinds, figure.posed(take.transforms[frame]), colours, rays, np.array(LIGHT), size)
-    )
-    image.paste(solids, mask=solids)
+    _draw_floor(pen, camera, focus, 0.44 * span)
+    _draw_shadow(pen, camera, take, frame)
+    figure = renderer.picture(frame, camera)
+    image.paste(figure, mask=figure)
     if take.markers is not None:
-        seen, radius = take.markers[frame] @ to_pixel[:, :3].T + to_pixel[:, 3], fine / 220
+        seen, radius = camera.pixels(take.markers[frame]), fine / 220
         for x, y in seen[np.isfinite(seen).all(axis=1)]:
             pen.ellipse((x - radius, y - radius, x + radius, y + radius), _INK)
     middle, letter = size[0] / 2, round(fine * 0.054)
@@ -74,7 +78,13 @@ class Frames:
         """The takes `numbers` stand beside the teacher."""
         self._span, self._height = stage.span(numbers), height
         self._takes = [stage.teacher, *map(stage.take, numbers)]
+        self._renderers = [Renderer(take) for take in self._takes]
         self._last: dict[int, tuple[int, Image.Image]] = {}
+
+    def close(self) -> None:
+        """Free the renderers."""
+        for renderer in self._renderers:
+            renderer.close()
 
     def at(self, tick: int) -> Image.Image:
         """The picture at this tick of the stage's clock."""
@@ -82,6 +92,6 @@ class Frames:
             if place not in self._last or self._last[place][0] != take.shown[tick]:
                 self._last[place] = (
                     take.shown[tick],
-                    _panel(take, take.shown[tick], self._span, self._height),
+                    _panel(take, self._renderers[place], take.shown[tick], self._span, self._height),
                 )
         return Image.fromarray(np.hstack([np.asarray(panel) for _, panel in self._last.values()]))

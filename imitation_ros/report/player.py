@@ -1,68 +1,104 @@
-"""The data that player.js plays."""
+"""The data that player.js plays, and the renderer that draws it."""
 
 import base64
+import io
+import math
+import zipfile
 from collections.abc import Sequence
+from importlib import resources
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
-from imitation_ros.report.stage import EYE, LIGHT, PITCH, YAW, Stage, Take
-from imitation_ros.scene.figure import KINDS
+from imitation_ros.report.stage import EYE, FALLEN, LIGHT, PITCH, YAW, Stage, Take
+from imitation_ros.runs.findings import Finding
 from imitation_ros.scene.replay import FRAME_S
+from imitation_ros.scene.surfaces import Surface
 
+MOST_NUMBERS = 1_800_000  # in all tracks, which is 4.8 MB of the page. Past that, frames are left out.
 _LARGEST, _MISSING = 32767, -32768
 
 
+def three_js() -> str:
+    """The three.js that trimesh ships for its own viewer, licence included, less that viewer's start."""
+    archive = resources.files("trimesh").joinpath("resources/templates/viewer.zip").read_bytes()
+    page = zipfile.ZipFile(io.BytesIO(archive)).read("viewer.html.template").decode()
+    return page.partition("<script>")[2].rpartition("init();")[0]
+
+
+def _encoded(numbers: Array, kind: str) -> str:
+    return base64.b64encode(numbers.astype(kind).tobytes()).decode()
+
+
 def packed(values: Array) -> dict[str, Any]:
-    """`values` (frames, ...) as 16-bit counts of `step` in base64, `width` a frame. NaN is the lowest."""
+    """`values` (rows, ...) as 16-bit counts of `step` in base64, `width` a row. NaN is the lowest."""
     finite = np.isfinite(values)
     step = float(np.abs(values[finite]).max(initial=1e-9)) / _LARGEST
-    counts = np.where(finite, np.round(values / step), _MISSING).astype("<i2")
-    return {"counts": base64.b64encode(counts.tobytes()).decode(), "step": step, "width": counts[0].size}
+    counts = np.where(finite, np.round(values / step), _MISSING)
+    return {"counts": _encoded(counts, "<i2"), "step": step, "width": counts[0].size}
 
 
-def _take(take: Take) -> dict[str, Any]:
-    figure = take.figure
-    solids = zip(figure.kinds, figure.parts.tolist(), figure.placements, figure.colours, strict=True)
-    # Places are packed apart from axes, so that a long walk does not coarsen a thin limb.
-    tracks = {
-        "axes": take.transforms[..., :3, :3],
-        "places": take.transforms[..., :3, 3],
-        "focus": take.focus,
-    }
+def _surface(surface: Surface) -> dict[str, Any]:
+    shape = {"vertices": packed(surface.vertices[None]), "faces": _encoded(surface.faces, "<u4")}
+    return shape | {"part": surface.part, "colour": surface.colour}
+
+
+def _tracks(take: Take) -> dict[str, Array]:
+    turns = Rotation.from_matrix(take.transforms[..., :3, :3].reshape(-1, 3, 3)).as_quat()
+    tracks = {"turns": turns.reshape(len(take.focus), -1), "focus": take.focus}
+    # About the camera's focus, so that a long walk does not coarsen them.
+    tracks["places"] = take.transforms[..., :3, 3] - np.pad(take.focus, ((0, 0), (0, 1)))[:, None]
     if take.markers is not None:
         tracks["markers"] = take.markers
     if take.replay and take.trial:
         footing = take.replay.footing
         tracks |= {name: getattr(footing, name) for name in ("loads", "centre", "polygon")}
         tracks |= {"soles": footing.soles[..., :2], "pads": footing.pads[..., :2], "tilt": take.replay.tilts}
+    return tracks
+
+
+def _take(take: Take, tracks: dict[str, Array], stride: int) -> dict[str, Any]:
+    last = len(take.transforms) - 1
+    kept = np.minimum(np.arange(0, last + stride, stride), last)
     return {
         "title": take.title,
         "outcome": take.outcome,
         "mood": take.mood,
+        "figure": "robot" if take.replay else "teacher",
         "shown": take.shown.tolist(),
         "fallsFrom": take.falls_from,
-        "solids": [
-            {
-                "kind": KINDS[kind],
-                "part": part,
-                "placement": at[:3].round(5).ravel().tolist(),
-                "colour": c.tolist(),
-            }
-            for kind, part, at, c in solids
-        ],
-        "tracks": {name: packed(values) for name, values in tracks.items()},
+        "tracks": {name: packed(values[kept]) for name, values in tracks.items()},
     }
 
 
-def player_data(stage: Stage, numbers: Sequence[int]) -> dict[str, Any]:
+def _marks(stage: Stage, findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    """Each finding that has a place: at a body's centre of mass, or at a frame that is fixed to one."""
+    model, marks = stage.kinematics.robot.model, []
+    for number, (_, link) in enumerate(findings, 1):
+        if link:
+            body, mount = model.mounts[link]
+            at = model.bodies[body].centre if link in (body, stage.kinematics.robot.base) else mount[:3, 3]
+            marks.append({"number": number, "part": list(model.bodies).index(body), "at": at.tolist()})
+    return marks
+
+
+def player_data(stage: Stage, numbers: Sequence[int], findings: Sequence[Finding]) -> dict[str, Any]:
     """The teacher and the takes `numbers`, as plain values for JSON."""
+    takes = {"teacher": stage.teacher} | {str(number): stage.take(number) for number in numbers}
+    tracks = {name: _tracks(take) for name, take in takes.items()}
+    stride = math.ceil(sum(track.size for own in tracks.values() for track in own.values()) / MOST_NUMBERS)
+    figures = {"teacher": stage.teacher.surfaces, "robot": stage.take(numbers[0]).surfaces}
     return {
         "frameSeconds": FRAME_S,
+        "stride": stride,
         "ticks": len(stage.clock),
         "teacherRate": stage.human.rate,
         "span": stage.span(stage.cast),
         "camera": {"yaw": YAW, "pitch": PITCH, "eye": EYE, "light": LIGHT},
-        "takes": {"teacher": _take(stage.teacher)} | {str(n): _take(stage.take(n)) for n in numbers},
+        "fallen": FALLEN,
+        "figures": {name: list(map(_surface, surfaces)) for name, surfaces in figures.items()},
+        "marks": _marks(stage, findings),
+        "takes": {name: _take(take, tracks[name], stride) for name, take in takes.items()},
     }

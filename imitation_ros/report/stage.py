@@ -13,12 +13,13 @@ from imitation_ros.mocap.human import pair
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import HOLD_S
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.scene.figure import Figure, robot_figure
 from imitation_ros.scene.replay import FRAME_S, Replay
+from imitation_ros.scene.surfaces import Surface, box_corners, figure_surfaces, robot_surfaces
 from imitation_ros.scene.teacher import at_robot_size, mannequin
 
 YAW, PITCH = np.radians(28), np.radians(14)  # of the camera: from straight ahead, and above level
 LIGHT = (0.42, 0.22, 0.88)  # towards it
+FALLEN = (0.9, 0.2, 0.17)  # the colour that is mixed into a falling robot's
 _ROAM = 0.2  # of the robot's height, that a figure may move before the camera follows
 EYE = 0.33  # of a picture's span: the height at which the camera looks
 _TALLEST = 0.8  # of the span, for a figure's height
@@ -32,7 +33,7 @@ class Take:
     Attributes:
         outcome: How it ended, in a few words.
         mood: `good`, `bad` or empty.
-        transforms: (frames, parts, 4, 4) of `figure`.
+        transforms: (frames, parts, 4, 4) of the parts that carry `surfaces`.
         shown: (ticks,) the frame to show at each tick of the stage's clock.
         focus: (frames, 2) where the camera looks.
         falls_from: The frame at which a fall begins; past the last one if there is none.
@@ -42,7 +43,7 @@ class Take:
     title: str
     outcome: str
     mood: str
-    figure: Figure
+    surfaces: list[Surface]
     transforms: Array
     shown: Array
     focus: Array
@@ -89,7 +90,9 @@ class Stage:
         self.run, self.rows, self.kinematics = run, run.table(), Kinematics(run.robot())
         self.best: int = run.summary["best_trial"] or 0
         self.reference, self.human = run.reference(), run.teacher().motion
-        self._figure, self._takes = robot_figure(self.kinematics.robot), dict[int, Take]()
+        robot = self.kinematics.robot
+        self._surfaces, self._takes = robot_surfaces(robot), dict[int, Take]()
+        self._bodies = [robot.urdf.links.index(link) for link in robot.model.bodies]
         self._lead = run.trial(self.best) if self.best else None
         targets = (self._lead.attempt.base if self._lead else self.reference.trajectory).targets
         longest = max(
@@ -104,10 +107,12 @@ class Stage:
         nearest = np.minimum(np.round(times * human.rate), len(human.points) - 1).astype(int)
         figure, transforms = mannequin(points)
         standing = Replay.planned(self.kinematics, self.kinematics.stance[None])
-        self._slack = _ROAM * self._figure.top(standing.transforms)
+        self._slack = _ROAM * float(
+            box_corners(self._surfaces, standing.transforms[0, self._bodies])[..., 2].max()
+        )
         self.teacher = Take(
-            "Teacher", f"{human.duration:.1f} s of capture, at the robot's size", "", figure, transforms,
-            self._frames(self._teacher_times, len(times)),
+            "Teacher", f"{human.duration:.1f} s of capture, at the robot's size", "", figure_surfaces(figure),
+            transforms, self._frames(self._teacher_times, len(times)),
             _followed(pair(points, "hip").mean(axis=1)[:, :2], self._slack),
             len(times), human.markers[nearest],
         )  # fmt: skip
@@ -121,11 +126,9 @@ class Stage:
         """Metres across a square picture that holds every frame of the teacher and of the takes `numbers`."""
         spans, right = [], np.array([-np.sin(YAW), np.cos(YAW)])
         for take in (self.teacher, *map(self.take, numbers)):
-            rows = right @ take.figure.posed(take.transforms)[..., :2, :]
-            reach = (
-                np.abs(rows[..., 3] - (take.focus @ right)[:, None]) + np.abs(rows[..., :3]).sum(axis=-1) / 2
-            )
-            spans += [2 * float(reach.max()), take.figure.top(take.transforms) / _TALLEST]
+            corners = box_corners(take.surfaces, take.transforms)
+            reach = np.abs((corners[..., :2] - take.focus[:, None, None]) @ right).max()
+            spans += [2 * float(reach), float(corners[..., 2].max()) / _TALLEST]
         return max(spans)
 
     def take(self, number: int) -> Take:
@@ -163,23 +166,14 @@ class Stage:
         falls_s: float,
         **more: Any,
     ) -> Take:
-        frames, phases, urdf = len(replay.tilts), _phases(targets), self.kinematics.robot.urdf
+        frames, phases, transforms = len(replay.tilts), _phases(targets), replay.transforms[:, self._bodies]
         times = np.interp(self._teacher_times, *phases[::-1]) if phases else self.clock
         shown = self._frames(times, frames)
         shown[-1] = frames - 1  # a fall in a longer lead-out must be seen too
-        focus = _followed(replay.transforms[:, urdf.links.index(urdf.root), :2, 3], self._slack)
+        focus = _followed(transforms[:, 0, :2, 3], self._slack)
         falls_from = round(min(falls_s / FRAME_S, frames))
         return Take(
-            title,
-            outcome,
-            mood,
-            self._figure,
-            replay.transforms,
-            shown,
-            focus,
-            falls_from,
-            replay=replay,
-            **more,
+            title, outcome, mood, self._surfaces, transforms, shown, focus, falls_from, replay=replay, **more
         )
 
     @staticmethod

@@ -1,35 +1,92 @@
-"""What identification found, in plain words."""
+"""What the trials showed about the robot, in plain words, each with the place that it concerns."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from imitation_ros.arrays import Array
+from imitation_ros.robot.body_parts import body_parts
 from imitation_ros.robot.description import Robot
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.sway import feedback_for
 
+NOTES = ("extra_mass_kg", "findings", "finding_links")  # the entries of a summary that `notes_on` makes
 _NOTABLE = np.radians(0.3)
 _NOTABLE_LAG_S, _NOTABLE_SHIFT = 0.004, 0.003
+_NOTABLE_MASS = 0.01  # of the robot's
 _DIRECTIONS = (("forward", "back"), ("left", "right"))
 
 
-def findings(robot: Robot, specimen: Specimen) -> list[str]:
-    """A sentence for each way, masses aside, in which `specimen` notably differs from a rigid description."""
-    legs, lines = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]], []
+class Finding(NamedTuple):
+    """A sentence, and the link to mark in a picture, if there is one."""
+
+    text: str
+    link: str = ""
+
+
+def _of_servos(robot: Robot, specimen: Specimen) -> list[Finding]:
+    legs, found = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]], []
     if feedback_for(robot, specimen):
         said = f"{1 / np.mean(1 / robot.servos.stiffness[legs]):.0f}" if robot.servos else "rigid"
         stiffness = 1 / specimen.compliance[legs].mean()
-        lines.append(f"Its leg servos give under load, at {stiffness:.0f} N m/rad (described: {said}).")
+        text = f"Its legs give under load like springs of {stiffness:.0f} N m/rad (described: {said})."
+        found.append(Finding(text, robot.points[1]))
     if abs((lag := specimen.lag[legs].mean()) - robot.servo_lag) > _NOTABLE_LAG_S:
-        lines.append(f"Its legs lag by {1e3 * lag:.0f} ms (described: {1e3 * robot.servo_lag:.0f}).")
+        text = f"Its legs follow a command {1e3 * lag:.0f} ms late (described: {1e3 * robot.servo_lag:.0f})."
+        found.append(Finding(text, robot.points[len(robot.points) // 2 + 1]))
     if (zeros := np.abs(specimen.zeros)).max() > _NOTABLE:
-        lines.append(
-            f"Its joint zeros are off, {robot.joints[zeros.argmax()]} the most, "
+        joint = robot.urdf.joints[zeros.argmax()]
+        text = (
+            f"Its joints are not quite where their encoders say. The furthest off is {joint.name}, "
             f"by about {np.degrees(zeros.max()):.1f} degrees."
         )
+        found.append(Finding(text, joint.link))
+    return found
+
+
+def _of_trunk(robot: Robot, specimen: Specimen) -> list[Finding]:
+    found = []
     if (mount := np.linalg.norm(specimen.imu_mount)) > _NOTABLE:
-        lines.append(f"Its inertial unit sits about {np.degrees(mount):.1f} degrees askew.")
+        text = f"Its gyro and accelerometer are mounted about {np.degrees(mount):.1f} degrees askew."
+        found.append(Finding(text, robot.imu.link))
     shifts = [
         f"{1e3 * abs(shift):.0f} mm further {names[int(shift < 0)]}"
         for shift, names in zip(specimen.trunk_shift[:2], _DIRECTIONS, strict=True)
         if abs(shift) > _NOTABLE_SHIFT
     ]
-    return [*lines, f"Its trunk's mass sits about {' and '.join(shifts)}."] if shifts else lines
+    if shifts:
+        found.append(Finding(f"Its trunk's weight sits {' and '.join(shifts)} than described.", robot.base))
+    return found
+
+
+def notes_on(robot: Robot, specimen: Specimen, extra_masses: Array) -> dict[str, Any]:
+    """The entries of a summary that say how the robot notably differs from its description."""
+    found = _of_servos(robot, specimen) + _of_trunk(robot, specimen)
+    links = [robot.base, *(joint.link for joint in robot.urdf.joints)]
+    return {
+        "extra_mass_kg": {
+            link: round(kg, 2)
+            for link, kg in zip(links, extra_masses.tolist(), strict=True)
+            if abs(kg) > _NOTABLE_MASS * robot.model.mass
+        },
+        "findings": [finding.text for finding in found],
+        "finding_links": [finding.link for finding in found],
+    }
+
+
+def findings(robot: Robot, summary: Mapping[str, Any]) -> list[Finding]:
+    """What a summary says about the robot: first the masses, a sentence to each part of the body."""
+    parts, by_part = body_parts(robot), defaultdict[str, dict[str, float]](dict)
+    for link, kg in summary["extra_mass_kg"].items():
+        by_part[parts[link]][link] = kg
+    found = []
+    for part, masses in by_part.items():
+        if abs(kg := sum(masses.values())) > _NOTABLE_MASS * robot.model.mass:
+            how = "heavier than described, as if it carried a load" if kg > 0 else "lighter than described"
+            link = max(masses, key=lambda link: abs(masses[link]))
+            found.append(Finding(f"Its {part} is about {abs(kg):.2f} kg {how}.", link))
+    rest = zip_longest(summary.get("findings", ()), summary.get("finding_links", ()), fillvalue="")
+    return found + [Finding(*entry) for entry in rest]

@@ -8,10 +8,13 @@ MANIFEST, SUMMARY, TABLE = "run.json", "summary.json", "trials.csv"
 MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
 TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
 ROBOT, URDF, MESHES, TRIALS = "robot.yaml", "robot.urdf", "robot_meshes", "trials"
+PARAMETERS = "params.yaml"
 REPORT, ANIMATION, RECORDING = "report.html", "animation.gif", "recording"
 
+UNFINISHED = "it is not finished"  # the outcome of a run that has none yet
 EXPORT_FORMATS = ("hoap", "tracker")
-_STORED = (MANIFEST, SUMMARY, TABLE, MOTION, UNSAFE_MOTION, TEACHER, REFERENCE, KNOWLEDGE, ROBOT, URDF)
+_STORED = (MANIFEST, SUMMARY, TABLE, MOTION, UNSAFE_MOTION, TEACHER, REFERENCE, KNOWLEDGE, ROBOT, URDF,
+           PARAMETERS)  # fmt: skip
 _OF_A_TRIAL = re.compile(r"\d{3,}(\.npz|_commands\.csv|_sensors\.csv)")
 _OF_A_BAG = re.compile(rf"({RECORDING}(-\d+)?)/(metadata\.yaml|\1\.mcap)")
 

@@ -13,16 +13,15 @@ from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
-from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.destination import claim_beside
-from imitation_ros.runs.findings import findings
+from imitation_ros.runs.findings import NOTES, notes_on
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.runs.layout import KNOWLEDGE
+from imitation_ros.runs.layout import KNOWLEDGE, UNFINISHED
 from imitation_ros.runs.storage import write_arrays
-from imitation_ros.runs.summary_text import closing_lines, notable_masses, trial_line
-from imitation_ros.runs.writer import UNFINISHED, RunWriter
+from imitation_ros.runs.summary_text import closing_lines, trial_line
+from imitation_ros.runs.writer import RunWriter
 
-_NOTES = ("extra_mass_kg", "findings", "flawed_specimens")  # of the summary: what the trials do not tell
+_NOTES = (*NOTES, "flawed_specimens")  # of the summary: what the trials do not tell
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,7 @@ class Training:
             start = earlier[0][(RunFolder(run.origin).summary["best_trial"] or 0) - 1].attempt.base
         if run.resume:
             self.folder = RunWriter(run.out)
+            self.folder.amend({"trials": coach.trials, "flawed": coach.flawed})
         else:
             path = claim_beside(Path(run.out)) if run.numbered else Path(run.out)
             self.folder = RunWriter.create(path, options, self._robot, teacher, reference, run.overwrite)
@@ -87,10 +87,7 @@ class Training:
         def play_and_store(attempt: Attempt, number: int) -> Trial:
             if knowledge := course.knowledge:
                 write_arrays(folder.path / KNOWLEDGE, knowledge.to_arrays())
-                self._notes = {
-                    "extra_mass_kg": notable_masses(robot, knowledge.extra_masses, Kinematics(robot).mass),
-                    "findings": findings(robot, knowledge.specimen),
-                }
+                self._notes = notes_on(robot, knowledge.specimen, knowledge.extra_masses)
             folder.add(number, trial := play(attempt, number))
             return trial
 
@@ -109,7 +106,7 @@ class Training:
             self._say(trial_line(len(course.history), judged))
             on_judged()
         folder.conclude(course.history, course.outcome, self._notes)
-        for line in closing_lines(folder.summary):
+        for line in closing_lines(folder):
             self._say(line)
         return bool(folder.summary["success"])
 

@@ -5,6 +5,7 @@ import fcntl
 import math
 import os
 import platform
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from importlib import metadata
@@ -29,7 +30,6 @@ from imitation_ros.runs.motion_csv import write_motion
 from imitation_ros.runs.robot_copy import copy_robot
 from imitation_ros.runs.storage import write_arrays, write_json
 
-UNFINISHED = "it is not finished"
 _PACKAGES = ("imitation_ros", "numpy", "scipy", "pybullet", "pin", "rclpy")
 
 
@@ -80,13 +80,21 @@ class RunWriter(RunFolder):
                 manifest = {"format": layout.FORMAT, "settings": settings, "versions": _versions()}
                 write_json(draft / layout.MANIFEST, manifest)
                 copy_robot(robot, draft)
+                if settings.get("params"):
+                    shutil.copyfile(settings["params"], draft / layout.PARAMETERS)
                 write_arrays(draft / layout.TEACHER, teacher.to_arrays())
                 write_arrays(draft / layout.REFERENCE, reference.to_arrays())
                 with closing(cls(draft)) as empty:
-                    empty.conclude([], UNFINISHED)
+                    empty.conclude([], layout.UNFINISHED)
         finally:
             os.close(handle)
         return cls(path)
+
+    def amend(self, settings: Mapping[str, Any]) -> None:
+        """Store the settings that a resumed run has changed."""
+        if any(self.manifest["settings"].get(name) != value for name, value in settings.items()):
+            self.manifest["settings"] |= settings
+            write_json(self.path / layout.MANIFEST, self.manifest)
 
     def add(self, number: int, trial: Trial) -> None:
         """Store a trial. The CSV files are for people. The `.npz` is what is read back, so it comes last."""

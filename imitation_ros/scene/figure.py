@@ -6,11 +6,10 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.robot.description import Robot
+from imitation_ros.robot.solids import PRIMITIVES
 
-KINDS = ("box", "cylinder", "sphere")  # each 1 across and about its origin; a cylinder's axis is z
-BOX, CYLINDER, SPHERE = range(3)
-_UNPAINTED = (0.75, 0.76, 0.8)
-_ROD = 0.25  # of its length: the thickness of a rod that stands in for a mesh
+BOX, CYLINDER, SPHERE = map(PRIMITIVES.index, ("box", "cylinder", "sphere"))
+UNPAINTED = (0.75, 0.76, 0.8)
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class Figure:
     """Solids, each fixed to one of the parts of a body.
 
     Attributes:
-        kinds: (solids,) indices of `KINDS`.
+        kinds: (solids,) indices of `PRIMITIVES`.
         parts: (solids,) the part that carries each.
         placements: (solids, 4, 4) from the unit solid to its part. They hold its size too.
         colours: (solids, 3) red, green and blue from 0 to 1.
@@ -60,7 +59,7 @@ def robot_figure(robot: Robot) -> Figure:
         s for s in robot.shapes if owner[s.link] not in drawn
     ]
     rows = [
-        (KINDS.index(s.kind), robot.urdf.links.index(s.link), s.placement, s.colour or _UNPAINTED)
+        (PRIMITIVES.index(s.kind), robot.urdf.links.index(s.link), s.placement, s.colour or UNPAINTED)
         for s in solids
     ]
     return Figure(*map(np.array, zip(*rows, strict=True)))

@@ -29,7 +29,7 @@ def at_robot_size(motion: HumanMotion, kinematics: Kinematics) -> HumanMotion:
 
 
 def mannequin(points: Array) -> tuple[Figure, Array]:
-    """The figure of joint centres (frames, 14, 3), and its parts' transforms (frames, parts, 4, 4).
+    """The figure of joint centres (frames, 14, 3), and its parts' rigid transforms (frames, parts, 4, 4).
 
     No capture gives the head, which is drawn in line with the trunk.
     """
@@ -45,10 +45,12 @@ def mannequin(points: Array) -> tuple[Figure, Array]:
     transforms = np.concatenate([rods(start, end, size * leg) for start, end, size in stretched], axis=1)
     parts, first_ball = np.arange(transforms.shape[1]), sum(start.shape[1] for start, _, _ in bones)
     is_joint = (parts >= first_ball) & (parts < first_ball + points.shape[1])
+    sizes = np.ones((*transforms.shape[:2], 1, 4))
+    sizes[..., 0, :3] = np.linalg.norm(transforms[..., :3, :3], axis=-2)
     figure = Figure(
         kinds=np.where(parts < first_ball, CYLINDER, SPHERE),
         parts=parts,
-        placements=np.tile(np.eye(4), (len(parts), 1, 1)),
+        placements=np.eye(4) * np.median(sizes, axis=0),
         colours=np.where(is_joint[:, None], _JOINT_COLOUR, _BONE_COLOUR),
     )
-    return figure, transforms
+    return figure, transforms / sizes

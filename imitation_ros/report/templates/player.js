@@ -2,18 +2,24 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const [play, scrub, time, speed, chosen] = ["play", "scrub", "time", "speed", "chosen"].map((id) => document.getElementById(id));
-const panels = [...document.querySelectorAll(".panel")].map((element) => new Panel(element, data));
-const camera = { ...data.camera };
-let position = 0, playing = false, lastDrawn = 0, request = 0;
+let scene = null;
+try {
+  scene = new Scene(data, document.querySelector(".scene"));
+} catch {
+  document.getElementById("no-webgl").hidden = false;
+}
+const panels = [...document.querySelectorAll(".panel")].map((element) => new Panel(element, data, scene));
+const view = { ...data.camera }, STEP = Math.PI / 12;
+let position = 0, poster = -1, playing = false, lastDrawn = 0, request = 0;
 
 function draw() {
   const tick = Math.floor(position), seconds = (take) => data.takes[take].shown[tick] * data.frameSeconds;
   scrub.value = tick;
   time.textContent = `${(tick * data.frameSeconds).toFixed(2)} s`;
-  for (const panel of panels) panel.draw(tick, camera);
+  for (const panel of panels) panel.draw(tick, view);
   for (const cursor of document.querySelectorAll(".cursor")) {
-    const { take, left, right, end } = cursor.dataset;
-    cursor.setAttribute("transform", `translate(${+left + (right - left) * Math.min(seconds(take) / end, 1)})`);
+    const { take, end } = cursor.dataset;
+    for (const x of ["x1", "x2"]) cursor.setAttribute(x, `${100 * Math.min(seconds(take) / end, 1)}%`);
   }
   for (const space of document.querySelectorAll(".space")) {
     const { points } = space.querySelector("polyline");
@@ -41,23 +47,44 @@ function setPlaying(wanted) {
   request = requestAnimationFrame(advance);
 }
 
-play.addEventListener("click", () => setPlaying(!playing));
-scrub.addEventListener("input", () => { setPlaying(false); position = +scrub.value; draw(); });
-chosen?.addEventListener("change", () => { panels[1].show(chosen.value); draw(); });
-for (const scene of document.querySelectorAll(".scene")) {
-  scene.addEventListener("pointerdown", (event) => scene.setPointerCapture(event.pointerId));
-  scene.addEventListener("pointermove", (event) => {
-    if (!event.buttons) return;
-    camera.yaw -= event.movementX / 100;
-    camera.pitch = Math.min(Math.max(camera.pitch + event.movementY / 200, 0.03), 1.4);
-    if (!playing) draw();
-  });
+function turn(yaw, pitch) {
+  view.yaw += yaw;
+  view.pitch = Math.min(Math.max(view.pitch + pitch, 0.03), 1.4);
+  draw();
 }
 
-// It opens on the moment that says most: the end of the first fall, or else the middle of the motion.
-// The first Play starts from the beginning, unless the time has been moved.
-const fallen = panels.find(({ take }) => take.fallsFrom <= take.shown.at(-1))?.take.shown;
-const poster = (position = fallen ? fallen.indexOf(fallen.at(-1)) : data.ticks >> 1);
-play.addEventListener("click", () => { if (position === poster) position = 0; }, { once: true });
-if (chosen) chosen.selectedIndex = 0;
-draw();
+function resetView() {
+  Object.assign(view, data.camera);
+  draw();
+}
+
+// Shows the chosen trial, at the moment that says most: the end of a fall, or else the middle of the motion.
+function choose() {
+  if (chosen) panels[1].show(chosen.value);
+  for (const column of document.querySelectorAll(".column")) column.hidden = !panels.some(({ name }) => name === column.dataset.take);
+  const fallen = panels.find(({ take }) => take.fallsFrom <= take.shown.at(-1))?.take.shown;
+  if (!playing) poster = position = fallen ? fallen.indexOf(fallen.at(-1)) : data.ticks >> 1;
+  draw();
+}
+
+play.addEventListener("click", () => {
+  if (position === poster) position = 0;
+  setPlaying(!playing);
+});
+scrub.addEventListener("input", () => { setPlaying(false); [position, poster] = [+scrub.value, -1]; draw(); });
+chosen?.addEventListener("change", choose);
+const KEYS = { ArrowLeft: () => turn(STEP, 0), ArrowRight: () => turn(-STEP, 0), ArrowUp: () => turn(0, -STEP / 2),
+               ArrowDown: () => turn(0, STEP / 2), Home: resetView, " ": () => play.click() };
+for (const button of document.querySelectorAll("[data-key]")) button.addEventListener("click", KEYS[button.dataset.key]);
+for (const picture of document.querySelectorAll(".scene")) {
+  picture.addEventListener("pointerdown", (event) => picture.setPointerCapture(event.pointerId));
+  picture.addEventListener("pointermove", (event) => event.buttons && turn(-event.movementX / 100, event.movementY / 200));
+  picture.addEventListener("keydown", (event) => {
+    if (!(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    KEYS[event.key]();
+  });
+}
+// After Back, a browser may put an earlier choice into the list, and tells of it by no other event.
+addEventListener("pageshow", choose);
+choose();

@@ -1,0 +1,122 @@
+"""The charts of one trial: what the robot sensed, what the stabiliser did, and its likeness."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from imitation_ros.arrays import Array, resample, spans
+from imitation_ros.balance.targets import KNOT_S
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.trial import Trial
+from imitation_ros.report.charts import Band, Chart, Line, covering
+from imitation_ros.report.stage import Stage
+from imitation_ros.retarget.likeness import limb_errors
+from imitation_ros.robot.description import Robot
+from imitation_ros.robot.feet import FEET
+from imitation_ros.robot.motion import SAMPLE_S
+from imitation_ros.scene.replay import FRAME_S
+
+_TILT, _GYRO, _PRESSURE = "Tilt (°)", "Gyro (°/s)", "Foot pressure (N)"
+_CORRECTION = "Stabiliser's largest correction (°)"
+_ERROR, _SLIDE, _SLOWDOWN = "Limb error (°)", "Foot slide (mm)", "Slow-down (times)"
+_LEAST = {
+    _TILT: 2,
+    _GYRO: 5,
+    _PRESSURE: 5,
+    _CORRECTION: 1,
+    _ERROR: 5,
+    _SLIDE: 2,
+    _SLOWDOWN: 2,
+}  # of the y axis
+_SATURATED = 0.97  # of the gyro's range. Its bias has been taken off the readings.
+
+
+def corrections(trial: Trial) -> Array:
+    """(samples, joints) radians that feedback added to the motion. NaN once the robot backs out."""
+    readings = trial.readings
+    added = readings.commands - trial.attempt.motion.at(readings.times)
+    return np.where(readings.times[:, None] > trial.backed_out_s, np.nan, added)
+
+
+def _sensed(robot: Robot, measured: Measurement) -> dict[str, list[Line]]:
+    trial = measured.trial
+    times, rates, tilts = (
+        trial.readings.times,
+        np.degrees(trial.readings.gyro).T,
+        np.degrees(measured.tilts).T,
+    )
+    lines = {
+        _TILT: [Line("to the right", "c0", times, tilts[0]), Line("forward", "c1", times, tilts[1])],
+        _GYRO: [Line(name, f"c{k}", times, rates[k]) for k, name in enumerate(("roll", "pitch", "yaw"))],
+    }
+    if robot.pad_names:
+        feet = trial.readings.pressures.T.reshape(2, -1, len(times))
+        lines[_PRESSURE] = [Line("", f"c{k} thin", times, pad) for k in range(2) for pad in feet[k]]
+        lines[_PRESSURE] += [Line(side, f"c{k}", times, feet[k].sum(axis=0)) for k, side in enumerate(FEET)]
+    if trial.attempt.motion.feedback:
+        added = np.degrees(np.abs(corrections(trial)))
+        lines[_CORRECTION] = [
+            Line(f"{side} leg", f"c{k}", times, added[:, robot.segments[f"{side}_leg"]].max(axis=1))
+            for k, side in enumerate(FEET)
+        ]
+    return lines
+
+
+def _likeness(stage: Stage, measured: Measurement) -> dict[str, list[Line]]:
+    """As far as the trial got. Babbling imitates nothing."""
+    targets = measured.trial.attempt.base.targets
+    teacher_times = targets.teacher_times[: len(measured.shares)]
+    knots = np.flatnonzero(np.isfinite(teacher_times))
+    if len(knots) < 2:
+        return {}
+    times, imitated, human = targets.times[knots], teacher_times[knots], stage.human
+    errors = np.degrees(
+        limb_errors(measured.body.points[knots], resample(imitated, human.times, human.points))
+    )
+    slides = 1e3 * measured.slides
+    return {
+        _ERROR: [
+            Line("worst limb", "c1", times, errors.max(axis=1)),
+            Line("mean", "c0", times, errors.mean(axis=1)),
+        ],
+        _SLIDE: [
+            Line(side, f"c{k}", targets.times[: len(slides)], slides[:, k]) for k, side in enumerate(FEET)
+        ],
+        _SLOWDOWN: [Line("", "c0", times[1:], KNOT_S / np.diff(imitated))],
+    }
+
+
+def _bands(stage: Stage, number: int, trial: Trial, title: str) -> list[Band]:
+    end, targets, bands = float(trial.readings.times[-1]), trial.attempt.base.targets, []
+    if title == _TILT and (inside := targets.times[np.isfinite(targets.teacher_times)]).size:
+        bands.append(
+            Band("lead-in and lead-out", "lead", [(0, min(inside[0], end)), (min(inside[-1], end), end)])
+        )
+    if trial.fell:
+        bands.append(Band("fall", "fall", [(stage.take(number).falls_from * FRAME_S, end)]))
+    elif trial.backed_out:
+        bands.append(Band("backing out", "fall", [(trial.backed_out_s, end)]))
+    full = np.abs(trial.readings.gyro).max(axis=1) >= _SATURATED * stage.kinematics.robot.imu.gyro_range
+    if title == _GYRO and full.any():
+        bands.append(Band("saturated", "saturated", [(a * SAMPLE_S, b * SAMPLE_S) for a, b in spans(full)]))
+    return bands
+
+
+def trial_charts(stage: Stage, numbers: Sequence[int]) -> dict[int, list[Chart]]:
+    """For each of the trials `numbers`, the same charts on the same axes, so that any two can be compared."""
+    trials = {number: trial for number in numbers if (trial := stage.take(number).trial)}
+    lines = {}
+    for number, trial in trials.items():
+        measured = Measurement(stage.kinematics, trial)
+        lines[number] = _sensed(stage.kinematics.robot, measured) | _likeness(stage, measured)
+    end = max([1.0, *(trial.readings.times[-1] for trial in trials.values())])
+    charts: dict[int, list[Chart]] = {number: [] for number in trials}
+    for title, least in _LEAST.items():
+        if every := [line for own in lines.values() for line in own.get(title, ())]:
+            y_ticks = covering(every, least)
+            for number, trial in trials.items():
+                own, bands = lines[number].get(title, ()), _bands(stage, number, trial, title)
+                charts[number].append(
+                    Chart(title, "time in the trial (s)", end, y_ticks, own, str(number), bands)
+                )
+    return charts

@@ -1,0 +1,119 @@
+"""Why a run most likely failed, and what to try next."""
+
+import shlex
+from typing import NamedTuple
+
+import numpy as np
+
+from imitation_ros.imitation.coach import SPENT
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.verdict import lost_balance
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.runs.command import learn_command, resume_command
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import UNFINISHED, URDF
+
+_AT_ONCE_S = 0.5  # a fall this early is none of the motion's doing
+_FEW_TRIALS, _MORE_TRIALS = 5, 10
+_BEFORE_S, _SHORTEST_S = 0.3, 0.5  # a shorter window ends this long before the trouble, and lasts this long
+_TO_SIMULATION = dict.fromkeys(
+    ("backend", "port", "baud", "controllers", "calibration", "machine", "peer", "namespace"), ""
+)
+
+
+class Advice(NamedTuple):
+    """The likely cause and the next step as sentences, and the step's command."""
+
+    cause: str
+    step: str
+    command: str
+
+
+def _cannot_stand(run: RunFolder) -> Advice:
+    cause = "The robot lost its balance at once in every trial, so the clip is not the cause."
+    if not run.simulated:
+        return Advice(
+            f"{cause} Its joint zeros, its inertial unit or its load probably differ from its description.",
+            "Do not try again before you have checked those. If the clip is learned in simulation, "
+            "the fault is in the robot or its calibration:",
+            learn_command(run, **_TO_SIMULATION),
+        )
+    if run.manifest["settings"].get("payload"):
+        return Advice(
+            f"{cause} It probably cannot stand under this payload.",
+            "Try a lighter payload, one nearer to the trunk, or none:",
+            learn_command(run, payload=""),
+        )
+    return Advice(
+        f"{cause} Its stance or its soles are probably wrong, or its servos too soft or too weak.",
+        "Have the stance and the soles worked out again, and compare the picture with the robot:",
+        shlex.join(["imitate", "describe", str(run.path.resolve() / URDF), "--out", "described.yaml"]),
+    )
+
+
+def _trouble_in_clip(run: RunFolder, number: int) -> float:
+    """The second of the clip at which trial `number` lost its balance, or else tilted most."""
+    trial, row = run.trial(number), run.table()[number - 1]
+    seconds = float(row["balanced_s"])
+    if trial.completed:
+        tilts = np.linalg.norm(Measurement(Kinematics(run.robot()), trial).tilts, axis=1)
+        seconds = float(trial.readings.times[tilts.argmax()])
+    targets = trial.attempt.base.targets
+    inside = np.isfinite(targets.teacher_times)
+    into = np.interp(seconds, targets.times[inside], targets.teacher_times[inside])
+    return run.teacher().motion.start + float(into)
+
+
+def _cannot_balance(run: RunFolder, number: int) -> Advice:
+    settings, human, at = run.manifest["settings"], run.teacher().motion, _trouble_in_clip(run, number)
+    cause = f"The robot cannot keep its balance through what the teacher does at {at:.1f} s of the clip."
+    alone = {"from": ""}  # a run that goes on from another cannot change its motion
+    if settings.get("prior") == "copy":
+        return Advice(
+            f"{cause} It started from a plain copy, which ignores balance.",
+            "Start from the balanced reference:",
+            learn_command(run, prior="", **alone),
+        )
+    if at - _BEFORE_S - human.start >= _SHORTEST_S:
+        end = f"{at - _BEFORE_S:.1f}"
+        return Advice(cause, "Learn the part before that:", learn_command(run, end=end, **alone))
+    if human.start + human.duration - at >= 2 * _SHORTEST_S:
+        start = f"{at + _SHORTEST_S:.1f}"
+        return Advice(cause, "Learn the part after that:", learn_command(run, start=start, **alone))
+    return Advice(cause, "Look for a calmer part of the clip:", _inspect_command(run))
+
+
+def _inspect_command(run: RunFolder) -> str:
+    settings = run.manifest["settings"]
+    given = [name for name in ("subject", "static", "asf", "rate", "names") if settings.get(name)]
+    return shlex.join(["imitate", "inspect", settings["clip"], *(f"--{n}={settings[n]}" for n in given)])
+
+
+def advise(run: RunFolder) -> Advice | None:
+    """None if the run has learned its motion."""
+    summary, rows, settings = run.summary, run.table(), run.manifest["settings"]
+    if summary["success"]:
+        return None
+    lost = [row for row in rows if row["fell"] == "1" or row["ending"] == "backed_out"]
+    if rows and len(lost) == len(rows) and all(float(row["balanced_s"]) < _AT_ONCE_S for row in lost):
+        return _cannot_stand(run)
+    if summary["outcome"] == UNFINISHED:
+        return Advice("The run was stopped before its end.", "Go on with it:", resume_command(run))
+    best = summary["best_trial"]
+    if not best or (summary["outcome"] == SPENT and len(rows) < _FEW_TRIALS):
+        more = resume_command(run, "--trials", str(len(rows) + _MORE_TRIALS))
+        return Advice("The run was allowed too few trials to learn from.", "Allow it more:", more)
+    if lost_balance(summary["faults"]):
+        return _cannot_balance(run, best)
+    cause = "The robot stays up, but is not enough like the teacher."
+    if settings.get("model"):
+        return Advice(
+            f"{cause} The GPCCA model may not know these poses.",
+            "Train one on the clip itself:",
+            learn_command(run, model="", **{"from": ""}),
+        )
+    return Advice(
+        f"{cause} The motion is probably beyond its joints, or the capture was misread.",
+        "Check what was read from the capture, and choose another window:",
+        _inspect_command(run),
+    )
