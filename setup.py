@@ -48,6 +48,7 @@ setup(
             "distributed",
             "gmr",
             "hypothesis",
+            "mujoco",
             "mypy",
             "playwright",
             "pytest",

@@ -20,7 +20,9 @@ def trial(name):
     return tasks.judged(replace(played, attempt=replace(played.attempt, kind=name)))
 
 
-def make_run(path, names=("fall", "babbling", "planned"), outcome="learned", latent_spaces=None, **settings):
+def make_run(
+    path, names=("fall", "babbling", "planned"), outcome="learned", latent_spaces=None, notes=None, **settings
+):
     teacher, history = tasks.teacher(), [trial(name) for name in names]
     teacher = replace(teacher, motion=replace(teacher.motion, markers=teacher.motion.points + 0.03))
     teacher.motion.markers[:, 0] = np.nan
@@ -30,6 +32,6 @@ def make_run(path, names=("fall", "babbling", "planned"), outcome="learned", lat
     writer = RunWriter.create(path, {"clip": "stand.bvh", **settings}, tasks.ROBOT, teacher, reference)
     for number, (played, _) in enumerate(history, 1):
         writer.add(number, played)
-    writer.conclude(history, outcome)
+    writer.conclude(history, outcome, notes)
     writer.close()
     return RunFolder(path)

@@ -15,7 +15,7 @@ from imitation_ros.outputs import replacing, require_output
 def configure(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the BVH file to write")
-    parser.add_argument("--motion", default="one_leg", help="one_leg (default), squat or wave")
+    parser.add_argument("--motion", default="one_leg", help="one_leg (default), squat, wave, walk or turn")
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
 

@@ -1,12 +1,12 @@
 """Which joints are legs, arms and a waist, and which way is up, from the shape of the tree."""
 
-import re
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
+from imitation_ros.body import named_side
 from imitation_ros.errors import InputError
 from imitation_ros.robot.meshes import moved
 from imitation_ros.robot.model import Model
@@ -18,7 +18,6 @@ _FEWEST_LEG_JOINTS = 4
 _ALIKE = 0.6  # the least ratio of the masses, and of the lengths, of a pair of limbs
 _SIDE_BRANCH = 0.5  # of the main branch's size: a smaller one is a linkage, and a larger one a finger
 _ACROSS = 0.7  # the cosine within which an axis counts as running from side to side
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]")
 
 
 class Tree:
@@ -131,21 +130,16 @@ def _nearest_axis(vector: Array) -> Array:
     return np.sign(vector) * (np.arange(3) == np.abs(vector).argmax())
 
 
-def _named_side(tree: Tree, chain: Chain) -> int:
-    """1 if its joints are named for the left, -1 for the right, else 0."""
-    words = [word.lower() for link in chain for word in _WORDS.findall(tree.joints[link].name)]
-    return int(np.sign(sum((word in ("l", "left")) - (word in ("r", "right")) for word in words)))
-
-
 def _votes(tree: Tree, legs: list[Chain], left: Array, forward: Array) -> dict[str, float]:
     """Positive for each sign that the first leg is the left one, and so that `forward` is right."""
     knee, foot = legs[0][knee_of(tree, legs[0], left)], legs[0][-1]
     joint, ahead = tree.joints[knee], (tree.rough_outline(foot) - tree.places[knee]) @ forward
     bends = (joint.upper + joint.lower) / max(joint.upper - joint.lower, 1e-9) * (tree.axes[knee] @ left)
     toes = (ahead.max() + ahead.min()) / max(np.ptp(ahead), 1e-9)
+    sides = np.sign([named_side(tree.joints[link].name for link in leg) for leg in legs])
     return {
         "the knees' range": 3.0 * np.sign(bends) * (abs(bends) > 0.3),
-        "the joints' names": 2.5 * np.sign(_named_side(tree, legs[0]) - _named_side(tree, legs[1])),
+        "the joints' names": 2.5 * np.sign(sides[0] - sides[1]),
         "the feet's shape": 1.5 * np.sign(toes) * (abs(toes) > 0.15),
         "the root link's x axis": forward[0],
     }

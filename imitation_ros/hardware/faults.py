@@ -1,15 +1,15 @@
-"""The faults that an emulator can be told to have, and the cable that has those of the link."""
+"""The faults that an emulator can be told to have, when they strike, and the cable that has those of the link."""
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from imitation_ros.errors import InputError, unknown_name
 
 OF_FRAMES = ("corrupt", "drop", "duplicate", "split")  # KIND=SHARE of the frames, in both directions
-LASTS_MS = 3000  # of a timed fault
+LASTS_MS, _PUSH_MS = 3000, 300  # of a timed fault, and of a push
 _SPLIT_MS = 4  # between the two parts of a split frame
 _BITS_A_BYTE = 10  # with start and stop bit
 
@@ -63,3 +63,33 @@ class Wire:
         cut = self._rng.integers(len(data))
         parts = [(data[:cut], 0), (data[cut:], _SPLIT_MS)] if split else [(data, 0)]
         return [] if drop else parts * (2 if duplicate else 1)
+
+
+class Faults:
+    """An emulator's faults: the two directions of its cable, and the timetable of the rest.
+
+    Attributes:
+        motion_ms: For how long the robot has moved, which is the clock that the timetable goes by.
+        ends_ms: When each fault that has begun is over, on the robot's clock.
+    """
+
+    def __init__(self, faults: Mapping[str, float], rngs: Sequence[np.random.Generator], baud: int) -> None:
+        """`faults` are those of `parse_faults`."""
+        self.inward, self.outward = (Wire(faults, rng, baud) for rng in rngs)
+        self._due_ms = {kind: 1000 * seconds for kind, seconds in faults.items() if kind not in OF_FRAMES}
+        self.motion_ms, self.ends_ms = 0, dict[str, int]()
+
+    def due(self) -> list[str]:
+        """The faults whose time has come since the last call."""
+        due = [kind for kind, at_ms in self._due_ms.items() if at_ms < self.motion_ms]
+        for kind in due:
+            del self._due_ms[kind]
+        return due
+
+    def begin(self, kind: str, now_ms: int) -> None:
+        """Let a timed fault last from now on."""
+        self.ends_ms[kind] = now_ms + (_PUSH_MS if kind == "push" else LASTS_MS)
+
+    def active(self, now_ms: int) -> set[str]:
+        """The timed faults that last."""
+        return {kind for kind, end_ms in self.ends_ms.items() if now_ms < end_ms}

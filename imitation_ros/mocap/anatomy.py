@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.body import SIDES
+from imitation_ros.body import SIDES, named_side
 from imitation_ros.mocap.capture import Capture
 from imitation_ros.mocap.markers import sample
 from imitation_ros.mocap.naming import Body
@@ -18,7 +18,7 @@ _LIMB = 0.25  # of the longest pair's length: anything shorter is fingers or eye
 _LONGEST_CHAIN = 20  # joints of a limb that are looked at
 _SHORTEST_FOOT = 0.08  # leg lengths from the ankle to a joint that can be a toe
 _RIGID = 0.02  # the usual change in a bone's length, as a share of it
-_CLEARLY_BETTER = 12.0  # in cost, by which the tree must beat the names
+_CLEARLY_BETTER, _PLAUSIBLE = 12.0, 8.0  # in cost: by which the tree must beat the names, and its own at most
 # Means and deviations of: the log of the upper bone over the lower; and as shares of both bones together, the
 # way from the trunk to the limb's first joint, and what is left beyond its last.
 _USUAL = {
@@ -33,7 +33,6 @@ _HINTS = (
     re.compile("wrist|hand|ankle|foot", re.I),
 )
 _HINTED = 4.0
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]")
 
 Chain = list[int]  # columns, from the joint on the trunk to the limb's tip
 
@@ -99,15 +98,22 @@ class _Skeleton:
             joints: self.cost(chain, joints, kind, leg) for joints in combinations(chain[1:], 3)
         }
         best = min(costs, key=costs.__getitem__)
-        return named if costs.get(named, np.inf) < costs[best] + _CLEARLY_BETTER else best
+        overruled = costs[best] < min(_PLAUSIBLE, costs.get(named, np.inf) - _CLEARLY_BETTER)
+        return named if named in costs and not overruled else best
+
+    def unlikeness(self, legs: list[Chain], arms: list[Chain]) -> float:
+        """The cost of taking these for the legs and the arms. Legs are seldom the further from the root."""
+        leg = self.joints(legs[0], "leg")
+        arm = self.joints(arms[0], "arm", length := self.span(leg))
+        further = len(self.above(legs[0][0])) > len(self.above(arms[0][0]))
+        return (
+            self.cost(legs[0], leg, "leg", 0)
+            + self.cost(arms[0], arm, "arm", length)
+            + _CLEARLY_BETTER * further
+        )
 
     def span(self, joints: tuple[int, ...]) -> float:
         return self.length(*joints[:2]) + self.length(*joints[1:])
-
-    def named_side(self, chain: Chain) -> int:
-        """Above 0 if its joints are named for the left, and below for the right."""
-        words = [word.lower() for joint in chain[1:] for word in _WORDS.findall(self.names[joint])]
-        return sum((word in ("l", "left")) - (word in ("r", "right")) for word in words)
 
     def leftward(self, legs: list[Chain]) -> Array:
         """(frames, 3) the way that the knees' hinges point: toes go forward, and knees bend back."""
@@ -120,8 +126,8 @@ class _Skeleton:
 
     def left_first(self, pair: list[Chain], kind: str, leftward: Array) -> list[Chain]:
         first, second = (self.positions[:, self.joints(chain, kind)[0]] for chain in pair)
-        by_name = self.named_side(pair[0]) - self.named_side(pair[1])
-        return pair if (by_name or np.vdot(first - second, leftward)) > 0 else pair[::-1]
+        sides = [named_side(self.names[joint] for joint in chain[1:]) for chain in pair]
+        return pair if (sides[0] - sides[1] or np.vdot(first - second, leftward)) > 0 else pair[::-1]
 
 
 def body_in_tree(capture: Capture, named: Body | None) -> Body | None:
@@ -137,8 +143,9 @@ def body_in_tree(capture: Capture, named: Body | None) -> Body | None:
     if len(pairs) < 2 or len({skeleton.above(pair[0][0])[-1] for pair in pairs}) > 1:
         return None
     pairs.sort(key=lambda pair: -skeleton.span(skeleton.joints(pair[0], "leg")))
+    pairs = min(pairs[:2], pairs[1::-1], key=lambda order: skeleton.unlikeness(*order))
     leftward, leg = skeleton.leftward(pairs[0]), 0.0
-    for kind, pair in zip(_PARTS, pairs, strict=False):
+    for kind, pair in zip(_PARTS, pairs, strict=True):
         by_map = {s: tuple(claimed.get(s + part, -1) for part in _PARTS[kind]) for s in SIDES}
         known = [next((chain for chain in pair if by_map[s][1] in chain), []) for s in SIDES]
         chains = known if all(known) else skeleton.left_first(pair, kind, leftward)

@@ -10,13 +10,13 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.mocap.rotations import about_axis, frame_from, rotate
+from imitation_ros.mocap.key_poses import HIP_OUT, MOTIONS, SIDES, Channels
+from imitation_ros.mocap.rotations import about_axis, frame_from, inverse, rotate
 from imitation_ros.outputs import replacing
 
 RATE = 60  # Hz
-THIGH, SHANK, ANKLE_HEIGHT, HIP_OUT, HIP_DOWN = 0.43, 0.42, 0.08, 0.09, 0.05  # m
+THIGH, SHANK, ANKLE_HEIGHT, HIP_DOWN = 0.43, 0.42, 0.08, 0.05  # m
 STANDING = ANKLE_HEIGHT + HIP_DOWN + 0.99 * (THIGH + SHANK)  # m: the height of the pelvis
-SIDES = {"Left": 1, "Right": -1}
 TO_BVH_AXES = [1, 2, 0]  # we work with x forward, y left, z up; BVH has x left, y up, z forward
 
 # name: (parent, offset in metres). The rest pose stands with hanging arms; a name ending in _End is a tip.
@@ -39,45 +39,6 @@ for _side, _sign in SIDES.items():
         f"{_side}Ankle": (f"{_side}Knee", (0, 0, -SHANK)),
         f"{_side}Ankle_End": (f"{_side}Ankle", (0.14, 0, 0.025 - ANKLE_HEIGHT)),
     }
-
-# A motion is its seconds and, for each channel, {second: value} with eased moves between. Lengths are metres
-# from the standing pose and angles degrees. `foot_*` moves the right foot; the arms move alike.
-MOTIONS: dict[str, tuple[float, dict[str, dict[float, float]]]] = {
-    "one_leg": (
-        5.4,
-        {
-            "pelvis_left": {0.2: 0, 1.1: 0.085, 2.3: 0.11, 3.1: 0.11, 4.3: 0.085, 5.2: 0},
-            "pelvis_up": {0.2: 0, 1.1: -0.012, 4.3: -0.012, 5.2: 0},
-            "pelvis_roll": {1.0: 0, 2.3: -6, 3.1: -6, 4.4: 0},
-            "lean_right": {1.0: 0, 2.3: -8, 3.1: -8, 4.4: 0},
-            "foot_up": {1.1: 0, 2.2: 0.28, 3.2: 0.28, 4.3: 0},
-            "foot_forward": {1.25: 0, 2.3: 0.3, 3.1: 0.3, 4.15: 0},
-            "foot_left": {1.25: 0, 2.3: -0.2, 3.1: -0.2, 4.15: 0},
-            "arm_out": {0.3: 10, 1.8: 78, 3.6: 78, 5.1: 10},
-            "elbow": {0.3: 15, 1.8: 22, 3.6: 22, 5.1: 15},
-        },
-    ),
-    "squat": (
-        3.4,
-        {
-            "pelvis_up": {0.2: 0, 1.55: -0.32, 1.85: -0.32, 3.2: 0},
-            "pelvis_forward": {0.2: 0, 1.55: -0.16, 1.85: -0.16, 3.2: 0},
-            "lean_forward": {0.2: 0, 1.55: 32, 1.85: 32, 3.2: 0},
-            "arm_forward": {0.2: 0, 1.5: 100, 1.9: 100, 3.2: 0},
-            "arm_out": {0: 10},
-            "elbow": {0: 15},
-        },
-    ),
-    "wave": (
-        3.6,
-        {
-            "arm_out": {0.1: 10, 1.1: 80, 1.5: 72, 2.0: 84, 2.5: 74, 3.5: 10},
-            "arm_twist": {0.1: 0, 1.1: 75, 2.5: 75, 3.5: 0},
-            "elbow": {0.1: 15, 1.0: 90, 1.4: 45, 1.8: 95, 2.2: 45, 2.6: 85, 3.5: 15},
-            "pelvis_left": {0.4: 0, 1.3: 0.015, 2.3: -0.015, 3.2: 0},
-        },
-    ),
-}
 
 
 def write_example(path: str | Path, motion: str = "one_leg") -> None:
@@ -118,7 +79,7 @@ def _hierarchy(name: str) -> list[str]:
     return [f"{'JOINT' if parent else 'ROOT'} {name}", "{", *(f"  {line}" for line in inner), "}"]
 
 
-def _animate(duration: float, channels: dict[str, dict[float, float]]) -> tuple[Array, dict[str, Array]]:
+def _animate(duration: float, channels: Channels) -> tuple[Array, dict[str, Array]]:
     """The pelvis's position (frames, 3), and the orientation (frames, 3, 3) of each joint that moves."""
     times = np.arange(round(duration * RATE) + 1) / RATE
 
@@ -136,18 +97,21 @@ def _animate(duration: float, channels: dict[str, dict[float, float]]) -> tuple[
     def shift(part: str) -> Array:
         return np.stack([value(f"{part}_{way}") for way in ("forward", "left", "up")], axis=-1)
 
-    pelvis = shift("pelvis") + np.array([0.03, 0, STANDING])
-    chest = turn(0, "lean_right") @ turn(1, "lean_forward")
-    pose = {"Hips": turn(0, "pelvis_roll") @ turn(1, "lean_forward", 0.7), "Chest": chest}
-    pose["Neck"] = turn(1, "lean_forward", 0.4)
+    facing = turn(2, "pelvis_heading")
+    pelvis = shift("pelvis") + facing @ np.array([0.03, 0, STANDING])
+    chest = facing @ turn(0, "lean_right") @ turn(1, "lean_forward")
+    pose = {"Hips": facing @ turn(0, "pelvis_roll") @ turn(1, "lean_forward", 0.7), "Chest": chest}
+    pose["Neck"] = facing @ turn(1, "lean_forward", 0.4)
     for side, sign in SIDES.items():
         arm = chest @ turn(1, "arm_forward", -1) @ turn(0, "arm_out", sign) @ turn(2, "arm_twist", sign)
         pose[f"{side}Shoulder"], pose[f"{side}Elbow"] = arm, arm @ turn(1, "elbow", -1)
         hip = pelvis + rotate(pose["Hips"], np.array(JOINTS[f"{side}Hip"][1]))
-        lift = shift("foot") * (side == "Right")
+        lift, toes = shift(f"{side.lower()}_foot"), turn(2, f"{side.lower()}_foot_heading")
         ankle = lift + np.array([0, sign * HIP_OUT, ANKLE_HEIGHT])
-        pose[f"{side}Hip"], pose[f"{side}Knee"] = _leg(hip - ankle)
-        pose[f"{side}Ankle"] = about_axis(1, 0.3 * lift[:, 2])  # a raised foot hangs a little
+        pose[f"{side}Hip"], pose[f"{side}Knee"] = (
+            toes @ bone for bone in _leg(rotate(inverse(toes), hip - ankle))
+        )
+        pose[f"{side}Ankle"] = toes @ about_axis(1, 0.3 * lift[:, 2])  # a raised foot hangs a little
     return pelvis, pose
 
 

@@ -14,7 +14,7 @@ from imitation_ros.sim.flaws import draw_flaws
 from imitation_ros.sim.servos import RigidServos, SoftServos
 
 FRICTION = 0.5  # a hard sole on a smooth floor
-_ITERATIONS, _SOLVED = (50, 500), 1e-4  # the fewest and most that the solver is allowed; and its residual
+_ITERATIONS = (50, 500)  # the fewest and the most that the solver is allowed
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ NOMINAL = Variation()
 
 
 def _solver_iterations(robot: Robot) -> int:
-    """A load passes slowly through a light link. With PyBullet's 50, a heavy robot's ankle sags."""
-    legs = [robot.urdf.joints[k].link for leg in ("left_leg", "right_leg") for k in robot.segments[leg]]
-    lightest = min(robot.model.bodies[link].mass for link in legs)
+    """Weight passes slowly through a light link. With PyBullet's 50, a heavy robot's ankle sags."""
+    ankles = np.r_[robot.segments["left_leg"][-2:], robot.segments["right_leg"][-2:]]
+    lightest = min(robot.model.bodies[robot.urdf.joints[k].link].mass for k in ankles)
     return int(np.clip(robot.model.mass / max(lightest, 1e-9), *_ITERATIONS))
 
 
@@ -72,9 +72,7 @@ class World:
             self._floor, -1, lateralFriction=self._variation.friction, physicsClientId=client
         )
         bullet.setPhysicsEngineParameter(
-            numSolverIterations=_solver_iterations(robot),
-            solverResidualThreshold=_SOLVED,
-            physicsClientId=client,
+            numSolverIterations=_solver_iterations(robot), physicsClientId=client
         )
         with NamedTemporaryFile("w", suffix=".urdf") as file, silenced():
             print(self._urdf, file=file, flush=True)
@@ -140,7 +138,8 @@ class World:
 
     def push(self, newtons: tuple[float, float, float]) -> None:
         """Push the root link's centre, along its own axes, during the next step."""
-        bullet.applyExternalForce(self._body, -1, newtons, (0, 0, 0), bullet.LINK_FRAME, self._client)
+        along_inertia = bullet.rotateVector(self._root_from_centre[1], newtons)  # PyBullet's own axes for it
+        bullet.applyExternalForce(self._body, -1, along_inertia, (0, 0, 0), bullet.LINK_FRAME, self._client)
 
     def _link_pose(self, link: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
         return bullet.getLinkState(self._body, link, 0, 1, self._client)[4:6]

@@ -128,8 +128,25 @@ def test_mocap4r2_markers_are_read_where_the_package_is_and_asked_for_where_not(
     stand_in.Markers = SimpleNamespace
     monkeypatch.setitem(sys.modules, stand_in.__name__, stand_in)
     kind, read = reader_of(MOCAP4R2)
-    markers = [SimpleNamespace(marker_name=name, translation=Point(x=1.0)) for name in ("LASI", "")]
-    assert read(kind(header=SimpleNamespace(stamp=5), markers=markers)) == ({"LASI": (1, 0, 0)}, 5)
+
+    def message(names):
+        markers = [
+            SimpleNamespace(marker_name=name, marker_index=k, translation=Point(x=float(k)))
+            for k, name in enumerate(names)
+        ]
+        return kind(header=SimpleNamespace(stamp=5), markers=markers)
+
+    assert read(message(["LASI", ""])) == ({"LASI": (0, 0, 0)}, 5)
+    two_people = read(message(["LASI", "RASI", "LASI", "RASI"]))[0]
+    assert {name: at[0] for name, at in two_people.items()} == {
+        "1:LASI": 0,
+        "1:RASI": 1,
+        "2:LASI": 2,
+        "2:RASI": 3,
+    }
+    with pytest.raises(InputError, match="give --labels"):
+        read(message(["", ""]))
+    assert reader_of(MOCAP4R2, ["LASI", "RASI"])[1](message(["", ""]))[0]["RASI"] == (1, 0, 0)
 
 
 def test_the_launch_file_declares_every_option():

@@ -40,7 +40,7 @@ def chain(order, angles):
     channels = " ".join(f"{axis}rotation" for axis in order)
     return (
         f"HIERARCHY\nROOT a {{\nOFFSET 0 0 0\nCHANNELS 3 {channels}\n"
-        "JOINT b\n{\nOFFSET 9 9 9\nCHANNELS 3 Zposition Xposition Yposition\n"
+        "JOINT b\n{\nOFFSET 2 2 2\nCHANNELS 3 Zposition Xposition Yposition\n"
         "End Site\n{\nOFFSET 0 1 0\n}\n}\n}\n"
         f"MOTION\nFrames: 1\nFrame Time: 0.0083\n{' '.join(map(str, angles))} 3 1 2\n"
     )

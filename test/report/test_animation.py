@@ -1,5 +1,7 @@
 import shutil
 import subprocess
+from contextlib import closing
+from dataclasses import replace
 
 import made_runs
 import numpy as np
@@ -7,16 +9,15 @@ import pytest
 import tasks
 from PIL import Image
 
-from imitation_ros.arrays import unit
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.cli import main
 from imitation_ros.imitation.actions import unchanged
-from imitation_ros.report.raster import camera_rays, paint
-from imitation_ros.report.stage import Stage
+from imitation_ros.report.renderer import Camera, Renderer
+from imitation_ros.report.stage import PITCH, YAW, Stage
+from imitation_ros.robot.solids import pose
 from imitation_ros.runs.storage import write_arrays
-from imitation_ros.scene.figure import BOX, CYLINDER, SPHERE
-
-UP, SIZE = np.array([0.0, 0.0, 1.0]), (200, 200)
+from imitation_ros.scene.figure import BOX, Figure
+from imitation_ros.scene.surfaces import figure_surfaces
 
 
 @pytest.fixture(scope="module")
@@ -28,28 +29,18 @@ def render(run, *words):
     return main(["render", str(run.path), "--height", "120", *map(str, words)])
 
 
-@pytest.mark.parametrize("kind", [BOX, CYLINDER, SPHERE])
-def test_outlines_and_shadows_have_their_known_areas(kind):
-    def area(way):
-        way = np.abs(unit(way))
-        return [way.sum(), np.pi / 4 * way[2] + np.hypot(*way[:2]), np.pi / 4][kind]
-
-    solid, light, pitch = np.eye(4), np.array([0.2, 0.9, 1]), 0.5
-    solid[2, 3] = 2.5
-    rays = camera_rays(0.3, pitch, 0.015, 1.2 * UP - [0, 1.2, 0], (400, 400))
-    opacity = paint(np.array([kind]), solid[None], np.ones((1, 3)), rays, light, (400, 400))[..., 3]
-    assert (opacity == 255).sum() * 0.015**2 == pytest.approx(area(rays[:3, 2]), rel=0.02)
-    shadow = ((opacity > 0) & (opacity < 255)).sum() * 0.015**2 / np.sin(pitch)
-    assert shadow == pytest.approx(area(light) / unit(light)[2], rel=0.02)
-
-
-@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
-def test_the_nearer_solid_hides_the_other(order):
-    solids = np.array([np.eye(4)] * 2)
-    solids[0, 0, 3] = 0.2
-    rays = camera_rays(0, 0.1, 0.01, 0 * UP, SIZE)
-    image = paint(np.array([SPHERE, BOX])[order], solids[order], np.eye(3)[order], rays, UP, SIZE)
-    assert [image[100, 100, :3].argmax(), image[140, 140, :3].argmax()] == [0, 1]
+def test_the_renderer_draws_a_box_where_the_camera_says_and_at_its_known_area(run):
+    box = figure_surfaces(Figure(np.array([BOX]), np.array([0]), np.eye(4)[None], np.array([[0.0, 1, 0]])))
+    at = pose((0.2, 0.7, 0.4))
+    take = replace(Stage(run).teacher, surfaces=box, transforms=at[None, None])
+    camera = Camera(np.zeros(3), 4.0, (400, 300))
+    with closing(Renderer(take)) as renderer:
+        image = np.asarray(renderer.picture(0, camera))
+    covered = image[..., 3] > 0
+    way = np.cos(PITCH) * (np.cos(YAW) + np.sin(YAW)) + np.sin(PITCH)
+    assert covered.sum() * 0.01**2 == pytest.approx(way, rel=0.05)
+    assert np.argwhere(covered).mean(axis=0)[::-1] == pytest.approx(camera.pixels(at[None, :3, 3])[0], abs=2)
+    assert (image[covered][:, :3].argmax(axis=1) == 1).all()
 
 
 def test_a_slower_trial_is_shown_at_the_same_moment_of_the_teacher(tmp_path):

@@ -1,9 +1,12 @@
 """The report, in a real browser."""
 
+import base64
+import io
+import re
 import shlex
 import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 
 import numpy as np
@@ -12,19 +15,28 @@ import tasks
 from hypothesis import given
 from hypothesis import strategies as st
 from made_runs import make_run
+from PIL import Image
 
-from imitation_ros.bringup.learn_options import CLIP, LEARN_OPTIONS
-from imitation_ros.bringup.options import option_values
-from imitation_ros.cli import build_parser, main
-from imitation_ros.report.charts import Chart, Line, ticks
+from imitation_ros import learn
+from imitation_ros.cli import main
+from imitation_ros.imitation.coach import SPENT
+from imitation_ros.mocap.example import write_example
+from imitation_ros.report import player
+from imitation_ros.report.charts import GRID, Chart, Line, ticks
 from imitation_ros.report.closing import report_or_folder
-from imitation_ros.report.page import command_line, write_report
-from imitation_ros.report.raster import camera_rays, paint
-from imitation_ros.report.stage import EYE, LIGHT, PITCH, YAW, Stage
+from imitation_ros.report.page import write_report
+from imitation_ros.report.renderer import Camera, Renderer
+from imitation_ros.report.stage import EYE, Stage
+from imitation_ros.report.trial_charts import corrections
 from imitation_ros.retarget.retargeters import retarget
-from imitation_ros.runs.writer import UNFINISHED
+from imitation_ros.runs.layout import UNFINISHED
 
 HOSTILE = "<img src=x onerror=\"document.title='run'\"> <!--<script> {{ 7*7 }} &amp; é.bvh"
+NOTES = {
+    "extra_mass_kg": {"right_forearm": 0.79},
+    "findings": ["<i>Soft</i>."],
+    "finding_links": ["left_foot"],
+}
 PICTURES = "[...document.querySelectorAll('.scene')].map((scene) => scene.toDataURL())"
 
 
@@ -38,13 +50,13 @@ def browser():
 
 
 @contextmanager
-def opened(browser, report):
+def opened(browser, report, size=(1366, 657)):
     """The page. On leaving, it must have raised no error and asked for nothing but itself."""
-    context, troubles = browser.new_context(offline=True), []
+    context, troubles = browser.new_context(offline=True, viewport={"width": size[0], "height": size[1]}), []
     page = context.new_page()
     page.set_default_timeout(90_000)
     page.on("pageerror", troubles.append)
-    page.on("console", lambda message: troubles.append(message.text))
+    page.on("console", lambda message: "GL Driver" in message.text or troubles.append(message.text))
     page.on("request", lambda r: r.url.startswith(("data:", report.as_uri())) or troubles.append(r.url))
     page.goto(report.as_uri())
     yield page
@@ -65,7 +77,9 @@ def learned(tmp_path_factory):
     human = tasks.teacher().motion
     spaces = retarget(tasks.ROBOT, human.points, human.rate).latent_spaces
     path = tmp_path_factory.mktemp("report") / "run"
-    run = make_run(path, latent_spaces=spaces, clip=f"/data/{HOSTILE}", subject="</script><b>x</b>")
+    run = make_run(
+        path, latent_spaces=spaces, notes=NOTES, clip=f"/data/{HOSTILE}", subject="</script><b>x</b>"
+    )
     assert main(["report", str(path)]) == 0
     return run
 
@@ -87,15 +101,16 @@ def test_the_player_shows_the_fall_beside_the_learned_motion(browser, learned):
         assert not texts(page, ".alarm:visible")
         assert all(now != before for now, before in zip(page.evaluate(PICTURES), fallen, strict=True))
         cursor = page.locator("#sensors .cursor").last
-        start = cursor.get_attribute("transform")
+        start = cursor.get_attribute("x1")
         page.click("#play")
         page.wait_for_function("() => document.getElementById('scrub').value > 3")
         scrub(page, 150)
         assert (page.inner_text("#play"), page.inner_text("#time")) == ("Play", "6.00 s")
-        assert cursor.get_attribute("transform") != start
+        assert cursor.get_attribute("x1") != start
 
         page.select_option("#chosen", "2")
         assert texts(page, ".outcome")[1] == "Was only exploring"
+        assert texts(page, ".column:visible h3") == ["Trial 2, babbling", "Learned motion, trial 3"]
         before = page.evaluate(PICTURES)
         page.locator(".scene").first.drag_to(page.locator(".scene").last)
         assert page.evaluate(PICTURES)[0] != before[0]
@@ -106,11 +121,16 @@ def test_the_charts_give_the_run_and_names_stay_text(browser, learned):
         assert page.inner_text("h1") == HOSTILE
         assert page.title().startswith(HOSTILE)
         assert page.locator("img, #settings b").count() == 0
-        assert shlex.split(page.inner_text("#command"))[2:] == [
-            f"/data/{HOSTILE}",
-            "--subject",
-            "</script><b>x</b>",
+        assert shlex.split(page.inner_text("#command"))[2:7] == [
+            f"/data/{HOSTILE}", "--flawed", "0", "--subject", "</script><b>x</b>"
+        ]  # fmt: skip
+        assert texts(page, "#findings li") == [
+            "1 Its right forearm is about 0.79 kg heavier than described, as if it carried a load.",
+            "2 <i>Soft</i>.",
         ]
+        scrub(page, 0)
+        forearm, foot = (badge.bounding_box() for badge in page.locator(".view .badge").all())
+        assert forearm["x"] < foot["x"] and forearm["y"] < foot["y"]  # the robot faces us
         assert f"numpy {np.__version__}" in page.inner_text("#versions")
 
         bars = page.locator(".kept").evaluate_all(
@@ -121,7 +141,9 @@ def test_the_charts_give_the_run_and_names_stay_text(browser, learned):
             np.array([height for height, _ in bars]) / bars[0][0], balanced / balanced[0], rtol=0.01
         )
         assert len({fill for _, fill in bars}) == 3
-        assert [page.locator(f"#sensors {part}").count() for part in (".chart", ".fall")] == [4, 2]
+        fallen, stayed = (page.locator(f'.column[data-take="{number}"]') for number in (1, 3))
+        assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 6
+        assert stayed.locator(".band").count() == stayed.locator(".band.lead").count() == 2
         figures = learned.summary["figures"]
         assert texts(page, "#likeness dd")[:3] == [
             f"{figures['limb_error_deg']:.1f}°", f"{figures['foot_slide_mm']:.1f} mm",
@@ -134,26 +156,82 @@ def test_the_page_and_the_animation_draw_the_same_robot(browser, learned):
     stage, tick = Stage(learned), 80
     with opened(browser, learned.path / "report.html") as page:
         scrub(page, tick)
-        width, height, rows = page.evaluate(
-            "() => { const { width, height, data } = panels[2].image;"
-            "return [width, height, Array.from(data.filter((_, k) => k % 32 < 4))]; }"
+        url = page.evaluate(PICTURES)[2]
+    theirs = np.asarray(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))))
+    take, span, (height, width) = stage.take(3), stage.span(stage.cast), theirs.shape[:2]
+    middle = np.r_[take.focus[take.shown[tick]], span * (EYE + (height / width - 1) / 2)]
+    with closing(Renderer(take)) as renderer:
+        ours = np.asarray(renderer.picture(take.shown[tick], Camera(middle, span, (width, height))))
+    ours, theirs = (image[: height * 2 // 3, :, 3] > 127 for image in (ours, theirs))  # above the floor
+    assert ours.mean() > 0.08 and (ours & theirs).sum() > 0.85 * (ours | theirs).sum()
+
+
+@pytest.fixture(scope="module")
+def others(tmp_path_factory):
+    """A run whose every trial fell, and one of a flawed OP3 whose gyro is made to saturate."""
+    folder = tmp_path_factory.mktemp("others")
+    write_example(folder / "squat.bvh", "squat")
+    op3 = learn(folder / "squat.bvh", "op3", specimen=1, out=folder / "op3", retargeter="direct")
+    description = op3.path / "robot.yaml"
+    description.write_text(re.sub(r"gyro_range: \S+", "gyro_range: 10", description.read_text()))
+    return {"failed": make_run(folder / "failed", ("fall",) * 5, SPENT, prior="copy"), "op3": op3}
+
+
+@pytest.mark.parametrize("size", [(1366, 657), (390, 844)])
+@pytest.mark.parametrize("name", ["learned", "failed", "op3"])
+def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others, name, size):
+    run = others.get(name, learned)
+    with opened(browser, write_report(run), size) as page:
+        play = page.locator("#play").bounding_box()
+        assert play["y"] + play["height"] < size[1]
+        assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+        assert page.locator(".panel figcaption *").evaluate_all(
+            "all => all.every((e) => e.scrollWidth <= e.clientWidth)"
         )
-    take, span = stage.take(3), stage.span(stage.cast)
-    frame, figure = take.shown[tick], take.figure
-    rays = camera_rays(
-        YAW, PITCH, span / width, np.r_[take.focus[frame], EYE * span], (width, 2 * height - width)
-    )
-    ours = paint(
-        figure.kinds,
-        figure.posed(take.transforms[frame]),
-        figure.colours,
-        rays,
-        np.array(LIGHT),
-        (width, height),
-    )
-    ours, theirs = ours.reshape(-1, 4)[::8], np.reshape(rows, (-1, 4))
-    assert (ours[:, 3] == 255).mean() > 0.08
-    assert (np.abs(ours - theirs).max(axis=1) > 3).mean() < 0.005
+        assert min(text.bounding_box()["height"] for text in page.locator("#trials text").all()) > 11
+        assert page.locator("#advice").count() == (name == "failed")
+
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        assert page.inner_text("#play") == "Pause"
+        page.keyboard.press("Enter")
+        for _ in range(10):
+            if not page.locator(".scene:focus").count():
+                page.keyboard.press("Tab")
+        before = page.evaluate(PICTURES)
+        page.keyboard.press("ArrowLeft")
+        assert all(now != then for now, then in zip(page.evaluate(PICTURES), before, strict=True))
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.press("Enter")  # the button that resets the view
+        assert page.evaluate(PICTURES) == before
+
+
+def test_the_charts_show_the_stabiliser_and_a_saturated_gyro(others):
+    page = write_report(others["op3"]).read_text()
+    assert "largest correction" in page and 'class="band saturated"' in page
+    assert np.degrees(np.abs(corrections(others["op3"].trial(2))).max()) > 0.1
+    assert np.abs(corrections(tasks.first_trial())).max() < 1e-6  # a rigid robot plays open loop
+
+
+def test_after_back_the_title_and_the_outcome_are_of_one_trial(browser, learned):
+    with opened(browser, learned.path / "report.html") as page:
+        page.select_option("#chosen", "3")
+        page.goto("about:blank")
+        page.go_back()
+        shown = {"1": ("First trial", "Fell"), "3": ("Learned motion, trial 3", "Stayed")}
+        title, outcome = texts(page, ".panel strong")[1], texts(page, ".outcome")[1].split()[0]
+        assert (title, outcome) == shown[page.input_value("#chosen")]
+
+
+def test_a_page_with_too_many_frames_leaves_some_out_and_still_ends_in_the_fall(
+    browser, tmp_path, monkeypatch
+):
+    run = make_run(tmp_path / "run")
+    whole = write_report(run).stat().st_size
+    monkeypatch.setattr(player, "MOST_NUMBERS", 50_000)
+    assert write_report(run).stat().st_size < whole - 200_000
+    with opened(browser, run.path / "report.html") as page:
+        assert float(texts(page, ".readout")[1].split("tilt ")[1][:-1]) > 14
 
 
 @pytest.mark.parametrize(
@@ -196,21 +274,6 @@ def test_a_report_that_fails_loses_nothing(tmp_path, capsys):
     ] * 3
 
 
-def test_the_command_line_gives_the_settings_again():
-    options = (CLIP, *LEARN_OPTIONS)
-    settings = {option.name: option.default for option in options}
-    settings |= {
-        "clip": "/a b/it's.c3d",
-        "start": "0",
-        "end": "2.5",
-        "seed": 3,
-        "payload": "a=1,b=2",
-        "baud": 9,
-    }
-    words = shlex.split(command_line(settings | {"out": "old", "overwrite": True, "rviz": True}))
-    assert option_values(build_parser().parse_args(words[1:]), options) == settings
-
-
 @given(st.floats(-1e3, 0), st.floats(0.01, 1e3))
 def test_ticks_cover_their_range(low, high):
     found = ticks(low, high)
@@ -222,5 +285,5 @@ def test_a_long_line_keeps_its_peaks():
     values[[7001, 7002]] = 1, -1
     chart = Chart("", "", 20_000, [-1, 1])
     points = chart.points(Line("", "", np.arange(20_000.0), values)).split()
-    assert len(points) < 1300
-    assert {chart.top, chart.bottom} < {float(point.split(",")[1]) for point in points}
+    assert len(points) < 550
+    assert {0, GRID} < {float(point.split(",")[1]) for point in points}

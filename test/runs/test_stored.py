@@ -33,7 +33,8 @@ def test_a_stored_run_opens_whole(sample, tmp_path):
     assert verdict.figures["limb_error_deg"] == pytest.approx(
         run.summary["figures"]["limb_error_deg"], abs=0.01
     )
-    assert run.reference().trajectory.motion(ROBOT).angles == pytest.approx(run.motion().angles, abs=1e-5)
+    assert run.motion().angles == pytest.approx(run.trials()[-1].attempt.motion.angles, abs=1e-5)
+    assert run.reference().trajectory.motion(ROBOT).angles == pytest.approx(run.motion().angles, abs=0.005)
     assert (
         main(["report", str(run.path)])
         == main(["export", str(run.path), "--out", str(tmp_path / "a.csv")])

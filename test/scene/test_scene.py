@@ -17,8 +17,7 @@ from imitation_ros.resources import share_path
 from imitation_ros.robot.description import GRAVITY, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Readings
-from imitation_ros.robot.urdf import read_urdf
-from imitation_ros.scene.figure import BOX, CYLINDER, SPHERE, robot_figure, rods
+from imitation_ros.scene.figure import robot_figure, rods
 from imitation_ros.scene.footing import Footing
 from imitation_ros.scene.replay import Replay, posed_links
 from imitation_ros.scene.teacher import at_robot_size, mannequin
@@ -61,29 +60,6 @@ def test_solids_lie_where_pybullet_puts_the_visuals(name):
     assert np.abs(np.array(expected)[:, None] - ours).max(axis=2).min(axis=1).max() < 1e-4
 
 
-def test_a_link_with_a_mesh_is_drawn_by_what_else_it_has(tmp_path):
-    mesh = '<visual><geometry><mesh filename="a&amp;b.stl"/></geometry><material name="red"/></visual>'
-    limit = '<limit lower="-1" upper="1" effort="1" velocity="1"/>'
-    (
-        tmp_path / "r.urdf"
-    ).write_text(f"""<robot name="r"><material name="red"><color rgba="1 0 0 1"/></material>
-      <link name="a">{mesh}<collision><geometry><box size="1 2 3"/></geometry></collision></link>
-      <link name="b">{mesh}</link>
-      <link name="c"><visual><geometry><sphere radius="2"/></geometry>
-        <material name=""><color rgba="0 1 0 1"/></material></visual></link>
-      <joint name="j" type="revolute"><parent link="a"/><child link="b"/>{limit}</joint>
-      <joint name="k" type="fixed"><parent link="b"/><child link="c"/><origin xyz="0 4 0"/></joint>
-    </robot>""")
-    urdf = read_urdf(tmp_path / "r.urdf")
-    figure = robot_figure(replace(ROBOT, urdf=urdf))
-    assert figure.kinds.tolist() == [BOX, CYLINDER, SPHERE]
-    assert figure.colours.tolist() == [[1, 0, 0], [1, 0, 0], [0, 1, 0]]
-    assert np.allclose(
-        np.linalg.norm(figure.placements[:, :3, :3], axis=1), [[1, 2, 3], [1, 1, 4], [4, 4, 4]]
-    )
-    assert f'filename="file://{tmp_path}/a&amp;b.stl"' in urdf.with_absolute_meshes("file://")
-
-
 @given(st.lists(st.integers(-3, 3), min_size=6, max_size=6))
 def test_a_rod_joins_its_ends_without_mirroring(numbers):
     start, end = np.reshape(numbers, (2, 3)).astype(float)
@@ -101,6 +77,7 @@ def test_the_teacher_starts_as_the_robot_does_wherever_it_was_captured():
     assert np.allclose(limb_directions(shrunk.points)[..., 2], limb_directions(human.points)[..., 2])
     figure, transforms = mannequin(shrunk.points)
     robot = robot_figure(ROBOT).top(posed_links(KINEMATICS, KINEMATICS.stance[None]))
+    assert np.allclose(np.linalg.norm(transforms[..., :3, :3], axis=-2), 1)
     assert 0.8 < figure.top(transforms[0]) / robot < 1.1
 
 

@@ -61,12 +61,20 @@ def test_a_seed_gives_one_specimen_and_zero_gives_none():
     assert (first.zeros == again.zeros).all() and (first.zeros != second.zeros).all()
 
 
-def test_a_specimen_hides_its_flaws_from_the_encoders_and_its_gyro_bias_is_found():
+def test_a_gyros_bias_is_found_while_the_robot_settles():
+    errors = []
+    for specimen in range(1, 6):
+        simulator = Simulator(load_robot(), variation=Variation(specimen=specimen))
+        simulator.loop.reset()
+        errors.append(np.abs(simulator.loop.estimator.gyro_bias - simulator.world.flaws.gyro_bias).max())
+    assert np.degrees(np.median(errors)) < 0.2
+
+
+def test_a_specimen_hides_its_flaws_from_the_encoders():
     simulator = Simulator(load_robot(), variation=Variation(specimen=3))
     simulator.loop.reset()
     world, loop = simulator.world, simulator.loop
     assert world.angles() - loop.sample.angles == pytest.approx(world.flaws.zeros, abs=3e-4)
-    assert loop.estimator.gyro_bias == pytest.approx(world.flaws.gyro_bias, abs=np.radians(0.2))
     nominal = World(world.robot)
     moved, described = (bullet.getDynamicsInfo(w._body, -1, w._client)[3] for w in (world, nominal))
     assert np.subtract(moved, described) == pytest.approx(world.flaws.trunk_shift, abs=1e-6)

@@ -12,7 +12,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.hardware.dynamixel import control_table as table
 from imitation_ros.hardware.dynamixel.emulated_devices import EmulatedDevices, packet
 from imitation_ros.hardware.dynamixel.encoders import Encoders
-from imitation_ros.hardware.faults import LASTS_MS, Wire
+from imitation_ros.hardware.faults import Faults
 from imitation_ros.robot.description import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.sim.bullet import STEP_S
@@ -25,7 +25,7 @@ _STEPS_A_READING = 2
 _CHARGED, _FLAT = 1.15, 0.95  # of the lowest voltage allowed
 _OVERLOAD, _HOT = 32, 3  # the error's bit; degrees over the limit
 _INTRUDERS_COUNTS = 10  # by which its goal differs from ours
-_PUSH, _PUSH_MS = 0.35, 300  # of the robot's weight
+_PUSH = 0.35  # of the robot's weight
 _SET_DOWN_MS, _PICK_UP_MS = 300, 1000  # after the last goal, and after a fall
 _MOVING_MS = 20  # after a goal
 _ASKEW = np.radians(3)  # of each joint at first
@@ -59,18 +59,15 @@ class Emulator:
             EmulatedDevices(self._bus),
             World(robot, payloads, Variation(specimen=specimen)),
         )
-        self._inward, self._outward = (Wire(faults or {}, rng, baud) for rng in chances)
-        self._due_ms = {kind: 1000 * s for kind, s in (faults or {}).items() if kind in TIMED}
-        self._ends_ms: dict[str, int] = {}
+        self._faults = Faults(faults or {}, chances, baud)
         self._say, self._log = say, log
         kinematics = Kinematics(robot)
         self._weight = kinematics.mass * GRAVITY
         self._held_up = Rotation.from_quat(kinematics.stance[3:7]).as_matrix()[2]
-        self._knee = (
-            np.arange(len(robot.joints)) == robot.segments["right_leg"][-3]
-        )  # where the faults strike
+        # The faults strike the right knee.
+        self._knee = np.arange(len(robot.joints)) == robot.segments["right_leg"][-3]
         self._target = robot.stance + self._rng.uniform(-_ASKEW, _ASKEW, len(robot.joints))
-        self.held, self.now_ms, self._motion_ms, self._heard_ms, self._spoke_ms = True, 0, 0, 0, 0
+        self.held, self.now_ms, self._heard_ms, self._spoke_ms = True, 0, 0, 0
         self._goal_ms = self._fell_ms = np.inf
         self._sense(set())
         if log:
@@ -86,7 +83,7 @@ class Emulator:
 
     def inject(self, kind: str) -> None:
         """Begin one of the `TIMED` faults now. An error lasts until the operator cuts the power."""
-        self._ends_ms[kind] = self.now_ms + (_PUSH_MS if kind == "push" else LASTS_MS)
+        self._faults.begin(kind, self.now_ms)
         self._tell(f"fault injected: {kind}")
         if kind == "error":
             self.devices.tables["error"][self._knee] = _OVERLOAD
@@ -99,18 +96,19 @@ class Emulator:
 
     def step(self, incoming: bytes) -> bytes:
         """Advance by `period_ms`. Takes the bytes that have arrived, and returns those to send."""
-        for kind in [kind for kind, due in self._due_ms.items() if due < self._motion_ms]:
-            del self._due_ms[kind]
+        for kind in self._faults.due():
             self.inject(kind)
-        active = {kind for kind, end in self._ends_ms.items() if self.now_ms < end}
-        if self.now_ms == self._ends_ms.get("error"):
+        active = self._faults.active(self.now_ms)
+        if self.now_ms == self._faults.ends_ms.get("error"):
             self.devices.cut_power()
             self._tell("the reset button has been pressed")
         if incoming:
             self._spoke_ms = self.now_ms
         outgoing = self._exchange(incoming, active)
         self.now_ms += self.period_ms
-        self._motion_ms += self.period_ms * (not self.held and 0 <= self.now_ms - self._goal_ms < _MOVING_MS)
+        self._faults.motion_ms += self.period_ms * (
+            not self.held and 0 <= self.now_ms - self._goal_ms < _MOVING_MS
+        )
         self._move(active)
         if self.now_ms // self.period_ms % _STEPS_A_READING == 0:
             self._sense(active)
@@ -127,14 +125,14 @@ class Emulator:
         if "intruder" in active:  # the kind that is hardest to notice: it only writes, and nobody answers it
             devices.answer(self._intrusion)
             written = devices.goals_written
-        answers = devices.answer(self._inward.carry(incoming, self.now_ms) * plugged)
+        answers = devices.answer(self._faults.inward.carry(incoming, self.now_ms) * plugged)
         if devices.heard != heard:
             self._heard_ms = self.now_ms
         if devices.goals_written != written:
             self._goal_ms = self.now_ms
             if self._log:
                 print(self.now_ms, *devices.tables["goal"].tolist(), sep=",", file=self._log)
-        return self._outward.carry(answers, self.now_ms) * plugged
+        return self._faults.outward.carry(answers, self.now_ms) * plugged
 
     def _move(self, active: set[str]) -> None:
         tables = self.devices.tables

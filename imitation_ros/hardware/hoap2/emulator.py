@@ -7,7 +7,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.hardware.boards import Reading
-from imitation_ros.hardware.faults import LASTS_MS, OF_FRAMES, Wire
+from imitation_ros.hardware.faults import OF_FRAMES, Faults
 from imitation_ros.hardware.hoap2.calibration import FULL_SCALE, Calibration
 from imitation_ros.hardware.hoap2.relay import CAUSES, Relay
 from imitation_ros.sim.bullet import STEP_S
@@ -20,7 +20,7 @@ _SETTLE_STEPS = 150
 _STEPS_A_CONVERSION = 2  # of the analogue channels
 _GYRO_OFFSET = 8.0  # counts, at most, by which the gyro's zero differs from the calibration's
 _CHARGED_VOLTS, _FLAT_SHARE = 24.0, 0.95  # the second of the lowest voltage allowed
-_PUSH_NEWTONS, _PUSH_MS = (25.0, 0.0, 0.0), 300
+_PUSH_NEWTONS = (25.0, 0.0, 0.0)
 
 
 class EmulatedBoards:
@@ -106,10 +106,8 @@ class Emulator:
         noise, *chances = np.random.default_rng(seed).spawn(3)
         self.boards = EmulatedBoards(calibration, payloads or {}, noise)
         self.relay = Relay(self.boards, calibration, self._stand_up)
-        self._inward, self._outward = (Wire(faults or {}, rng, baud) for rng in chances)
-        self._due_ms = {kind: 1000 * s for kind, s in (faults or {}).items() if kind in TIMED}
-        self._ends_ms: dict[str, int] = {}
-        self._motion_ms = self._heard_ms = 0
+        self._faults = Faults(faults or {}, chances, baud)
+        self._heard_ms = 0
         self._say, self._log = say, log
         if log:
             print("time_ms", "heard_ms", *calibration.encoders.names, sep=",", file=log)
@@ -128,23 +126,22 @@ class Emulator:
 
     def inject(self, kind: str) -> None:
         """Begin one of the `TIMED` faults now."""
-        self._ends_ms[kind] = self.relay.now_ms + (_PUSH_MS if kind == "push" else LASTS_MS)
+        self._faults.begin(kind, self.relay.now_ms)
         self._tell(f"fault injected: {kind}")
 
     def step(self, incoming: bytes) -> bytes:
         """One control cycle. Takes the bytes that have arrived, and returns those to send."""
         relay, was_armed = self.relay, self.relay.armed
-        for kind in [kind for kind, due in self._due_ms.items() if due < self._motion_ms]:
-            del self._due_ms[kind]
+        for kind in self._faults.due():
             self.inject(kind)
-        self.boards.active = {kind for kind, end in self._ends_ms.items() if relay.now_ms < end}
+        self.boards.active = self._faults.active(relay.now_ms)
         plugged = "unplug" not in self.boards.active
-        arrived = self._inward.carry(incoming, relay.now_ms) * plugged
-        outgoing = self._outward.carry(relay.step(arrived), relay.now_ms) * plugged
+        arrived = self._faults.inward.carry(incoming, relay.now_ms) * plugged
+        outgoing = self._faults.outward.carry(relay.step(arrived), relay.now_ms) * plugged
         if arrived:
             self._heard_ms = relay.now_ms
         if self.boards.written is not None:
-            self._motion_ms += self.boards.period_ms
+            self._faults.motion_ms += self.boards.period_ms
             if self._log:
                 row = relay.now_ms, self._heard_ms, *self.boards.written.tolist()
                 self._log.write(",".join(map(str, row)) + "\n")

@@ -1,0 +1,82 @@
+"""What a run tells its user to type next. Each command is run."""
+
+import shlex
+
+import numpy as np
+import pytest
+import yaml
+from made_runs import make_run
+from tasks import ROBOT
+
+from imitation_ros import learn
+from imitation_ros.bringup.learn_options import ALL_OPTIONS
+from imitation_ros.bringup.options import given_options
+from imitation_ros.cli import build_parser, main
+from imitation_ros.imitation.coach import SPENT
+from imitation_ros.mocap.example import write_example
+from imitation_ros.runs.advice import advise
+from imitation_ros.runs.command import learn_command
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.layout import UNFINISHED
+from imitation_ros.runs.summary_text import NOT_SAFE, closing_lines
+
+
+def options_of(command):
+    return given_options(build_parser().parse_args(shlex.split(command)[1:]), ALL_OPTIONS)
+
+
+def typed(command, **more):
+    """The run that a printed `imitate learn` makes, without the nodes."""
+    return learn(**{name: value for name, value in options_of(command).items() if value != ""} | more)
+
+
+def test_the_printed_command_repeats_a_resumed_run_whose_files_are_gone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_example("it's a.bvh", "squat")
+    mine = yaml.safe_load(ROBOT.path.read_text()) | {"urdf": str(ROBOT.urdf.path), "servo_lag": 0.05}
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump(mine))
+    (tmp_path / "tuning.yaml").write_text("/**/coach: {ros__parameters: {babbling: 2}}")
+    first = learn(
+        "it's a.bvh", "mine.yaml", end=1.6, specimen=1, seed=3, params="tuning.yaml", trials=1, out="a",
+        retargeter="direct",
+    )  # fmt: skip
+    assert "too few trials" in advise(first).cause
+    for name in ("mine.yaml", "tuning.yaml"):
+        (tmp_path / name).unlink()
+    resumed = typed(advise(first).command)
+    assert [row["kind"] for row in resumed.table()][:3] == ["babbling", "babbling", "planned"]
+    assert advise(resumed) is None
+
+    assert main([*shlex.split(learn_command(resumed))[1:], "--out", "b"]) == 0
+    again = RunFolder("b")
+    assert again.summary["trials"] == resumed.summary["trials"]
+    assert np.allclose(again.motion().angles, resumed.motion().angles, atol=1e-4)
+
+
+def test_a_robot_that_falls_at_once_is_not_told_to_try_longer(tmp_path):
+    write_example(clip := tmp_path / "wave.bvh", "wave")
+    options = {"end": 1, "retargeter": "direct", "flawed": 0, "trials": 2}
+    run = learn(clip, payload={"rarm_joint_4": 9}, out=tmp_path / "a", **options)
+    lines = closing_lines(run)
+    assert NOT_SAFE in lines and "cannot stand under this payload" in lines[-3]
+    assert typed(lines[-1], out=tmp_path / "b").summary["success"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "settings", "cause", "wanted"),
+    [
+        (UNFINISHED, {"backend": "real", "port": "/dev/a"}, "stopped", {"resume": True, "port": "/dev/a"}),
+        (SPENT, {"prior": "copy"}, "plain copy", {"prior": None}),
+        (SPENT, {"subject": "-x"}, "cannot keep its balance", {"subject": "-x"}),
+    ],
+)
+def test_the_advice_suits_the_failure(tmp_path, outcome, settings, cause, wanted):
+    run = make_run(tmp_path / "run", ("fall",) * 5, outcome, **settings)
+    advice = advise(run)
+    options = options_of(advice.command)
+    assert cause in advice.cause and {name: options.get(name) for name in wanted} == wanted
+    if "subject" in settings:
+        lead_in = np.isnan(run.trial(1).attempt.base.targets.teacher_times).argmin() * 0.04
+        assert float(options["end"]) == pytest.approx(
+            run.summary["fell_at"][0]["time_s"] - lead_in - 0.3, abs=0.1
+        )
