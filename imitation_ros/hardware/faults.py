@@ -1,4 +1,4 @@
-"""The faults that an emulator can be told to have, when they strike, and the cable that has those of the link."""
+"""The faults that an emulator can be told to have: those of its cable, and those that strike in time."""
 
 import math
 from collections import deque

@@ -38,7 +38,7 @@ def _stepping(places: list[tuple[float, float]]) -> tuple[float, Channels]:
     end = _PAUSE_S + (len(places) + 1) * _STEP_S
     key("pelvis", end, np.r_[places[-1][0], 0, places[-1][1]])
     channels["pelvis_up"] = {0: 0, _PAUSE_S: -0.04, end - _PAUSE_S: -0.04, end: 0}
-    arms = {"arm_out": {0.2: 10, 1.8: 65, end - 1.3: 65, end + 0.3: 10}, "elbow": {0: 15}}
+    arms: Channels = {"arm_out": {0.2: 10, 1.8: 65, end - 1.3: 65, end + 0.3: 10}, "elbow": {0: 15}}
     return end + _PAUSE_S, {**channels, **arms}
 
 

@@ -13,6 +13,7 @@ from imitation_ros.retarget.likeness import Likeness, compare, limb_errors, vari
 from imitation_ros.robot.kinematics import Kinematics
 
 OUT_OF_REACH = np.radians(8)  # the mean error of a limb's best, from which it stands in for the teacher's
+_SOME_REACH = 0.5  # of the teacher's amplitude: limbs that can make less are not judged by theirs
 _EVERY = 2  # frames
 _BONES = ("thigh", "shank", "upper arm", "forearm")
 LIMB_NAMES = (*(f"{side} {bone}" for side in ("left", "right") for bone in _BONES), "trunk")
@@ -56,7 +57,7 @@ class Reach:
         def amplitude(name: str, bone: str) -> float:
             short = any(out and limb.endswith(bone) for limb, out in zip(LIMBS, excused, strict=True))
             most = min(getattr(at_best, name), 1.0) if short else 1.0
-            return float(getattr(plain, name) / most) if most > 0.1 else np.nan
+            return float(getattr(plain, name) / most) if most > _SOME_REACH else np.nan
 
         likeness = replace(
             plain,

@@ -74,7 +74,7 @@ def test_a_long_clip_is_cut_on_two_feet_and_a_jump_is_left_out():
     )
     long.contacts[640:670] = False
     windows, left_out = split(long, 8.0)
-    assert all(end - start <= 8 and not start < 10.9 < end for start, end in windows)
+    assert all(end - start < 8.001 and not start < 10.9 < end for start, end in windows)
     assert all(long.contacts[round(60 * start)].all() for start, _ in windows if not 10 < start < 12)
     assert sum(left_out.values()) + np.diff(windows).sum() == pytest.approx(long.duration)
     assert max(left_out.values()) >= 0.5

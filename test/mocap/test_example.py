@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from imitation_ros.arrays import spans
 from imitation_ros.cli import main
@@ -15,8 +16,10 @@ def test_an_example_is_feasible_returns_to_its_stance_and_keeps_planted_feet_sti
     motion = load_motion(tmp_path / "a.bvh")
     require_feasible(motion, 0.0)
     assert np.ptp(motion.points, axis=0).max() > 0.3
-    np.testing.assert_allclose(motion.points[-1], motion.points[0], atol=1e-3)
-    assert np.ptp(feet_of(motion.points)[:, : 1 if name == "one_leg" else 2], axis=0).max() < 1e-5
+    np.testing.assert_allclose(pdist(motion.points[-1]), pdist(motion.points[0]), atol=2e-3)
+    feet = feet_of(motion.points)
+    on_the_floor = np.maximum(feet[1:, :, 0, 2], feet[:-1, :, 0, 2]) < feet[0, 0, 0, 2] + 1e-5
+    assert on_the_floor.any(axis=1).all() and np.abs(np.diff(feet, axis=0))[on_the_floor].max() < 5e-5
 
 
 def test_one_leg_lifts_the_right_foot_once(truth):

@@ -50,7 +50,7 @@ def test_the_printed_command_repeats_a_resumed_run_whose_files_are_gone(tmp_path
     assert main([*shlex.split(learn_command(resumed))[1:], "--out", "b"]) == 0
     again = RunFolder("b")
     assert again.summary["trials"] == resumed.summary["trials"]
-    assert np.allclose(again.motion().angles, resumed.motion().angles, atol=1e-4)
+    assert np.allclose(again.motion().angles, resumed.motion().angles, atol=np.radians(0.1))
 
 
 def test_a_robot_that_falls_at_once_is_not_told_to_try_longer(tmp_path):

@@ -13,8 +13,9 @@ from imitation_ros.mocap.human import heading, pair
 from imitation_ros.retarget.likeness import size_of_turn
 
 # Per radian. Weak where the teacher only twists, since planted feet would fight it; stronger in a turn.
-HEADING, TURNING = 0.3, 1.0
+HEADING, TURNING = 0.3, 0.8
 _TURNS = np.radians([30, 60])  # the sizes of turn between which the one gives way to the other
+_AT_THE_ENDS = 4.0  # times that, where the robot is in its stance and the hips face as the feet do
 STRIDE = 2.0  # per leg length that a step falls short. With more the trunk lunges; with less, steps shrink.
 ORIGIN = 10.0  # per radian and leg length, at one knot. It only fixes the world frame; nothing opposes it.
 
@@ -40,8 +41,11 @@ def travel(at: Linearisation) -> Iterator[Term]:
     origin = (np.arange(len(hips)) == imitating.argmax())[:, None]
     off_course = heading_errors(body.points, targets)[:, None]
     weight = np.interp(size_of_turn(targets.headings), _TURNS, [HEADING, TURNING])
+    # A turn is held in the leads too, or the hips would make it over the feet and then give it back.
+    weights = np.where(imitating, weight, weight - HEADING)
+    weights[[0, -1]] *= _AT_THE_ENDS
     # Beyond a radian the pull stops growing, so that a turn that cannot be made does not wring the legs.
-    yield weighted(off_course, turning, weight * imitating / (1 + off_course**2) ** 0.25 + ORIGIN * origin)
+    yield weighted(off_course, turning, weights / (1 + off_course**2) ** 0.25 + ORIGIN * origin)
     yield weighted(hips.mean(axis=1), rates.mean(axis=1), ORIGIN / at.leg * origin)
 
     along = unit(targets.strides)[:, None]
