@@ -22,7 +22,7 @@ benchmark-env: env
 demo: env
 	@mkdir -p runs
 	$(BIN)/imitate example runs/one_leg_stand.bvh --overwrite
-	$(BIN)/imitate learn runs/one_leg_stand.bvh --prior copy
+	$(BIN)/imitate learn runs/one_leg_stand.bvh --robot op3 --specimen 1
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

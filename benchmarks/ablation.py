@@ -1,6 +1,6 @@
 """What each part is worth on flawed specimens in our own simulator: passes, trials and falls without it.
 
-Run as `python benchmarks/ablation.py`; it needs the referee's cases in ../shared.
+Run as `python benchmarks/ablation.py`; it needs the captures of clips.py.
 """
 
 import argparse
@@ -12,7 +12,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
-from harness import Method, Task, cases
+from clips import CASES
+from harness import Method, Task
 from learning import Learner, cma_es, ours, outcome, random_search
 
 from imitation_ros.imitation.experience import LearnerSettings
@@ -42,7 +43,7 @@ METHODS: dict[str, Learner] = {
 
 def outcomes(labels: list[str], specimens: int, budget: int, robot: str, case: str, prior: str) -> np.ndarray:
     """(methods, specimens, 3) the trials, infinite if none was accepted; falls; trials backed out of."""
-    task, rows = Task(cases()[case], prior, robot=robot), []
+    task, rows = Task(CASES[case], prior, robot=robot), []
     for specimen in range(1, specimens + 1):
         task.use_specimen(specimen)
         rows.append([outcome(METHODS[label](task, specimen), budget) for label in labels])

@@ -2,7 +2,7 @@
 
     pip install GPy && python benchmarks/gpcca_gpy.py
 
-Needs the CMU clips in ../shared. Each arm and each leg gets 60 pairs and six latent dimensions. Every fourth
+Needs the CMU clips below $MOCAP. Each arm and each leg gets 60 pairs and six latent dimensions. Every fourth
 second is held out. Time is processor time on one thread; ours includes fitting the inverse process, and
 GPy's leaves out inferring the held-out latent points. The errors are the root mean square over joint angles
 and the mean angle between limb bones, both against the direct retargeter.
@@ -13,12 +13,12 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import GPy
 import numpy as np
+from clips import capture
 
 from imitation_ros.arrays import Array
 from imitation_ros.gpcca.model import Gpcca
@@ -30,7 +30,6 @@ from imitation_ros.retarget.views import columns, human_view
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 
-CMU = Path(__file__).resolve().parents[2] / "shared" / "mocap" / "cmu"
 CLIPS = {"13_29.amc": (4, 38), "13_30.amc": (0, 20), "86_01.amc": (0, 37)}
 PAIRS, SIZE = 60, 6
 MRD_SETTINGS = ((10, 30), (30, 300), (10, 1000))  # inducing points and iterations; the last is GPy's default
@@ -82,7 +81,7 @@ def trial(
 def main() -> None:
     """Print the table."""
     warnings.simplefilter("ignore")
-    clips = [load_motion(CMU / clip, *window).points[::4] for clip, window in CLIPS.items()]
+    clips = [load_motion(capture(clip), *window).points[::4] for clip, window in CLIPS.items()]
     pairs = [(human_view(points), DirectRetargeter(load_robot()).retarget(points)) for points in clips]
     methods = {"GPCCA": ours}
     for inducing, iterations in MRD_SETTINGS:

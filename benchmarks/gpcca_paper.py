@@ -2,7 +2,7 @@
 
     python benchmarks/gpcca_paper.py [FOLDER]      with FOLDER, also draws the figures into it
 
-Needs the CMU clips in ../shared. The robot's side of every pair, trained on or held out, is the direct
+Needs the CMU clips below $MOCAP. The robot's side of every pair, trained on or held out, is the direct
 retargeter's answer.
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
+from clips import CASES, capture
 from matplotlib.figure import Figure
 from PIL import Image
 from scipy.stats import mannwhitneyu
@@ -32,7 +33,6 @@ from imitation_ros.retarget.views import human_view, view_directions
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 
-CMU = Path(__file__).resolve().parents[2] / "shared" / "mocap" / "cmu"
 CREDIT = "Computed from the CMU Graphics Lab Motion Capture Database, "
 ROBOT = load_robot()
 EXERCISE_PAIRS, WALK_PAIRS = 200, 37
@@ -44,13 +44,7 @@ MODELS = {  # latent sizes, and iterations
     "comprehensive 10-D, 30 iterations": (COMPREHENSIVE, 30),
     "comprehensive 27-D, 30 iterations": ({BODY: sum(DECOMPOSED.values())}, 30),
 }
-MOTIONS = {
-    "one leg": ("49_18.amc", 1.0, 6.0),
-    "squat": ("13_29.amc", 31.7, 34.8),
-    "punches": ("02_05.amc", 0.3, 5.0),
-    "arm poses": ("143_35.bvh", 0.6, 4.3),
-    "walk": ("35_01.amc", 0.0, 2.9),
-}
+MOTIONS = {name: CASES[name][:3] for name in ("one_leg", "squat", "punches", "arm_poses", "walk")}
 
 
 def errors(model: PoseModel, points: Array, angles: Array) -> tuple[Array, Array]:
@@ -92,7 +86,7 @@ def draw(figure: Figure, models: list[PoseModel], points: Array, titles: list[st
 
 def exercise() -> None:
     """Decomposed against comprehensive. Every fourth second is held out."""
-    points = load_motion(CMU / "13_29.amc", 4, 38).points[::4]
+    points = load_motion(capture("13_29.amc"), 4, 38).points[::4]
     times = 4 + np.arange(len(points)) / 30
     held_out = times.astype(int) % 4 == 3
     train = np.flatnonzero(~held_out)[key_rows(human_view(points[~held_out]), BODY, 0.0, EXERCISE_PAIRS)]
@@ -133,7 +127,7 @@ def exercise() -> None:
 
 def walk() -> None:
     """Train on one gait cycle, from one pass of the left foot to the next, and test on the rest."""
-    points = load_motion(CMU / "35_01.amc").points
+    points = load_motion(capture("35_01.amc")).points
     left, right = np.moveaxis(pair(points, "ankle"), 1, 0)
     reach = (left - right) @ (points[-1] - points[0]).mean(axis=0)
     leading = reach > 0
@@ -154,7 +148,9 @@ def walk() -> None:
 
 def separation() -> None:
     """Train on alternate fifths of a second of one motion; score its other frames against another motion."""
-    clips = {name: load_motion(CMU / clip, *window).points[::2] for name, (clip, *window) in MOTIONS.items()}
+    clips = {
+        name: load_motion(capture(clip), *window).points[::2] for name, (clip, *window) in MOTIONS.items()
+    }
     print("\nArea under the ROC curve of a frame's mean certainty. Rows are trained on, columns unrelated.")
     print(" " * 10, *(f"{name:>10}" for name in clips))
     for name, points in clips.items():

@@ -2,7 +2,7 @@
 
 usage: python benchmarks/hardware.py [stops] [squat] [loaded] [killed] [machines] [--seed N] [--out FOLDER]
 
-All but `stops` need the captures and the referee in ../shared. This script plays the operator.
+The clips are generated examples, and the coach judges. This script plays the operator.
 """
 
 import argparse
@@ -26,10 +26,9 @@ import robot_processes as processes  # noqa: E402
 from robot_rig import Rig, there_and_back  # noqa: E402
 
 from imitation_ros.hardware.hoap2.calibration import load_calibration  # noqa: E402
+from imitation_ros.mocap.example import write_example  # noqa: E402
 from imitation_ros.robot.description import load_robot  # noqa: E402
 
-SHARED = ROOT.parent / "shared"
-CLIPS = {"squat": ("13_29.amc", 31.7, 34.8), "one_leg": ("49_18.amc", 1.0, 6.0)}
 PAYLOAD = "rarm_joint_4=0.8"
 
 
@@ -57,10 +56,10 @@ def stops():
         print(f"{fault:8} {max(delays):16} {max(coasts):28.1f}")
 
 
-def clip(name):
-    """The arguments that name one of `CLIPS`."""
-    file, start, end = CLIPS[name]
-    return [SHARED / "mocap" / "cmu" / file, "--start", start, "--end", end]
+def clip(out, motion):
+    """Write an example, and return its path."""
+    write_example(out / f"{motion}.bvh", motion)
+    return out / f"{motion}.bvh"
 
 
 def emulate(exits, *options, on=()):
@@ -82,39 +81,29 @@ def attend(arguments, where, on=(), watch=lambda line, run: None):
         return run.wait()
 
 
-def judge(label, folder, teacher, *payload):
-    """Print one row: the run's counts, and the referee's verdict."""
+def show(label, folder):
+    """Print how a run ended."""
     summary = json.loads((folder / "summary.json").read_text())
-    referee = SHARED / "referee"
-    command = [
-        sys.executable,
-        referee / "referee.py",
-        folder / "motion.csv",
-        referee / "teachers" / f"{teacher}.csv",
-    ]
-    verdict = subprocess.run([*command, *payload], capture_output=True, text=True)
-    print(f"  {verdict.stdout}", file=sys.stderr)
-    mark = "pass" if summary["success"] and verdict.returncode == 0 else "FAIL"
-    print(f"{label:9} {summary['trials']} trials, {summary['falls']} falls, referee: {mark}")
+    print(f"{label:9} {summary['trials']} trials, {summary['falls']} falls: {summary['outcome']}")
 
 
 def squat(out, seed):
     """From the clip alone, on a pseudo-terminal."""
     with ExitStack() as exits:
-        arguments = *clip("squat"), "--port", emulate(exits, *seed), "--out", out / "squat", *seed
+        arguments = clip(out, "squat"), "--port", emulate(exits, *seed), "--out", out / "squat", *seed
         attend(arguments, ["--namespace", processes.new_namespace()])
-    judge("squat", out / "squat", "squat")
+    show("squat", out / "squat")
 
 
 def loaded(out, seed):
     """From an unloaded simulation run, on a loopback port, with a payload that only the emulator knows."""
-    unloaded = [*processes.IMITATE, "learn", *clip("one_leg"), "--out", out / "unloaded", *seed]
+    unloaded = [*processes.IMITATE, "learn", clip(out, "one_leg"), "--out", out / "unloaded", *seed]
     subprocess.run(list(map(str, unloaded)), check=True, stdout=sys.stderr)
     with ExitStack() as exits:
         port = emulate(exits, "--listen", 0, "--payload", PAYLOAD, *seed)
         arguments = "--from", out / "unloaded", "--port", port, "--out", out / "loaded", *seed
         attend(arguments, ["--namespace", processes.new_namespace()])
-    judge("loaded", out / "loaded", "one_leg_loaded", "--payload", PAYLOAD)
+    show("loaded", out / "loaded")
 
 
 def killed(out, seed):
@@ -134,12 +123,12 @@ def killed(out, seed):
 
     with ExitStack() as exits:
         port, where = emulate(exits, "--log", log, *seed), ["--namespace", processes.new_namespace()]
-        attend([*clip("squat"), "--port", port, "--out", folder, *seed], where, watch=kill_the_bridge)
+        attend([clip(out, "squat"), "--port", port, "--out", folder, *seed], where, watch=kill_the_bridge)
         before, (last_target_ms, last_heard_ms, *_) = finished(), processes.servo_writes(log)[-1]
         attend(["--resume", "--out", folder, "--port", port], where)
     kept = sum(finished().get(path) == digest for path, digest in before.items())
     print(f"killed    stopped in {last_target_ms - last_heard_ms} ms; {kept} of {len(before)} trials kept")
-    judge("resumed", folder, "squat")
+    show("resumed", folder)
 
 
 def machines(out, seed):
@@ -148,9 +137,9 @@ def machines(out, seed):
         robot, workstation = exits.enter_context(processes.two_machines())
         bridge = "bridge", "--port", emulate(exits, *seed, on=robot), "--peer", processes.WORKSTATION
         exits.enter_context(processes.started(*robot, *processes.IMITATE, *bridge))
-        arguments = *clip("squat"), "--machine", "workstation", "--out", out / "machines", *seed
+        arguments = clip(out, "squat"), "--machine", "workstation", "--out", out / "machines", *seed
         attend(arguments, ["--peer", processes.ROBOT_HOST], workstation)
-    judge("machines", out / "machines", "squat")
+    show("machines", out / "machines")
 
 
 def main():

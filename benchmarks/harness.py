@@ -1,9 +1,9 @@
 """Learning without ROS, for benchmarks that vary what the nodes do not expose or need many runs."""
 
-import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+
+from clips import Case, capture
 
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.imitation.actions import ActionSpace
@@ -24,18 +24,10 @@ from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.simulator import Simulator, trial_seed
 from imitation_ros.sim.world import Variation
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-
-def cases() -> dict[str, dict[str, str]]:
-    """The referee's clips, windows and payloads, by name."""
-    with (SHARED / "referee" / "cases.csv").open() as file:
-        return {row["name"]: row for row in csv.DictReader(file)}
-
-
-def teacher_of(case: dict[str, str]) -> Teacher:
-    """The teacher of a row of `cases`."""
-    return Teacher.of(load_motion(SHARED / "mocap" / case["clip"], float(case["start"]), float(case["end"])))
+def teacher_of(case: Case) -> Teacher:
+    """The teacher of one of `clips.CASES`."""
+    return Teacher.of(load_motion(capture(case.file), case.start, case.end))
 
 
 @dataclass(frozen=True)
@@ -51,7 +43,7 @@ class Task:
     """A teacher, its reference and action space, and a simulated robot to try motions on."""
 
     def __init__(
-        self, case: dict[str, str], prior: str = "balanced", retargeter: str = "gpcca", robot: str = "hoap2"
+        self, case: Case, prior: str = "balanced", retargeter: str = "gpcca", robot: str = "hoap2"
     ) -> None:
         self.robot, self.prior = load_robot(robot), prior
         self.kinematics = Kinematics(self.robot)
@@ -61,7 +53,7 @@ class Task:
         self.reference = make_reference(self.kinematics, human, angles, prior)
         self.reach = Reach(self.kinematics, human)
         self.space = ActionSpace.through(self.reference, human.times, teacher.latent)
-        self._payloads, self.specimen = parse_payloads(self.robot, case["payload"]), 0
+        self._payloads, self.specimen = parse_payloads(self.robot, case.payload), 0
         self.simulator = Simulator(self.robot, self._payloads)
 
     def use_specimen(self, specimen: int) -> None:
@@ -78,7 +70,7 @@ class Task:
     def play(self, attempt: Attempt, seed: int, number: int) -> Judged:
         """`execute`, and the verdict."""
         trial = self.execute(attempt, seed, number)
-        return trial, judge(Measurement(self.kinematics, trial), self.reach)
+        return trial, judge(Measurement(self.kinematics, trial), self.teacher, self.reach)
 
     def course(self, method: Method, seed: int) -> Course:
         """A run that has made no trial yet."""

@@ -1,7 +1,7 @@
 """Trials and falls to the first accepted motion: ours, black-box search, and the paper's settings.
 
 Every method gets the same reference, action space, simulated robot and judge. Run one table with
-`python benchmarks/learning.py search|paper`; it needs the referee's cases in ../shared.
+`python benchmarks/learning.py search|paper`; it needs the captures of clips.py.
 """
 
 import argparse
@@ -16,7 +16,8 @@ from itertools import count
 
 import cma
 import numpy as np
-from harness import Method, Task, cases
+from clips import CASES
+from harness import Method, Task
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.reference import solve
@@ -152,7 +153,7 @@ def main() -> None:
     prior, names, learners = TABLES[args.table]
     print("| Case | Method | Learned | Trials, by seed | Median trials | Median falls |\n" + "|---" * 6 + "|")
     for name in names:
-        task = Task(cases()[name], prior)
+        task = Task(CASES[name], prior)
         for label in args.methods or learners:
             trials, falls, _ = zip(
                 *(outcome(learners[label](task, seed), args.budget) for seed in range(args.seeds)),

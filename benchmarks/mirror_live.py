@@ -2,7 +2,7 @@
 
     python benchmarks/mirror_live.py [in_step | by_the_clock]
 
-Needs the clips in ../shared. The arm error is the mean angle over upper arms and forearms between the robot
+Needs the clips below $MOCAP. The arm error is the mean angle over upper arms and forearms between the robot
 and the person at the same instant, from the first frame on, with the heading taken out.
 "when lit" leaves the blackout out. "ideal" is the error of a flawless, instant copy that holds through it.
 
@@ -27,6 +27,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 
 import numpy as np
 import rclpy
+from clips import capture
 from mirror_rig import ARMS, general_model, limb_errors, mirrored
 from nav_msgs.msg import Odometry
 from rclpy.serialization import serialize_message
@@ -43,12 +44,11 @@ from imitation_ros.nodes.process import StackNode, take_waiting
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 
-MOCAP = Path(__file__).resolve().parents[2] / "shared" / "mocap"
 RUNS = [  # clip, window, share of the points dropped, and seconds of blackout in the middle
     (clip, window, *damage)
-    for clip, window in (("cmu/13_29.amc", (4, 22)), ("cmu/143_35.bvh", (0.6, 4.3)))
+    for clip, window in (("13_29.amc", (4, 22)), ("143_35.bvh", (0.6, 4.3)))
     for damage in ((0.0, 0.0), (0.1, 0.0), (0.1, 1.0))
-] + [("other/c3d/HDM_bd_05-01_01_120.c3d", (5, 14), 0.0, 0.0)]
+] + [("HDM_bd_05-01_01_120.c3d", (5, 14), 0.0, 0.0)]
 AFTERWARDS_S = 4.0  # watched for a fall after the last frame
 
 
@@ -102,9 +102,9 @@ class Studio(StackNode):
 
 def damaged(clip: str, window: tuple[float, float], dropped: float) -> tuple[Stream, HumanMotion]:
     """The stream with a share of its points lost at random, and what the person really did."""
-    stream = open_stream(MOCAP / clip, *window)
+    stream = open_stream(capture(clip), *window)
     stream.positions[np.random.default_rng(0).random(stream.positions.shape[:2]) < dropped] = np.nan
-    return stream, load_motion(MOCAP / clip, *window)
+    return stream, load_motion(capture(clip), *window)
 
 
 def row(up: bool, shown: Array, human: Array, lit: Array, milliseconds: Array) -> str:

@@ -1,6 +1,6 @@
 """Kinematic retargeting side by side with Pink: the same robot, tasks, weights, QP solver and stopping rule.
 
-Run as `python benchmarks/pink_retargeting.py`; it needs the referee's cases in ../shared.
+Run as `python benchmarks/pink_retargeting.py`; it needs the captures of clips.py.
 """
 
 import os
@@ -12,7 +12,8 @@ import time
 import numpy as np
 import pink
 import pinocchio as pin
-from harness import cases, teacher_of
+from clips import CASES
+from harness import teacher_of
 from pink.tasks import PostureTask, Task
 
 from imitation_ros.arrays import Array
@@ -69,7 +70,7 @@ class PinkRetargeter:
     """`DirectRetargeter`'s problem, posed to Pink."""
 
     def __init__(self, robot: Robot) -> None:
-        self.model = model = pin.buildModelFromXML(robot.urdf.text, pin.JointModelRY())
+        self.model = model = pin.buildModelFromXML(robot.model.text, pin.JointModelRY())
         model.lowerPositionLimit[0], model.upperPositionLimit[0] = -np.pi, np.pi
         frames = list(robot.points)
         for toe, foot in zip(range(PARTS.index("toe"), len(POINTS), len(PARTS)), robot.feet, strict=True):
@@ -109,7 +110,7 @@ class PinkRetargeter:
 def main() -> None:
     """Print frames a CPU second and the mean limb error of each."""
     robot = load_robot()
-    clips = [teacher_of(cases()[name]).motion.points for name in NAMES]
+    clips = [teacher_of(CASES[name]).motion.points for name in NAMES]
     targets = np.concatenate([chest_directions(points) for points in clips])
     for label, retargeter in (("ours", direct.DirectRetargeter(robot)), ("pink", PinkRetargeter(robot))):
         began = time.process_time()

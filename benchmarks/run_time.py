@@ -1,6 +1,6 @@
 """Where a run's time goes: a trial through ROS, refitting and planning, and the whole command.
 
-Run as `python benchmarks/run_time.py` on an idle machine; it needs the referee's cases in ../shared. Each
+Run as `python benchmarks/run_time.py` on an idle machine; it needs the captures of clips.py. Each
 figure is the median wall time of a few repeats, the two sides taking turns.
 """
 
@@ -21,7 +21,8 @@ from pathlib import Path
 
 import numpy as np
 import rclpy
-from harness import SHARED, Task, cases
+from clips import CASES, Case, capture
+from harness import Task
 
 from imitation_ros.bringup.graph import private_namespace
 from imitation_ros.imitation.experience import Experience, LearnerSettings
@@ -111,24 +112,24 @@ def refit_and_plan(task: Task) -> None:
     show(f"refit and plan with {TRIALS} trials", learning, "the motion", trial.attempt.motion.duration, 1)
 
 
-def whole_command(case: dict[str, str]) -> None:
+def whole_command(case: Case) -> None:
     """From the command to the finished run folder, report included."""
     with tempfile.TemporaryDirectory() as folder:
         command = [
             Path(sys.executable).with_name("imitate"),
             "learn",
-            SHARED / "mocap" / case["clip"],
+            capture(case.file),
             "--overwrite",
         ]
-        command += ["--start", case["start"], "--end", case["end"], "--out", folder]
+        command += ["--start", str(case.start), "--end", str(case.end), "--out", folder]
         (seconds,) = timed(lambda: subprocess.run(command, check=True, capture_output=True))
         show("imitate learn", seconds, "the learned motion", RunFolder(folder).motion().duration, 3)
 
 
 def main() -> None:
     """Print the three comparisons."""
-    task = Task(cases()[CASE])
-    whole_command(cases()[CASE])
+    task = Task(CASES[CASE])
+    whole_command(CASES[CASE])
     refit_and_plan(task)
     through_ros(task)
 

@@ -14,7 +14,6 @@ from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.example import write_example
 from imitation_ros.retarget.direct import DirectRetargeter
-from imitation_ros.retarget.reach import Reach
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.sim.simulator import Simulator
@@ -56,7 +55,7 @@ def first_trial(name="one_leg", prior="balanced", **payloads):
 
 
 def judged(trial, name="one_leg"):
-    return trial, judge(Measurement(KINEMATICS, trial), Reach(KINEMATICS, teacher(name).motion))
+    return trial, judge(Measurement(KINEMATICS, trial), teacher(name).motion)
 
 
 @cache

@@ -39,8 +39,10 @@ def test_the_readme_lists_every_page():
 
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    assert main(["example", "stand.bvh"]) == 0
-    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)), {})
+    text = (ROOT / "docs/python.md").read_text()
+    for command in re.findall(r"^imitate (.*)$", text, re.MULTILINE):
+        assert main(shlex.split(command)) == 0
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
     assert "0.5 kg heavier" in capsys.readouterr().out
 
 

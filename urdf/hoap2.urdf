@@ -2,7 +2,7 @@
 <!--
   Fujitsu HOAP-2. x forward, y left, z up; the torso's origin is on the waist axis.
   At zero the legs are straight and both arms point forward. Efforts are peak torques.
-  docs/robots.md says where the figures come from and how far to trust them.
+  docs/hoap2.md says where the figures come from and how far to trust them.
 -->
 <robot name="hoap2">
   <material name="shell"><color rgba="0.82 0.83 0.86 1"/></material>

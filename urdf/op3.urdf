@@ -2,7 +2,7 @@
 <!--
   ROBOTIS OP3, under the maker's joint names. x forward, y left, z up; the trunk's origin is between the hip yaw axes.
   At zero the legs are straight and the arms point sideways. Effort and velocity are the XM430-W350's stall torque and
-  no-load speed at 11.1 V. docs/robots.md says where the figures come from and how far to trust them.
+  no-load speed at 11.1 V. docs/op3.md says where the figures come from and how far to trust them.
 -->
 <robot name="op3">
   <material name="frame"><color rgba="0.74 0.76 0.79 1"/></material>

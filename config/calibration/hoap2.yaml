@@ -1,4 +1,4 @@
-# From counts to SI units. Copy this file for your robot: docs/hardware.md says how to measure each entry.
+# From counts to SI units. Copy this file for your robot: docs/hoap2.md says how to measure each entry.
 format: 1
 
 # These figures are the emulator's. The bridge arms a physical robot only once they are measured on it.

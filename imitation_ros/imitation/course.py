@@ -108,7 +108,9 @@ class Course:
 
     def judge(self, trial: Trial) -> Judged:
         """Add a trial to the history, without learning from it."""
-        self.history.append((trial, judge(Measurement(self._kinematics, trial), self._reach)))
+        self.history.append(
+            (trial, judge(Measurement(self._kinematics, trial), self._reach.teacher, self._reach))
+        )
         return self.history[-1]
 
     def add(self, trial: Trial) -> Judged:

@@ -144,8 +144,11 @@ def _by_reach(measured: Measurement, reach: Reach) -> tuple[dict[str, float], di
     }
 
 
-def judge(measured: Measurement, reach: Reach) -> Verdict:
-    """The verdict on a measured trial. Likeness is judged by `reach`, and recorded against the teacher."""
+def judge(measured: Measurement, teacher: HumanMotion, reach: Reach | None = None) -> Verdict:
+    """The verdict on a measured trial. Likeness is recorded against the teacher, and judged by reach.
+
+    Whoever judges many trials of one teacher saves time by making its `reach` once.
+    """
     trial, tilts = measured.trial, np.linalg.norm(measured.tilts, axis=1)
     on_edge = max(spans(measured.on_edge), key=lambda span: span[1] - span[0], default=(0, 0))
     tipping = _tipping(measured)
@@ -156,8 +159,8 @@ def judge(measured: Measurement, reach: Reach) -> Verdict:
         "last_sway_deg": float(
             np.degrees(np.ptp(measured.tilts[-round(_LAST_S / SAMPLE_S) :], axis=0).max())
         ),
-    } | _imitation(measured, reach.teacher)
-    judged, limbs = _by_reach(measured, reach)
+    } | _imitation(measured, teacher)
+    judged, limbs = _by_reach(measured, reach or Reach(measured.body.kinematics, teacher))
     figures, judged = judged | figures, figures | judged
     broken = [name for name, most in AT_MOST.items() if judged[name] > most]
     broken += [name for name, least in AT_LEAST.items() if judged[name] < least]

@@ -15,7 +15,6 @@ from imitation_ros.cli import main
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.example import write_example
-from imitation_ros.retarget.reach import Reach
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.folder import RunFolder
@@ -26,10 +25,7 @@ STORED = Path(__file__).with_name("stored")
 @pytest.mark.parametrize("sample", sorted(STORED.glob("run_*")), ids=lambda path: path.name)
 def test_a_stored_run_opens_whole(sample, tmp_path):
     run = RunFolder(shutil.copytree(sample, tmp_path / "run"))
-    verdict = judge(
-        Measurement(Kinematics(run.robot()), run.trials()[-1]),
-        Reach(Kinematics(run.robot()), run.teacher().motion),
-    )
+    verdict = judge(Measurement(Kinematics(run.robot()), run.trials()[-1]), run.teacher().motion)
     assert verdict.figures["limb_error_deg"] == pytest.approx(
         run.summary["figures"]["limb_error_deg"], abs=0.01
     )

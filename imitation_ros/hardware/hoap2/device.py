@@ -79,7 +79,7 @@ class Hoap2Device(Device):
     def enable(self) -> None:
         """Ask the relay to arm."""
         if not (self._calibration.measured or (self.report and self.report.emulated)):
-            raise ImitationError("the calibration was not measured on this robot; see docs/hardware.md")
+            raise ImitationError("the calibration was not measured on this robot; see docs/hoap2.md")
         self._request, self.busy = Want.RUN, True
 
     def reset(self) -> None:
