@@ -25,7 +25,7 @@ from tasks import ROBOT, teacher
 
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.retarget.direct import DirectRetargeter
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Feedback
 from imitation_ros.robot.specimen import Specimen

@@ -26,8 +26,8 @@ from imitation_ros.mocap.human import LIMBS, pair
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.retarget.directions import TRUNK, angles_between, chest_directions, robot_points
 from imitation_ros.retarget.filling import fill_in
+from imitation_ros.retarget.latent_spaces import latent_spaces
 from imitation_ros.retarget.pairs import key_frame_pairs
-from imitation_ros.retarget.plots import draw_latent_spaces, latent_spaces
 from imitation_ros.retarget.pose_model import BODY, COMPREHENSIVE, DECOMPOSED, PoseModel, key_rows
 from imitation_ros.retarget.views import human_view, view_directions
 from imitation_ros.robot.description import load_robot
@@ -80,7 +80,17 @@ def save(figure: Figure, name: str, clip: str) -> None:
 def draw(figure: Figure, models: list[PoseModel], points: Array, titles: list[str]) -> None:
     """A row of latent spaces for each model."""
     for row, model, title in zip(figure.subfigures(len(models), 1), models, titles, strict=True):
-        draw_latent_spaces(row, latent_spaces(model, model.to_robot(human_view(points)).latent))
+        spaces = latent_spaces(model, model.to_robot(human_view(points)).latent)
+        for axes, part in zip(row.subplots(1, len(model.parts), squeeze=False)[0], model.parts, strict=True):
+            poses, path, certainty, extent = (
+                spaces[f"{part}.{name}"] for name in ("points", "path", "certainty", "extent")
+            )
+            axes.imshow(np.log(certainty), "gray", origin="lower", extent=extent, interpolation="bilinear")
+            axes.plot(*path.T, color="tab:blue", linewidth=0.9, label="the motion")
+            axes.plot(*poses.T, "o", color="tab:red", markersize=3, fillstyle="none", label="training poses")
+            axes.set(title=part.replace("_", " "), xticks=[], yticks=[])
+            axes.set_xlabel(f"certainty {certainty.min():.2g} (black) to {certainty.max():.0f}", size="small")
+        row.axes[0].legend(loc="lower left", fontsize="x-small")
         row.suptitle(title)
 
 

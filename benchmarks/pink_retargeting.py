@@ -28,7 +28,8 @@ from imitation_ros.retarget.directions import (
     chest_directions,
     robot_points,
 )
-from imitation_ros.robot.description import Robot, load_robot
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 NAMES = ("one_leg", "squat", "kick", "punches", "arm_poses", "walk")

@@ -20,6 +20,12 @@ def skew(vectors: Array) -> Array:
     return (vectors @ _SKEW).reshape(*vectors.shape, 3)
 
 
+def squared_distances(first: Array, second: Array) -> Array:
+    """(n, m) between the rows of `first` (n, d) and of `second` (m, d)."""
+    squares = (first * first).sum(axis=1)[:, None] + (second * second).sum(axis=1) - 2 * first @ second.T
+    return np.maximum(squares, 0)
+
+
 def ease(shares: Array) -> Array:
     """A smooth step: 0 up to 0, 1 from 1 on, and level at both."""
     clipped = np.clip(shares, 0, 1)

@@ -1,5 +1,6 @@
 """Where the package's `config`, `urdf` and `launch` folders are."""
 
+import os
 from pathlib import Path
 
 from imitation_ros.errors import ImitationError
@@ -17,3 +18,8 @@ def share_path(*parts: str) -> Path:
 def shipped_robots() -> dict[str, Path]:
     """The description of each robot that comes with the package, by name."""
     return {path.stem: path for path in sorted(share_path("config", "robots").glob("*.yaml"))}
+
+
+def ros_prefixes() -> list[Path]:
+    """The install folders of the ROS workspaces that are sourced."""
+    return [Path(entry) for entry in os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep) if entry]

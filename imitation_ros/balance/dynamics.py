@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST, Kinematics
 
 UP = np.array([0.0, 0.0, 1.0])

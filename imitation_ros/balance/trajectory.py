@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation, RotationSpline
 from imitation_ros.arrays import Array, ease, resample
 from imitation_ros.balance.dynamics import TrajectoryKinematics, second_difference
 from imitation_ros.balance.targets import KNOT_S, Targets
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import ROOT
 from imitation_ros.robot.motion import SAMPLE_S, BalancePlan, Motion, limit_speed
 from imitation_ros.robot.specimen import Specimen

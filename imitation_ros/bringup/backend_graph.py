@@ -14,7 +14,7 @@ from imitation_ros.bringup.viewers import VIEWER_OPTIONS, viewer_count, viewer_n
 from imitation_ros.errors import InputError
 
 if TYPE_CHECKING:
-    from imitation_ros.robot.description import Robot
+    from imitation_ros.robot.humanoid import Robot
 
 ROBOT_NAMESPACE = "/hoap2"  # fixed, so that `imitate stop` needs no argument
 _SPLIT_SIM_NAMESPACE = "/hoap2_sim"

@@ -13,6 +13,7 @@ from imitation_ros.bringup.graph import Graph, NodeSpec
 from imitation_ros.bringup.parameter_file import parameter_files
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.processes import end_with_parent
+from imitation_ros.resources import ros_prefixes
 
 _GRACE_S = 5.0
 _POLL_S = 0.02
@@ -26,8 +27,7 @@ _PLAIN_LOGS = {  # what the nodes log is the command's own output
 def _program(node: NodeSpec) -> list[str]:
     if not node.executable:
         return [sys.executable, "-P", "-m", f"imitation_ros.nodes.{node.name}_node"]
-    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
-    folders = os.pathsep.join(str(Path(prefix, "lib", node.package)) for prefix in prefixes)
+    folders = os.pathsep.join(str(Path(prefix, "lib", node.package)) for prefix in ros_prefixes())
     if not (program := shutil.which(node.executable, path=folders)):
         raise InputError(
             f"{node.executable} is not installed; source a ROS 2 workspace that has {node.package}"

@@ -8,7 +8,7 @@ from imitation_ros.bringup.options import Option, Value
 from imitation_ros.resources import share_path
 
 if TYPE_CHECKING:
-    from imitation_ros.robot.description import Robot
+    from imitation_ros.robot.humanoid import Robot
 
 VIEWER_OPTIONS = (
     Option("rviz", False, "watch in rviz2; the simulator then runs in real time"),

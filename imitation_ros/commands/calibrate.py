@@ -18,7 +18,7 @@ from imitation_ros.runs.layout import stored_files
 
 if TYPE_CHECKING:
     from imitation_ros.arrays import Array
-    from imitation_ros.robot.description import Robot
+    from imitation_ros.robot.humanoid import Robot
     from imitation_ros.robot.motion import Motion
 
 

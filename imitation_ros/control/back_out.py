@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from imitation_ros.arrays import Array, ease
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample
 from imitation_ros.robot.tilt import EDGE, pad_sides
 

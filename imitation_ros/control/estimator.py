@@ -6,7 +6,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.control.odometry import Odometry
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.tilt import TiltEstimator

@@ -4,7 +4,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.control.estimator import StateEstimator
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Sample
 
 NOT_UPRIGHT = "it is not upright"

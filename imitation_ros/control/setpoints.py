@@ -4,7 +4,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import SAMPLE_S, Motion, require_playable
 
 TOLERANCE_S = 1e-6  # within which two times of a robot's clock are the same

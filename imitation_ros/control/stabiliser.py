@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array, ease, skew, unit
 from imitation_ros.body import POINTS
 from imitation_ros.robot.attitude import AttitudeEstimator
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.motion import HOLD_S, Feedback, Motion, Sample
 from imitation_ros.robot.tilt import FLAT_SHARE
 
@@ -21,7 +21,6 @@ _FADE_S = 0.4  # in which the correction comes in at the start, and goes at the 
 _LARGEST = 0.4  # of a sole's width: a larger correction would only tip the sole
 _RIDGE = 0.003 * np.eye(6)  # keeps a straight knee from being asked for much
 _ANKLES = slice(POINTS.index("lankle"), None, POINTS.index("rankle") - POINTS.index("lankle"))
-_AT_ORIGIN = np.array([0.0, 0, 0, 0, 0, 0, 1])
 
 
 def _gains(feedback: Feedback, delay_s: float, quicker: float) -> Array:
@@ -73,7 +72,7 @@ class Stabiliser:
         """As `_planned`, for a robot on both feet that follows `target` with its usual lag."""
         before, kinematics = target if self._followed is None else self._followed, self._kinematics
         self._followed = before + (target - before) * step_s / (step_s + self._specimen.lag)
-        kinematics.update(np.concatenate([_AT_ORIGIN, self._followed]))
+        kinematics.update_joints(self._followed)
         rotation = kinematics.sole_rotations[0].T
         return np.full(2, 0.5), rotation, (kinematics.centre() - kinematics.soles) @ rotation.T
 
@@ -97,7 +96,7 @@ class Stabiliser:
         """
         plan, kinematics = self._motion.plan, self._kinematics
         shares, rotation, wanted = self._planned(time) if plan else self._standing(target, step_s)
-        kinematics.update(np.concatenate([_AT_ORIGIN, sample.angles + self._specimen.zeros]))
+        kinematics.update_joints(sample.angles + self._specimen.zeros)
         self._track_attitude(sample, shares, step_s)
         x, y, _ = rotation @ self._attitude.up  # which would be vertical if the trunk were as planned
         rotation = np.array([[1, 0, -x], [0, 1, -y], [x, y, 1]]) @ rotation

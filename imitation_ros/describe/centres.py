@@ -90,9 +90,8 @@ def arm_of(tree: Tree, chain: Chain) -> Limb:
     merits = [
         min(_off_axis(tree, link, tree.places[chain[0]]), _off_axis(tree, link, tip)) for link, tip in ends
     ]
-    if (at := int(np.argmax(np.array(merits) >= _FAR * max(merits)))) == 0 or len(
-        chain
-    ) < 3:  # no elbow: the arm is one straight bone
+    at = int(np.argmax(np.array(merits) >= _FAR * max(merits)))
+    if at == 0 or len(chain) < 3:  # no elbow: the arm is one straight bone
         shoulder = _on_axis(tree, chain[-1], _meeting(tree, chain, tree.places[chain[-1]]))
         bone = (
             Centre(chain[-1], shoulder.place + share * (tips[-1] - shoulder.place)) for share in (0.45, 0.85)

@@ -16,8 +16,9 @@ from imitation_ros.describe.soles import Sole, find_sole
 from imitation_ros.describe.stance import find_stance
 from imitation_ros.errors import InputError
 from imitation_ros.robot.corrections import TURNING, UPRIGHT, free_base, from_base, locking
-from imitation_ros.robot.description import FORMAT, Robot, described_robot
+from imitation_ros.robot.description import FORMAT, described_robot
 from imitation_ros.robot.feet import FEET
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.meshes import mesh_of
 from imitation_ros.robot.shapes import fitted_shapes, pose_entry, shapes_entry
 from imitation_ros.robot.solids import roll_pitch_yaw

@@ -9,7 +9,7 @@ from scipy.spatial import ConvexHull
 
 from imitation_ros.arrays import Array
 from imitation_ros.body import PARTS
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.meshes import mesh_of, moved
 

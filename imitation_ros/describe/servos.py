@@ -8,7 +8,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.describe.centres import Limb, bones
 from imitation_ros.describe.limbs import Tree
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.limits import placeholders
 
 LAG_S = 0.03  # between a hobby servo's and a torque-controlled drive's

@@ -8,7 +8,7 @@ from scipy.optimize import least_squares
 from imitation_ros.arrays import Array, unit
 from imitation_ros.mocap.human import LIMBS, pair
 from imitation_ros.retarget.directions import directions
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 
 _KNEE = np.radians(36)
@@ -22,7 +22,7 @@ _STARTS = 4
 def _errors(kinematics: Kinematics, angles: Array, apart: float) -> Array:
     """How far a pose is from a good stance, arms aside. Lengths are in legs, and angles in radians."""
     robot, leg = kinematics.robot, kinematics.leg_length
-    kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], angles]))
+    kinematics.update_joints(angles)
     left, right = kinematics.sole_rotations
     limbs, soles = directions(kinematics.points) @ left, kinematics.soles @ left / leg
     thighs, shanks = (limbs[[LIMBS.index(side + bone) for side in "lr"]] for bone in ("thigh", "shank"))
@@ -41,7 +41,7 @@ def _errors(kinematics: Kinematics, angles: Array, apart: float) -> Array:
 
 
 def _arm_errors(kinematics: Kinematics, angles: Array, clear: bool) -> Array:
-    kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], angles]))
+    kinematics.update_joints(angles)
     limbs = directions(kinematics.points)[[LIMBS.index(s + b) for s in "lr" for b in ("upperarm", "forearm")]]
     wanted = unit(np.array([_UPPER_ARM, _FOREARM, _UPPER_ARM * [1, -1, 1], _FOREARM * [1, -1, 1]]))
     gap = _CLEAR * kinematics.leg_length
@@ -75,7 +75,7 @@ def find_stance(robot: Robot) -> Array:
         starts[1:, arm] = rng.uniform(robot.lower[arm], robot.upper[arm], (_STARTS - 1, len(arm)))
         solved = (_solve(robot, lambda a: _arm_errors(kinematics, a, False), arm, start) for start in starts)
         angles = min(solved, key=lambda found: round(found[1], 3))[0]
-    kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], angles]))
+    kinematics.update_joints(angles)
     hips = abs(np.diff(pair(kinematics.points, "hip")[:, 1])[0])
     straight = kinematics.soles[0, 1] - kinematics.soles[1, 1]
     apart = max(min(straight, 1.3 * hips), robot.feet[0].size[1] + _FEET_APART * kinematics.leg_length)

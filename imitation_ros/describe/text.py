@@ -7,7 +7,7 @@ import numpy as np
 import yaml
 
 from imitation_ros.describe.document import Draft
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.limits import unknown_in_words
 from imitation_ros.robot.standing import standing_fault

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imitation_ros.arrays import Array
-from imitation_ros.gpcca.process import invert, squared_distances
+from imitation_ros.arrays import Array, squared_distances
+from imitation_ros.gpcca.process import invert
 
 FLOOR = 0.02  # in the views' units
 _GAMMAS, _NOISES = (1e-3, 1e2), (1e-5, 1.0)  # bounds

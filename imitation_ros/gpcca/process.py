@@ -6,16 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, squared_distances
 
 _LENGTHS = (0.25, 0.5, 1.0, 2.0, 4.0)  # length scales tried, over the root mean square spread of the inputs
 _NOISES = np.logspace(-7, 0, 15)[:, None]  # noise variances tried, over the signal's
-
-
-def squared_distances(first: Array, second: Array) -> Array:
-    """(n, m) between the rows of `first` (n, d) and of `second` (m, d)."""
-    squares = (first * first).sum(axis=1)[:, None] + (second * second).sum(axis=1) - 2 * first @ second.T
-    return np.maximum(squares, 0)
 
 
 def invert(kernel: Array, noise: float) -> tuple[Array, float]:

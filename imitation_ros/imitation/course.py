@@ -14,7 +14,7 @@ from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.reach import Reach
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.specimen import Specimen

@@ -15,7 +15,7 @@ from imitation_ros.imitation.residual import NO_RESIDUAL, residual_of
 from imitation_ros.imitation.states import Layout, episode_of
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.learning.forward_model import ForwardModel
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 

@@ -6,7 +6,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.actions import LEANS
 from imitation_ros.imitation.states import STEP_KNOTS, Layout
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.sway import feedback_for
 

@@ -22,7 +22,7 @@ from imitation_ros.learning.babbling import smooth_noise
 from imitation_ros.learning.belief_propagation import infer_actions
 from imitation_ros.learning.evidence import Evidence
 from imitation_ros.learning.forward_model import ForwardModel
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 MODES = ("gentle", "shortened", "full", "plan", "slower")

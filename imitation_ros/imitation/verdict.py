@@ -13,7 +13,7 @@ from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.likeness import Likeness, compare
 from imitation_ros.retarget.reach import LIMB_NAMES, Reach
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.motion import SAMPLE_S
 
 AT_MOST = {

@@ -13,7 +13,7 @@ from imitation_ros.retarget.directions import chest_directions, chest_rotation, 
 from imitation_ros.retarget.easing import EASE_S, eased, trust_in
 from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.retarget.views import human_view
-from imitation_ros.robot.description import SEGMENTS
+from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.kinematics import Kinematics
 
 STALE_S = 0.25  # without a sound frame, after which the robot holds

@@ -6,7 +6,7 @@ from imitation_ros.arrays import Array, ease
 from imitation_ros.mirror.solver import ConstraintSolver, Goal
 from imitation_ros.retarget.directions import directions
 from imitation_ros.retarget.pairs import exercise_poses
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Motion
 

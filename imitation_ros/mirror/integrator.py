@@ -3,7 +3,7 @@
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 
 GAIN = 1.0  # 1/s: slow beside the servos and the link, so that their delay cannot make it ring
 LEAK = 0.1  # 1/s: legs that stand on the floor form a closed chain, in which corrections would only fight

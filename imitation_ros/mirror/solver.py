@@ -13,7 +13,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.body import POINTS, SIDES
 from imitation_ros.retarget.directions import DIRECTIONS, direction_jacobians, directions
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics, rotation_vector
 
 ARM_S, BODY_S = 0.015, 0.2  # time constants with which the arms, and the rest, near their goal

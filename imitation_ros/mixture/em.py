@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, squared_distances
 from imitation_ros.mixture.estimation import fit_shares
 from imitation_ros.mixture.gaussian_mixture import GaussianMixture
-from imitation_ros.mixture.hellinger import squared_gaps
 
 ITERATIONS = 20
 
@@ -19,7 +18,7 @@ def candidates(
     size = min(max_size, len(points))
     while size > 1:
         seeds = points[rng.choice(len(points), size, replace=False)]
-        mixture = fit_shares(points, np.eye(size)[squared_gaps(points, seeds).argmin(axis=1)], shrinkage)
+        mixture = fit_shares(points, np.eye(size)[squared_distances(points, seeds).argmin(axis=1)], shrinkage)
         for _ in range(ITERATIONS):
             mixture = refit(mixture, points, shrinkage)
         yield mixture

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, squared_distances
 from imitation_ros.mixture.factors import apply, inverse, log_determinant, squared_norm
 from imitation_ros.mixture.gaussian_mixture import GaussianMixture
 
@@ -23,11 +23,6 @@ def log_affinity(mixture: GaussianMixture, pairs: Array) -> Array:
     return (own[first] + own[second]) / 2 - log_determinant(average) - squared_norm(gap) / 8
 
 
-def squared_gaps(first: Array, second: Array) -> Array:
-    """(n, m) squared Euclidean distances between the points `first` (n, d) and `second` (m, d)."""
-    return np.maximum(squared_norm(first)[:, None] + squared_norm(second) - 2 * first @ second.T, 0.0)
-
-
 def spanning_tree(mixture: GaussianMixture) -> Array:
     """The edges (k - 1, 2) of the minimum spanning tree under the Hellinger distance, shortest first.
 
@@ -38,7 +33,7 @@ def spanning_tree(mixture: GaussianMixture) -> Array:
         return np.empty((0, 2), dtype=int)
     pairs = np.column_stack(np.triu_indices(mixture.size, 1))
     if len(pairs) > MEASURED_PAIRS:
-        gaps = squared_gaps(mixture.means, mixture.means)[pairs[:, 0], pairs[:, 1]]
+        gaps = squared_distances(mixture.means, mixture.means)[pairs[:, 0], pairs[:, 1]]
         nearest = pairs[np.argpartition(gaps, MEASURED_PAIRS)[:MEASURED_PAIRS]]
         pairs = np.unique(np.vstack([nearest, _tree(pairs, gaps, mixture.size)]), axis=0)
     return _tree(pairs, -log_affinity(mixture, pairs), mixture.size)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, squared_distances
 from imitation_ros.mixture.estimation import fit_groups
 from imitation_ros.mixture.gaussian_mixture import GaussianMixture
-from imitation_ros.mixture.hellinger import spanning_tree, squared_gaps
+from imitation_ros.mixture.hellinger import spanning_tree
 
 BASIS_SHARE = 0.2
 LARGEST_BASIS = 1000  # Components. The first spanning tree costs the square of it.
@@ -26,7 +26,7 @@ def candidates(
     """
     basis_size = int(np.clip(BASIS_SHARE * len(points), 1, LARGEST_BASIS))
     basis = points[rng.choice(len(points), basis_size, replace=False)]
-    labels = _renumbered(squared_gaps(points, basis).argmin(axis=1))
+    labels = _renumbered(squared_distances(points, basis).argmin(axis=1))
     while labels.max() > 0:
         mixture = fit_groups(points, labels, shrinkage)
         if mixture.size <= max_size:

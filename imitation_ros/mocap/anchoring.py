@@ -5,9 +5,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.mocap.contacts import ANKLE_HEIGHT, TOE_HEIGHT, feet_of
 
-_PINNED = (
-    0.002  # m that a point may move in a whole clip, and still be the root of a body with no translation
-)
+_PINNED = 0.002  # m that a root may move in a whole clip, and still have no translation
 _BEARING = 0.008  # m above the lowest, at which a point of a foot has 1/e of its say in holding the body
 
 

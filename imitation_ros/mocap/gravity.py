@@ -24,10 +24,8 @@ _STRAIGHT, _UPRIGHT = 0.8, 0.6  # of the leg's length from hip to ankle; and the
 _LEAST_STANDING = 0.25  # of the frames
 _PRESSURE = np.array([0.65, 0.35])  # the centre of pressure in a foot, between its ankle and its toe
 _BALANCE = np.radians(2.5)  # the deviation of that estimate
-_LEVEL, _FOOT_DROP = (
-    (0.0, 0.012),
-    (0.05, 0.025),
-)  # m, means and deviations: foot over foot, and ankle over toe
+# Metres, means and deviations: foot over foot, and ankle over toe.
+_LEVEL, _FOOT_DROP = ((0.0, 0.012), (0.05, 0.025))
 _GRAVITY, _SPEED_SIGMA_S = 9.81, 0.1
 _CONTRADICTED = 1.0  # squared deviations, by which the feet may fit the file's own vertical better
 _HANDS_DOWN = 0.25  # leg lengths above the ankles, below which a wrist may bear weight
@@ -45,9 +43,8 @@ def _lean(points: Array, rate: float, supports: Array) -> Array:
     What a change of speed needs is taken out, since a person leans into it.
     """
     used, centre = supports.any(axis=1), MASS_SHARES @ points
-    under = (supports[used, None] @ (_PRESSURE @ feet_of(points)[used]))[:, 0] / supports[used].sum(axis=1)[
-        :, None
-    ]
+    shares = supports[used] / supports[used].sum(axis=1, keepdims=True)
+    under = (shares[:, None] @ (_PRESSURE @ feet_of(points)[used]))[:, 0]
     lines, speeds = centre[used] - under, velocity(centre, rate, _SPEED_SIGMA_S) - belt_velocity(points, rate)
     first, last = np.flatnonzero(used)[[0, -1]]
     acceleration = (speeds[last] - speeds[first])[:2] * rate / (last - first + 1)

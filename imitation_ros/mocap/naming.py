@@ -29,10 +29,8 @@ SIDED_ROLES = (
 CENTRAL_ROLES = ("sacrum",)
 SIDED_SEGMENTS = ("thigh", "shank", "foot", "upperarm", "forearm")
 CENTRAL_SEGMENTS = ("pelvis", "chest")
-PELVIS_ROLES = (
-    ("waist_front", "waist_back"),
-    ("asis", "psis"),
-)  # front and back; a sacrum does for either back
+# Front and back; a sacrum does for either back.
+PELVIS_ROLES = (("waist_front", "waist_back"), ("asis", "psis"))
 # The roles from which each joint is placed, best first.
 SOURCES = {
     "hip": ("hip", "asis", "waist_front"),

@@ -18,10 +18,8 @@ from imitation_ros.mocap.rotations import cross, frame_from, from_vectors, inver
 from imitation_ros.mocap.sides import require_handedness
 
 SMOOTH_SIGMA_S = 0.01
-POSE_JUMP_M, POSE_JUMP_RATIO = (
-    0.1,
-    5.0,
-)  # a step this long, and this much longer than later ones, is no motion
+# A step this long, and this much longer than later ones, is no motion.
+POSE_JUMP_M, POSE_JUMP_RATIO = (0.1, 5.0)
 SETTLED_M, SETTLED_RATIO = 0.015, 2.5  # the same, for the frames that blend out of an added pose
 MAX_ADDED_FRAMES = 8
 ADDED_CERTAINTY = 0.5

@@ -21,7 +21,7 @@ from imitation_ros.nodes.messages import (
     to_trajectory,
 )
 from imitation_ros.nodes.process import StackNode, take_waiting
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion, Readings
 
 _BATCH_S = 0.02

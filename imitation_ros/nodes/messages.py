@@ -15,7 +15,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion
 
 NANOSECONDS = 1_000_000_000

@@ -30,7 +30,8 @@ from imitation_ros.playback.live_feedback import live_feedback
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import exercise_pairs
 from imitation_ros.retarget.pose_model import PoseModel
-from imitation_ros.robot.description import SEGMENTS, load_robot
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.motion import Motion
 
 _NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # a late frame is worth nothing

@@ -10,8 +10,8 @@ from sensor_msgs.msg import Imu, JointState
 
 from imitation_ros.arrays import Array
 from imitation_ros.nodes.messages import SAMPLES, doubles, to_stamp
-from imitation_ros.robot.description import Robot
 from imitation_ros.robot.feet import FEET
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Sample
 
 FIXED_FRAME = "odom"

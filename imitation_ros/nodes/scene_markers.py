@@ -10,7 +10,7 @@ from visualization_msgs.msg import Marker
 
 from imitation_ros.arrays import Array
 from imitation_ros.nodes.sample_publisher import FIXED_FRAME
-from imitation_ros.robot.description import SEGMENTS
+from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.scene.figure import Figure
 from imitation_ros.scene.footing import Footing
 

@@ -13,7 +13,7 @@ from imitation_ros.hardware.hoap2.calibration import load_calibration
 from imitation_ros.hardware.hoap2.vendor_file import VendorFile
 from imitation_ros.imitation.actions import performed
 from imitation_ros.outputs import replacing
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.runs.folder import RunFolder
 

@@ -1,6 +1,6 @@
 """The feedback that steadies a mirroring robot."""
 
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Feedback
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.sway import feedback_for

@@ -6,7 +6,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Readings
 from imitation_ros.robot.payloads import describe_payloads

@@ -9,7 +9,7 @@ import numpy as np
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.encoders import Encoders
 from imitation_ros.hardware.hoap2.vendor_file import VendorFile, read_vendor_file
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import SAMPLE_S, Motion, limit_speed, require_playable
 from imitation_ros.runs.destination import holds_run
 from imitation_ros.runs.folder import RunFolder

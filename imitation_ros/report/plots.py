@@ -10,7 +10,7 @@ from PIL import Image
 from imitation_ros.arrays import Array, named_under
 from imitation_ros.report.charts import GRID, Chart, Line, svg_points, ticks
 from imitation_ros.report.stage import Stage, sentence
-from imitation_ros.robot.description import SEGMENTS
+from imitation_ros.robot.humanoid import SEGMENTS
 
 
 def progress_chart(stage: Stage) -> Chart:

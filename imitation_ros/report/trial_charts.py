@@ -11,8 +11,8 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.report.charts import Band, Chart, Line, covering
 from imitation_ros.report.stage import Stage
 from imitation_ros.retarget.likeness import limb_errors
-from imitation_ros.robot.description import Robot
 from imitation_ros.robot.feet import FEET
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.scene.replay import FRAME_S
 

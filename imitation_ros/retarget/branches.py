@@ -11,7 +11,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.mocap.human import LIMBS
 from imitation_ros.retarget.directions import chest_directions, robot_points
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 
 _FULL_ARM = 4  # joints with which both the upper arm and the forearm can point anywhere

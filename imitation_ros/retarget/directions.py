@@ -24,9 +24,10 @@ def _incidence() -> Array:
 
 
 INCIDENCE = _incidence()
+# Up the trunk, and from right to left across the shoulders and the hips.
 _CHEST_SPANS = np.array(
     [INCIDENCE[TRUNK], *([1, -1] @ pair(np.eye(len(POINTS)), part) for part in ("shoulder", "hip"))]
-)  # up the trunk, and from right to left across the shoulders and the hips
+)
 
 
 def directions(points: Array) -> Array:
@@ -67,7 +68,7 @@ def robot_points(kinematics: Kinematics, angles: Array) -> Array:
     """(frames, 14, 3) the robot's points in its root link's frame, for `angles` (frames, joints)."""
     points = []
     for row in angles:
-        kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], row]))
+        kinematics.update_joints(row)
         points.append(kinematics.points)
     return np.array(points)
 

@@ -3,12 +3,10 @@
 import numpy as np
 
 from imitation_ros.arrays import Array, ease, spans
-from imitation_ros.robot.description import SEGMENTS, Robot
+from imitation_ros.robot.humanoid import SEGMENTS, Robot
 
-UNSURE, SURE = (
-    0.1,
-    0.3,
-)  # certainties: up to the first a segment is at the stance, from the second it imitates
+# Certainties: up to the first a segment is at the stance, from the second it imitates.
+UNSURE, SURE = (0.1, 0.3)
 EASE_S = 0.6  # the shortest move between the two
 _MOST_SPANS = 4  # listed in one note
 

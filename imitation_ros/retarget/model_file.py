@@ -20,7 +20,7 @@ from imitation_ros.retarget.pose_model import (
     part_segments,
 )
 from imitation_ros.retarget.views import columns
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 
 FORMAT = 1
 _FIELDS = ("latent", "human", "robot", "kernels")

@@ -7,7 +7,7 @@ from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.retarget.directions import robot_points
 from imitation_ros.retarget.pose_model import key_rows
 from imitation_ros.retarget.views import human_view
-from imitation_ros.robot.description import SEGMENTS, Robot
+from imitation_ros.robot.humanoid import SEGMENTS, Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 EXERCISE_POSES = 1500

@@ -9,7 +9,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.gpcca.model import ITERATIONS, Gpcca, Inference
 from imitation_ros.gpcca.spread import spread_rows
 from imitation_ros.retarget.views import WIDTH, Mounts, columns, turned_view
-from imitation_ros.robot.description import SEGMENTS, Robot
+from imitation_ros.robot.humanoid import SEGMENTS, Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 HUMAN, ROBOT = 0, 1  # the views of each part

@@ -8,12 +8,12 @@ from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.retarget.easing import clip_trust, doubts, eased
+from imitation_ros.retarget.latent_spaces import latent_spaces
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import key_frame_pairs
-from imitation_ros.retarget.plots import latent_spaces
 from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.retarget.views import human_view
-from imitation_ros.robot.description import SEGMENTS, Robot
+from imitation_ros.robot.humanoid import SEGMENTS, Robot
 
 RETARGETERS = ("gpcca", "direct")
 
@@ -25,7 +25,7 @@ class Retargeted:
     Attributes:
         angles: (frames, joints) radians, within range.
         certainty: (frames, 5) from 0 to 1, for each of `SEGMENTS`.
-        latent_spaces: Named float arrays for `plots.draw_latent_spaces`. Empty if there is none.
+        latent_spaces: What the function of that name returns. Empty for a retargeter that has none.
         notes: What the user should be told, a line each.
     """
 

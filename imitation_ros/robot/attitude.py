@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from imitation_ros.arrays import Array, skew, unit
-from imitation_ros.robot.description import Imu
+from imitation_ros.robot.humanoid import Imu
 from imitation_ros.robot.kinematics import rotation_vector
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from imitation_ros.body import PARTS
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 _BONES = {

@@ -8,7 +8,7 @@ import pinocchio as pin
 
 from imitation_ros.arrays import Array
 from imitation_ros.body import POINTS
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.solids import Solid, pose, write_solids
 from imitation_ros.robot.urdf import as_text
 

@@ -1,9 +1,7 @@
-"""What the stack knows of a robot: a URDF and the YAML file that explains it."""
+"""Reading a robot's description: the YAML file that explains its URDF."""
 
-import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,170 +13,16 @@ from imitation_ros.body import PARTS
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.resources import shipped_robots
 from imitation_ros.robot.corrections import UPRIGHT, corrected
-from imitation_ros.robot.dynamixel import Dynamixels, read_dynamixels
+from imitation_ros.robot.dynamixel import read_dynamixels
 from imitation_ros.robot.entries import by_joint, checked_numbers, checked_section, one_of
 from imitation_ros.robot.feet import FEET, Foot, read_feet
+from imitation_ros.robot.humanoid import SEGMENTS, Imu, Robot, Servos
 from imitation_ros.robot.limits import limited
-from imitation_ros.robot.model import Model
-from imitation_ros.robot.shapes import Shapes, all_shapes, read_shapes, with_meshes_fitted
-from imitation_ros.robot.solids import Solid
+from imitation_ros.robot.shapes import read_shapes
 from imitation_ros.robot.urdf import Urdf, read_urdf
 
 FORMAT = 2  # which only adds keys to format 1
 DEFAULT_ROBOT = "hoap2"
-SEGMENTS = ("left_leg", "right_leg", "torso", "left_arm", "right_arm")
-GRAVITY = 9.81  # m/s^2
-
-
-@dataclass(frozen=True)
-class Imu:
-    """The inertial unit: rad/s, Hz and m/s^2."""
-
-    link: str
-    gyro_range: float
-    gyro_bandwidth: float
-    accelerometer_range: float
-
-
-@dataclass(frozen=True)
-class Servos:
-    """Each joint's servo as a spring and a damper on a rotor. All are (joints,).
-
-    Attributes:
-        stiffness: N m/rad.
-        damping: N m s/rad.
-        rotor_inertia: kg m^2, at the joint.
-    """
-
-    stiffness: Array
-    damping: Array
-    rotor_inertia: Array
-
-
-@dataclass(frozen=True, eq=False)
-class Robot:
-    """A humanoid. Every joint vector in the stack is in the order of `joints`, in radians.
-
-    Attributes:
-        segments: For each of `SEGMENTS`, the indices of its joints.
-        points: For each of the human's `POINTS`, the link whose origin stands for it. The toes name the
-            foot link, and lie at the front of its sole.
-        feet: Left, then right.
-        motor_counts: Encoder counts a degree by joint name, in the vendor's order. May be empty.
-        servos: None for servos that are taken to be rigid.
-        dynamixel: Its Dynamixel bus, if it has one.
-        urdf: With the description's corrections. `source` is the file as it stands.
-        given_shapes: The description's own collision boxes.
-        unknown_limits: For each kind of limit, the joints that have only a placeholder or a guess.
-    """
-
-    name: str
-    path: Path
-    urdf: Urdf
-    source: Urdf
-    segments: Mapping[str, Array]
-    points: tuple[str, ...]
-    feet: tuple[Foot, ...]
-    stance: Array
-    servo_lag: float
-    imu: Imu
-    motor_counts: Mapping[str, float]
-    servos: Servos | None = None
-    dynamixel: Dynamixels | None = None
-    given_shapes: Shapes = field(default_factory=dict)
-    unknown_limits: Mapping[str, list[str]] = field(default_factory=dict)
-
-    @cached_property
-    def model(self) -> Model:
-        """Its rigid bodies. Raises InputError."""
-        return Model(self.urdf)
-
-    @cached_property
-    def boxes(self) -> Shapes:
-        """What stands in for the URDF's collision geometry. Meshes without `given_shapes` are read."""
-        return with_meshes_fitted(self.urdf, self.model, self.given_shapes, self.feet)
-
-    @cached_property
-    def shapes(self) -> tuple[Solid, ...]:
-        """Its collision primitives."""
-        return all_shapes(self.urdf, self.model, self.boxes, self.feet)
-
-    @property
-    def base(self) -> str:
-        """The maker's own root link, whose axes need not be forward, left and up as `urdf.root`'s are."""
-        return self.urdf.below(self.urdf.root)[self.urdf.root not in self.source.links]
-
-    @cached_property
-    def couplings(self) -> tuple[Array, Array]:
-        """(mimic joints, joints) and (mimic joints,): a pose is possible if the first makes it the second."""
-        eye, mimics = np.eye(len(self.joints)), [joint for joint in self.urdf.joints if joint.leader]
-        rows = [
-            eye[self.joint_index(j.name)] - j.multiplier * eye[self.joint_index(j.leader)] for j in mimics
-        ]
-        return np.reshape(rows, (-1, len(eye))), np.array([joint.offset for joint in mimics])
-
-    @cached_property
-    def transmission(self) -> Array:
-        """(joints, joints) takes a row of torques to their motors' loads, as seen at each joint."""
-        gears = np.eye(len(self.joints))
-        for index, joint in enumerate(self.urdf.joints):
-            if joint.leader:
-                gears[index] = joint.multiplier * gears[self.joint_index(joint.leader)]
-        return gears @ np.divide(1, gears.T, out=np.zeros_like(gears), where=gears.T != 0)
-
-    @cached_property
-    def _coupling_inverse(self) -> Array:
-        return np.linalg.pinv(self.couplings[0]).T
-
-    def coupled(self, angles: Array) -> Array:
-        """The poses nearest to `angles` (..., joints) in which every mimic joint follows its leader."""
-        rows, offsets = self.couplings
-        return angles - (angles @ rows.T - offsets) @ self._coupling_inverse if len(rows) else angles
-
-    @cached_property
-    def joints(self) -> tuple[str, ...]:
-        """Joint names, in the URDF's order."""
-        return tuple(joint.name for joint in self.urdf.joints)
-
-    @cached_property
-    def lower(self) -> Array:
-        """Lowest angles."""
-        return np.array([joint.lower for joint in self.urdf.joints])
-
-    @cached_property
-    def upper(self) -> Array:
-        """Highest angles."""
-        return np.array([joint.upper for joint in self.urdf.joints])
-
-    @cached_property
-    def speed(self) -> Array:
-        """Top speeds, rad/s."""
-        return np.array([joint.speed for joint in self.urdf.joints])
-
-    @cached_property
-    def torque(self) -> Array:
-        """Peak torques, N m."""
-        return np.array([joint.torque for joint in self.urdf.joints])
-
-    @cached_property
-    def pad_names(self) -> tuple[str, ...]:
-        """The eight pressure pads, those of the left foot first; or none."""
-        return tuple(name for foot in self.feet for name in foot.pad_names)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Equal for two descriptions whose trials mean the same: same joints, ranges and pads."""
-        facts = (self.name, self.joints, self.lower.tolist(), self.upper.tolist(), self.pad_names)
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
-
-    @property
-    def files(self) -> tuple[Path, Path]:
-        """The description and its URDF."""
-        return self.path, self.urdf.path
-
-    def joint_index(self, name: str) -> int:
-        """The place of joint `name` in every joint vector. Raises InputError, listing the joints."""
-        return self.joints.index(one_of("joint", name, self.joints))
 
 
 def _points(entry: Any, feet: tuple[Foot, ...], urdf: Urdf) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 
 
@@ -19,7 +19,7 @@ class ImuMount:
         """The gyro and the accelerometer in the root's axes. What the waist adds to the gyro is taken out."""
         waist = np.zeros(3)
         if self._kinematics:
-            self._kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], angles]))
+            self._kinematics.update_joints(angles)
             before, self._rotation = self._rotation, self._kinematics.link_transforms(self._links)[0, :3, :3]
             if time > self._time:
                 waist = rotation_vector(self._rotation @ before.T) / (time - self._time)

@@ -14,12 +14,13 @@ import pinocchio as pin
 from imitation_ros.arrays import Array, skew
 from imitation_ros.body import PARTS, POINTS
 from imitation_ros.robot.collisions import Collisions
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.model import joint_of
 
 ROOT = 7  # numbers of a configuration before the joint angles
 TWIST = 6  # numbers of a velocity before the joint rates
 ROOM = 0.04  # leg lengths between body parts: about what zeros and sag move a foot by
+_AT_ORIGIN = np.array([0.0, 0, 0, 0, 0, 0, 1])
 _QUICK_LEG = 0.25  # m. A pendulum's time goes with the root of its length; below this, servos set the pace.
 
 
@@ -100,9 +101,13 @@ class Kinematics:
         self.points, self.soles = self._positions[:-2], self._positions[-2:]
         self.sole_rotations = transforms[-2:, :3, :3] @ self._sole_mounts
 
+    def update_joints(self, angles: Array) -> None:
+        """Move to these joint `angles`, with the root link at the origin."""
+        self.update(np.concatenate([_AT_ORIGIN, angles]))
+
     def standing(self, angles: Array) -> Array:
         """The configuration with these joint angles, the lower sole flat, the feet about the origin."""
-        self.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], angles]))
+        self.update_joints(angles)
         level = self.sole_rotations[self.soles[:, 2].argmin()].T
         soles = self.soles @ level.T
         position = -np.r_[soles[:, :2].mean(axis=0), soles[:, 2].min()]
@@ -204,6 +209,5 @@ class Kinematics:
         distances, ends, bodies, factors = self._collisions.near(within, floor, nested)
         normals = (ends[:, 1] - ends[:, 0]) / np.where(np.abs(distances) < 1e-9, 1.0, distances)[:, None]
         jacobians = self._point_jacobians(ends.reshape(-1, 3), bodies.ravel().tolist())
-        return factors * distances, factors[:, None] * (
-            normals[:, None] @ (jacobians[1::2] - jacobians[::2])
-        )[:, 0]
+        rates = (normals[:, None] @ (jacobians[1::2] - jacobians[::2]))[:, 0]
+        return factors * distances, factors[:, None] * rates

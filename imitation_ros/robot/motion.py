@@ -8,7 +8,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, ease, named_under, prefixed, resample
 from imitation_ros.errors import InputError
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.specimen import Specimen
 
 SAMPLE_S = 0.02  # the period of the samples that every backend publishes, and of the rows of our motions

@@ -26,7 +26,7 @@ def leg_odometry(
     positions, rotations = np.zeros((len(angles), 3)), np.zeros((len(angles), 3, 3))
     places, headings = np.zeros((2, 3)), np.array([np.eye(3)] * 2)
     for frame, (row, foot) in enumerate(zip(angles, bearing, strict=True)):
-        kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], row]))
+        kinematics.update_joints(row)
         soles, sole_rotations = kinematics.soles, kinematics.sole_rotations
         attitude = sole_rotations[foot].T if attitudes is None else attitudes[frame]
         rotations[frame] = rotation = headings[foot] @ _yaw_only(attitude @ sole_rotations[foot]).T @ attitude

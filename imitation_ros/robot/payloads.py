@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from imitation_ros.errors import InputError
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 
 HEAVIEST_KG = 100.0
 

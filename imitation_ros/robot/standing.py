@@ -5,7 +5,7 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.body import POINTS
 from imitation_ros.errors import InputError
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
 from imitation_ros.robot.shapes import lowest_point
 

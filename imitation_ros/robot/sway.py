@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import Feedback
 from imitation_ros.robot.specimen import Specimen

@@ -6,7 +6,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, unit
 from imitation_ros.robot.attitude import AttitudeEstimator
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Sample
 
@@ -71,7 +71,7 @@ class TiltEstimator:
 
     def update(self, sample: Sample, step_s: float = SAMPLE_S) -> None:
         """Take the next sample, `step_s` later. Leaves the kinematics at its angles, root at origin."""
-        self._kinematics.update(np.concatenate([[0, 0, 0, 0, 0, 0, 1], sample.angles]))
+        self._kinematics.update_joints(sample.angles)
         soles, pads = self._kinematics.sole_rotations, sample.pressures.reshape(2, len(sample.pressures) // 2)
         attitude = self._attitude = self._attitude or self._begin(soles)
         both_down = self._hand_over(pads, attitude.up)

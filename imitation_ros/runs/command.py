@@ -3,7 +3,8 @@
 import shlex
 from typing import Any
 
-from imitation_ros.robot.description import load_robot, shipped_robots
+from imitation_ros.resources import shipped_robots
+from imitation_ros.robot.description import load_robot
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import PARAMETERS, ROBOT
 

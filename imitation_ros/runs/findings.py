@@ -9,7 +9,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.robot.body_parts import body_parts
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.sway import feedback_for
 

@@ -10,7 +10,8 @@ from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Trial
-from imitation_ros.robot.description import Robot, load_robot
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.runs.layout import (

@@ -8,7 +8,7 @@ import numpy as np
 
 from imitation_ros.errors import InputError
 from imitation_ros.outputs import replacing
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import LONGEST_S, Motion
 from imitation_ros.tables import read_table
 from imitation_ros.text import about

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from imitation_ros.robot.description import FORMAT, Robot
+from imitation_ros.robot.description import FORMAT
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.meshes import simplified
 from imitation_ros.robot.shapes import shapes_entry
 from imitation_ros.robot.solids import write_solids

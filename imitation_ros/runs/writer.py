@@ -21,7 +21,7 @@ from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import FIGURES
 from imitation_ros.outputs import replacing, writing_to
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.runs import layout
 from imitation_ros.runs.destination import require_free, staging
 from imitation_ros.runs.folder import RunFolder

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.solids import PRIMITIVES
 
-BOX, CYLINDER, SPHERE = map(PRIMITIVES.index, ("box", "cylinder", "sphere"))
+CYLINDER, SPHERE = map(PRIMITIVES.index, ("cylinder", "sphere"))
 UNPAINTED = (0.75, 0.76, 0.8)
 
 

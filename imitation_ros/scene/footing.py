@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 
 CORNERS = 8

@@ -10,7 +10,7 @@ import numpy as np
 import trimesh
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.meshes import simplified
 from imitation_ros.robot.solids import PRIMITIVES, Solid
 from imitation_ros.scene.figure import UNPAINTED, Figure

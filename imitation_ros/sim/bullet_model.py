@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.model import set_inertial
 from imitation_ros.robot.solids import pose, set_origin, spelled, write_solids
 from imitation_ros.robot.urdf import as_text

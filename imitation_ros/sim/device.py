@@ -6,7 +6,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.control.device import Device, DeviceFault
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import SAMPLE_S, Sample
 from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot, Servos
+from imitation_ros.robot.humanoid import Robot, Servos
 
 # The range of errors at which a servo that is described as rigid reaches its peak torque.
 _GIVE = np.radians([2, 8])

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from imitation_ros.processes import end_with_parent
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.sim.simulator import Simulator

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.imu_mount import ImuMount
 from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.tilt import pad_sides

@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.sim.bullet import STEP_S, bullet, gear
 from imitation_ros.sim.flaws import Flaws
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Mapping
 
 from imitation_ros.control.loop import ControlLoop
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion, Readings, Sample
 from imitation_ros.sim.device import SimulatedDevice
 from imitation_ros.sim.world import NOMINAL, Variation

@@ -7,7 +7,7 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.robot.description import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.sim.bullet import STEP_S, bullet, gear, silenced
 from imitation_ros.sim.bullet_model import FRAMES, body_name, bullet_urdf
 from imitation_ros.sim.flaws import draw_flaws
@@ -49,9 +49,8 @@ class World:
         loads = {robot.joint_index(name): kg for name, kg in (payloads or {}).items()}
         factors = self.flaws.masses * np.r_[variation.torso_mass, np.ones(len(robot.joints))]
         self._urdf = bullet_urdf(robot, factors, loads, self.flaws.trunk_shift)
-        self.gravity = GRAVITY * unit(
-            np.r_[self.flaws.slope, -1]
-        )  # a level floor with gravity askew is a slope
+        # A level floor with gravity askew is a slope.
+        self.gravity = GRAVITY * unit(np.r_[self.flaws.slope, -1])
         with silenced():
             self._client = bullet.connect(bullet.DIRECT)
         self.stand(robot.stance)

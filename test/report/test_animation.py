@@ -14,9 +14,9 @@ from imitation_ros.cli import main
 from imitation_ros.imitation.actions import unchanged
 from imitation_ros.report.renderer import Camera, Renderer
 from imitation_ros.report.stage import PITCH, YAW, Stage
-from imitation_ros.robot.solids import pose
+from imitation_ros.robot.solids import PRIMITIVES, pose
 from imitation_ros.runs.storage import write_arrays
-from imitation_ros.scene.figure import BOX, Figure
+from imitation_ros.scene.figure import Figure
 from imitation_ros.scene.surfaces import figure_surfaces
 
 
@@ -30,7 +30,9 @@ def render(run, *words):
 
 
 def test_the_renderer_draws_a_box_where_the_camera_says_and_at_its_known_area(run):
-    box = figure_surfaces(Figure(np.array([BOX]), np.array([0]), np.eye(4)[None], np.array([[0.0, 1, 0]])))
+    box = figure_surfaces(
+        Figure(np.array([PRIMITIVES.index("box")]), np.array([0]), np.eye(4)[None], np.array([[0.0, 1, 0]]))
+    )
     at = pose((0.2, 0.7, 0.4))
     take = replace(Stage(run).teacher, surfaces=box, transforms=at[None, None])
     camera = Camera(np.zeros(3), 4.0, (400, 300))

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from matplotlib.figure import Figure
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.body import POINTS
@@ -13,11 +12,11 @@ from imitation_ros.retarget.easing import EASE_S, clip_trust, trust_in
 from imitation_ros.retarget.filling import fill_in
 from imitation_ros.retarget.model_file import load_model, save_model
 from imitation_ros.retarget.pairs import key_frame_pairs
-from imitation_ros.retarget.plots import draw_latent_spaces
 from imitation_ros.retarget.pose_model import COMPREHENSIVE, DECOMPOSED, PoseModel
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.retarget.views import human_view, view_directions
-from imitation_ros.robot.description import SEGMENTS, load_robot
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.kinematics import Kinematics
 
 CASES = {
@@ -144,12 +143,11 @@ def test_a_file_that_is_not_this_robots_model_is_refused(robot, clips, tmp_path)
         load_model(tmp_path / "missing", robot)
 
 
-def test_latent_spaces_are_drawn_with_the_training_poses_in_the_light(robot, clips):
+def test_latent_spaces_are_most_certain_at_the_training_poses(robot, clips):
     spaces = retarget(robot, clips["wave"].points, 60).latent_spaces
     assert all(values.dtype == float and np.isfinite(values).all() for values in spaces.values())
     certainty, (left, right, bottom, top) = spaces["left_arm.certainty"], spaces["left_arm.extent"]
     shares = (spaces["left_arm.points"] - [left, bottom]) / [right - left, top - bottom]
     columns, rows = np.rint(shares * (len(certainty) - 1)).astype(int).T
     assert certainty[rows, columns].min() > np.median(certainty)
-    draw_latent_spaces(figure := Figure(), spaces)
-    assert {axes.get_title().replace(" ", "_") for axes in figure.axes} == set(SEGMENTS)
+    assert {key.split(".")[0] for key in spaces} == set(SEGMENTS)

@@ -14,7 +14,8 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.control.loop import ControlLoop
 from imitation_ros.mocap.human import heading, limb_directions, pair
 from imitation_ros.resources import share_path
-from imitation_ros.robot.description import GRAVITY, load_robot
+from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Readings
 from imitation_ros.scene.figure import robot_figure, rods

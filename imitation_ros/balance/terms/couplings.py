@@ -6,9 +6,8 @@ from imitation_ros.balance.banded import Term
 from imitation_ros.balance.terms.linearisation import Linearisation
 from imitation_ros.robot.kinematics import ROOT
 
-COUPLED = (
-    300.0  # per radian. As stiff as the ends: the commands are coupled exactly, and a gap would tip a sole.
-)
+# Per radian. As stiff as the ends: the commands are coupled exactly, and a gap would tip a sole.
+COUPLED = 300.0
 
 
 def couplings(at: Linearisation) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import ROOT, TWIST
 
 TORQUE = 5.0  # per peak torque, one-sided. Using up the whole margin costs as much as a limb a radian wrong.

@@ -7,7 +7,7 @@ import numpy as np
 from imitation_ros.balance.banded import Term
 from imitation_ros.balance.dynamics import UP
 from imitation_ros.balance.terms.linearisation import Linearisation, weighted
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 
 EVEN_LOAD = 0.7  # per weight of the robot. Mild: it keeps the robot from bouncing, and still lets it squat.
 GRIP = 3.0  # per allowance of friction, one-sided. Moderate, since the allowance has a margin.

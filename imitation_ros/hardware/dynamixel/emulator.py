@@ -13,7 +13,7 @@ from imitation_ros.hardware.dynamixel import control_table as table
 from imitation_ros.hardware.dynamixel.emulated_devices import EmulatedDevices, packet
 from imitation_ros.hardware.dynamixel.encoders import Encoders
 from imitation_ros.hardware.faults import Faults
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import ACCELEROMETER_NOISE, GYRO_NOISE, Sensors

@@ -1,6 +1,5 @@
 """From a servo's counts to a joint's angle and back, with the offsets that the maker's software keeps."""
 
-import os
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +8,10 @@ import yaml
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.dynamixel.control_table import COUNTS, MIDDLE
-from imitation_ros.robot.description import Robot
+from imitation_ros.resources import ros_prefixes
 from imitation_ros.robot.dynamixel import Dynamixels
 from imitation_ros.robot.entries import checked_numbers, checked_section
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.text import about
 
 _LARGEST_OFFSET = 0.35  # rad. The makers' own are under 0.07, so a larger one is in degrees, or a mistake.
@@ -28,8 +28,9 @@ def bus_of(robot: Robot) -> Dynamixels:
 
 def _installed(name: str) -> str:
     """The file of that name in a sourced ROS workspace, or nothing."""
-    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
-    return next((str(path) for prefix in prefixes if (path := Path(prefix, "share", name)).is_file()), "")
+    return next(
+        (str(path) for prefix in ros_prefixes() if (path := Path(prefix, "share", name)).is_file()), ""
+    )
 
 
 def _offsets(robot: Robot, file: str) -> Array:

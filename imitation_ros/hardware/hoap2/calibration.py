@@ -11,8 +11,8 @@ from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.encoders import Encoders
 from imitation_ros.resources import share_path
-from imitation_ros.robot.description import GRAVITY, Robot
 from imitation_ros.robot.entries import checked_numbers, checked_section
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 
 FORMAT = 1
 FULL_SCALE = 1023  # counts of the sensor boards' converters

@@ -6,7 +6,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError, unknown_name
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 
 MOTORS = 21  # joints with an encoder, each a field of the vendor's row
 _LARGEST_COUNT = 2**15 - 1

@@ -9,7 +9,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.control.device import Device, DeviceFault
 from imitation_ros.errors import ImitationError, InputError
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.imu_mount import ImuMount
 from imitation_ros.robot.motion import Sample
 
@@ -88,9 +88,7 @@ class Ros2ControlDevice(Device):
         self._others = (self._imu, self._pads) if robot.pad_names else (self._imu,)
         self._problem = f"the controller {settings.resolve(settings.controller)} does not answer"
         self._names, self._order = robot.joints, np.zeros(0, dtype=int)
-        self._sent: Array | None = (
-            None  # in the order of `_names`: the robot's joints, then the controller's others
-        )
+        self._sent: Array | None = None  # as `_names`: the robot's joints, then the controller's others
         self._origin, self._read_stamp, self._heard_at, self._answered = -1, -1, clock(), True
 
     def on_controller(self, joints: Sequence[str]) -> None:

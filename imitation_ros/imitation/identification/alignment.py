@@ -15,7 +15,7 @@ from imitation_ros.balance.dynamics import UP, TrajectoryKinematics, second_diff
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.identification.least_squares import robust_weights, smoothed, solve
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import ROOT, TWIST
 
 _ZERO, _MOUNT = np.radians(0.7), np.radians(0.7)  # deviations of the priors

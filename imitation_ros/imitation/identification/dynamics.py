@@ -17,9 +17,7 @@ from imitation_ros.robot.specimen import Specimen
 
 # Deviations of the priors.
 _LINK = 0.05  # of a link's own mass, either way
-_PAYLOAD = (
-    0.05  # of the robot's mass, on any link; never negative. Each round narrows it to where there is one.
-)
+_PAYLOAD = 0.05  # of the robot's mass, on any link; never negative. Each round narrows it to a few links.
 _TRUNK = 0.1  # sole widths
 _PAD_GAIN = 0.04
 _GIVE = np.radians(3)  # of all servos at their peak torque

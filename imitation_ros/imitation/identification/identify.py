@@ -9,7 +9,7 @@ from imitation_ros.imitation.identification.alignment import align, alignment_ro
 from imitation_ros.imitation.identification.dynamics import fit_dynamics
 from imitation_ros.imitation.identification.loads import Loads
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.robot.description import Robot
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.specimen import Specimen
 
 # Two specimens differ by less than these if they are one robot with one load.

@@ -15,7 +15,7 @@ from imitation_ros.balance.dynamics import UP, second_difference
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.identification.least_squares import smoothed
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.robot.description import GRAVITY
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import ROOT, TWIST
 
 _SMOOTHING_S = 0.08

@@ -36,10 +36,8 @@ _ROOT, _BODY, _WHOLE = (
 )
 _TRANSLATION = ("trans", "transl", "translation")
 _ONLY_IN_AMASS = ("dmpls", "surface_model_type")
-_GENERATED_HZ, _HUMANML_HZ = (
-    30.0,
-    20.0,
-)  # of GVHMR and Kimodo, and of HumanML3D, none of which states its rate
+# Of GVHMR and Kimodo, and of HumanML3D, none of which states its rate.
+_GENERATED_HZ, _HUMANML_HZ = (30.0, 20.0)
 _DAMAGE = (ValueError, EOFError, OSError, MemoryError, TokenError, zipfile.BadZipFile, zlib.error)
 
 

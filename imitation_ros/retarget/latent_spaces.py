@@ -1,17 +1,12 @@
-"""Pictures of a model's latent spaces over their certainty, as in the GPCCA paper's figures 2 and 3."""
+"""Maps of a model's latent spaces over their certainty, as in the GPCCA paper's figures 2 and 3."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, squared_distances
 from imitation_ros.gpcca.model import Gpcca
-from imitation_ros.gpcca.process import squared_distances
 from imitation_ros.retarget.pose_model import PoseModel
-
-if TYPE_CHECKING:
-    from matplotlib.figure import FigureBase
 
 _CELLS = 40  # along each side of a certainty map
 _MARGIN = 0.25  # of the points' span, on each side
@@ -47,21 +42,3 @@ def latent_spaces(model: PoseModel, paths: Mapping[str, Array]) -> dict[str, Arr
         for part, gpcca in model.parts.items()
         for name, values in _space(gpcca, paths[part]).items()
     }
-
-
-def draw_latent_spaces(figure: "FigureBase", latent_spaces: Mapping[str, Array]) -> None:
-    """Fill `figure` with one row of square panels, one a part. It suits about 12 by 3 inches."""
-    parts = [key.removesuffix(".points") for key in latent_spaces if key.endswith(".points")]
-    for place, part in enumerate(parts, start=1):
-        points, path, certainty, extent = (
-            latent_spaces[f"{part}.{name}"] for name in ("points", "path", "certainty", "extent")
-        )
-        axes = figure.add_subplot(1, len(parts), place)
-        axes.imshow(np.log(certainty), "gray", origin="lower", extent=tuple(extent), interpolation="bilinear")
-        axes.plot(*path.T, color="tab:blue", linewidth=0.9, label="the motion")
-        axes.plot(*points.T, "o", color="tab:red", markersize=3, fillstyle="none", label="training poses")
-        label = f"certainty {certainty.min():.2g} (black) to {certainty.max():.0f}"
-        axes.set(title=part.replace("_", " "), xticks=[], yticks=[])
-        axes.set_xlabel(label, fontsize="small")
-        if place == 1:
-            axes.legend(loc="lower left", fontsize="x-small")
