@@ -17,3 +17,10 @@ def shared():
     if not (folder / "mocap").is_dir():
         pytest.skip("needs the third-party data in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def robot():
+    from imitation_ros.robot.description import load_robot  # after the number of threads is set
+
+    return load_robot()

@@ -45,9 +45,7 @@ def started(*command, stdin=subprocess.DEVNULL, **options):
 
 def imitate(*arguments, on=()):
     command = [*on, *IMITATE, *map(str, arguments)]
-    return subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=PATIENCE_S
-    )
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=400)
 
 
 def read_until(process, *texts):

@@ -65,9 +65,8 @@ def test_nodes_are_started_by_bringup_and_never_imported():
 
 
 def test_no_joint_name_is_in_the_code():
-    code = [
-        path for path in PACKAGE.rglob("*.py") if path.parent.name != "commands"
-    ]  # whose help has examples
+    # The commands' help has examples.
+    code = [path for path in PACKAGE.rglob("*.py") if path.parent.name != "commands"]
     assert not [
         path for path in code if any(f"{part}_joint_" in path.read_text() for part in ("leg", "arm", "body"))
     ]

@@ -15,6 +15,7 @@ from robot_processes import (
     Person,
     children,
     emulator,
+    imitate,
     new_namespace,
     read_until,
     servo_writes,
@@ -30,12 +31,7 @@ from imitation_ros.mocap.example import write_example
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import UNSAFE_MOTION
 
-pytest.importorskip("rclpy", reason="needs ROS 2")
 LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2", "--flawed", "0")
-
-
-def imitate(*arguments):
-    return subprocess.run([*IMITATE, *map(str, arguments)], capture_output=True, text=True, timeout=400)
 
 
 def alive(pids):

@@ -12,7 +12,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.clip import ClipOptions, load_motion, open_clip
 from imitation_ros.mocap.contacts import feet_of
 from imitation_ros.mocap.feasibility import require_feasible
-from imitation_ros.mocap.formats import READERS, read_capture
+from imitation_ros.mocap.formats import read_capture
 from imitation_ros.mocap.human import heading, limb_directions
 
 ENCODINGS = ["pc_int.c3d", "pc_real.c3d", "DEC_INT.C3D", "Dec_real.c3d", "sgi_int.c3d", "sgi_real.c3d"]
@@ -123,8 +123,6 @@ def test_contacts_agree_with_force_plates(mocap):
 def test_every_referee_case_matches_its_teacher_and_is_feasible(mocap):
     referee = mocap.parent / "referee"
     for case in csv.DictReader((referee / "cases.csv").read_text().splitlines()):
-        if (mocap / case["clip"]).suffix not in (".amc", *READERS):
-            continue
         motion = opened(mocap / case["clip"]).window(float(case["start"]), float(case["end"]))[0]
         require_feasible(motion, float(case["start"]))
         table = np.loadtxt(referee / f"teachers/{case['name']}.csv", delimiter=",", skiprows=1)

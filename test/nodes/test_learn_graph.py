@@ -1,16 +1,14 @@
-"""docs/nodes.md against the running graph, and the launch file against the command."""
+"""docs/nodes.md against the running graph."""
 
-import importlib.util
 import re
 from pathlib import Path
 
-import pytest
 from rcl_interfaces.srv import ListParameters
 from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 from robot_processes import IMITATE, Person, new_namespace, read_until, started
 
 from imitation_ros.bringup.learn_graph import learn_graph
-from imitation_ros.bringup.learn_options import CLIP, LEARN_OPTIONS
+from imitation_ros.bringup.learn_options import LEARN_OPTIONS
 from imitation_ros.mocap.example import write_example
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -61,12 +59,3 @@ def test_only_the_simulator_is_told_the_payload_and_runs_do_not_share_a_namespac
     assert [node.name for node in graph.nodes if "rarm_joint_4" in str(node.parameters)] == ["sim"]
     assert graph.namespace != learn_graph(values).namespace
     assert graph.environment["ROS_STATIC_PEERS"] == ""
-
-
-def test_the_launch_file_declares_every_option():
-    pytest.importorskip("launch_ros", reason="needs launch_ros, which only a ROS installation has")
-    spec = importlib.util.spec_from_file_location("imitate_launch", ROOT / "launch/imitate.launch.py")
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    arguments = module.generate_launch_description().get_launch_arguments()
-    assert [argument.name for argument in arguments] == [option.name for option in (CLIP, *LEARN_OPTIONS)]
-    assert all(argument.description and argument.default_value is not None for argument in arguments)

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections import defaultdict
 from functools import partial
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -174,7 +175,11 @@ def test_rviz_gets_our_layout_and_robot_state_publisher_the_robot(watched):
         assert {f"__ns:={watched['namespace']}", "/tf:=tf", "/tf_static:=tf_static"} <= set(words)
         if program == "rviz2":
             assert words[:2] == ["-d", str(share_path("config", "imitate.rviz"))]
-    assert yaml.safe_load(files[-1])["/**"]["ros__parameters"]["robot_description"] == ROBOT.urdf.text
+        parameters = yaml.safe_load(files[-1])["/**"]["ros__parameters"]
+        assert parameters["use_sim_time"] and "/clock:=scene/clock" in words
+    shown = ElementTree.fromstring(parameters["robot_description"])
+    assert {link.get("name") for link in shown.findall("link")} == set(ROBOT.urdf.links)
+    assert shown.findall("link/visual") and not shown.findall("link/inertial")
     (topic,) = (
         display["Description Topic"] for display in LAYOUT["Displays"] if "Description Topic" in display
     )

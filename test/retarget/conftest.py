@@ -2,12 +2,6 @@ import pytest
 
 from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.example import write_example
-from imitation_ros.robot.description import load_robot
-
-
-@pytest.fixture(scope="package")
-def robot():
-    return load_robot()
 
 
 @pytest.fixture(scope="package")
