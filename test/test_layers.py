@@ -27,7 +27,7 @@ USES = {
     "runs": {"balance", "imitation", "mocap", "retarget", "robot"},
     "playback": {"balance", "hardware", "imitation", "robot", "runs", "sim"},
     "scene": {"balance", "mocap", "robot"},
-    "report": {"balance", "imitation", "mocap", "retarget", "robot", "runs", "scene"},
+    "report": {"balance", "imitation", "mocap", "retarget", "robot", "runs", "scene", "sim"},
 }
 ROS = ("rclpy", "launch", "launch_ros", "std_srvs", "rcl_interfaces", "builtin_interfaces")
 

@@ -72,9 +72,11 @@ def test_a_long_clip_is_cut_on_two_feet_and_a_jump_is_left_out():
     long = replace(
         one, **{k: np.concatenate([getattr(one, k)] * 4) for k in ("points", "contacts", "certainty")}
     )
-    long.contacts[640:670] = False
+    jump = (long.times > 10.6) & (long.times < 11.2)
+    long.contacts[jump] = False
+    long.points[jump, :, 2] += 0.3
     windows, left_out = split(long, 8.0)
     assert all(end - start < 8.001 and not start < 10.9 < end for start, end in windows)
-    assert all(long.contacts[round(60 * start)].all() for start, _ in windows if not 10 < start < 12)
+    assert all(long.contacts[round(long.rate * start)].all() for start, _ in windows if not 10 < start < 12)
     assert sum(left_out.values()) + np.diff(windows).sum() == pytest.approx(long.duration)
     assert max(left_out.values()) >= 0.5

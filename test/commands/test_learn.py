@@ -30,6 +30,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.example import write_example
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import UNSAFE_MOTION
+from imitation_ros.runs.summary_text import NOT_SAFE
 
 LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2", "--flawed", "0")
 
@@ -160,9 +161,7 @@ def test_what_cannot_be_learned_ends_within_its_budget(clip, tmp_path):
         False,
         2,
     )
-    assert (
-        f"fell {summary['fell_at'][0]['direction']} at" in done.stdout and "not safe to play" in done.stdout
-    )
+    assert f"fell {summary['fell_at'][0]['direction']} at" in done.stdout and NOT_SAFE in done.stdout
     assert (tmp_path / UNSAFE_MOTION).exists() and not (tmp_path / "motion.csv").exists()
 
 

@@ -110,7 +110,7 @@ def test_a_hopeless_link_ends_in_a_fault_and_no_bad_target(robot, calibration):
     ],
 )
 def test_motion_stops_within_100_ms_and_stays_stopped(robot, calibration, fault, reason, monkeypatch):
-    monkeypatch.setattr("imitation_ros.hardware.hoap2.emulator.LASTS_MS", 200)
+    monkeypatch.setattr("imitation_ros.hardware.faults.LASTS_MS", 200)
     rig = mid_motion(calibration, robot)
     began = rig.relay.now_ms
     if fault == "kill":
@@ -133,7 +133,7 @@ def test_motion_stops_within_100_ms_and_stays_stopped(robot, calibration, fault,
 def test_arming_is_refused_while_the_fault_lasts_then_goes_gently_to_the_stance(
     robot, calibration, monkeypatch
 ):
-    monkeypatch.setattr("imitation_ros.hardware.hoap2.emulator.LASTS_MS", 500)
+    monkeypatch.setattr("imitation_ros.hardware.faults.LASTS_MS", 500)
     rig = mid_motion(calibration, robot, 200)
     rig.emulator.inject("battery")
     rig.run(0.2)

@@ -18,13 +18,17 @@ from imitation_ros.mocap.example import write_example
 from imitation_ros.playback.load_check import load_check
 from imitation_ros.playback.open_loop import open_loop_verdict
 from imitation_ros.robot.specimen import Specimen
-from imitation_ros.runs.findings import findings
+from imitation_ros.runs.findings import findings, notes_on
 from imitation_ros.sim.replays import rehearse
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
 
 LEGS = np.r_[ROBOT.segments["left_leg"], ROBOT.segments["right_leg"]]
 DESCRIBED = Specimen.described(ROBOT)
+
+
+def said_of(specimen):
+    return [finding.text for finding in findings(ROBOT, notes_on(ROBOT, specimen, np.zeros(26)))]
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +64,7 @@ def test_the_zeros_that_it_finds_level_the_soles(found):
 
 def test_a_flawless_robot_is_found_to_be_so_and_specimens_are_told_apart(found):
     flawless, first, second = (specimen for _, specimen in found)
-    assert findings(ROBOT, flawless) == [] and same_robot(ROBOT, flawless, DESCRIBED)
+    assert said_of(flawless) == [] and same_robot(ROBOT, flawless, DESCRIBED)
     assert not same_robot(ROBOT, first, second)
 
 
@@ -68,9 +72,9 @@ def test_findings_name_figures_and_sides():
     specimen = replace(
         DESCRIBED, compliance=DESCRIBED.compliance + 1 / 40, trunk_shift=np.array([-0.009, 0.005, 0])
     )
-    assert findings(ROBOT, specimen) == [
-        "Its leg servos give under load, at 40 N m/rad (described: rigid).",
-        "Its trunk's mass sits about 9 mm further back and 5 mm further left.",
+    assert said_of(specimen) == [
+        "Its legs give under load like springs of 40 N m/rad (described: rigid).",
+        "Its trunk's weight sits 9 mm further back and 5 mm further left than described.",
     ]
 
 
@@ -79,8 +83,8 @@ def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
     with caplog.at_level(logging.INFO, "imitation_ros"):
         run = imitation_ros.learn(tmp_path / "stand.bvh", "op3", specimen=1, out=tmp_path / "run")
     assert run.summary["success"] and run.summary["trials"] <= 3 and run.summary["falls"] == 0
-    assert run.table()[0]["kind"] == "babbling" and "Its legs lag by" in caplog.text
-    assert "Its legs lag by" in (run.path / "report.html").read_text()
+    assert run.table()[0]["kind"] == "babbling" and "Its legs follow a command" in caplog.text
+    assert "Its legs follow a command" in (run.path / "report.html").read_text()
     motion = run.motion()
     assert motion.feedback and motion.plan and run.specimen == 1
     assert "Without it the simulated robot" in open_loop_verdict(run, motion)

@@ -128,7 +128,8 @@ def test_every_referee_case_matches_its_teacher_and_is_feasible(mocap):
         table = np.loadtxt(referee / f"teachers/{case['name']}.csv", delimiter=",", skiprows=1)
         times, teacher = table[:, 0], table[:, 1:].reshape(-1, 14, 3)
         apart = degrees_apart(resample(times, motion.times, motion.points), teacher).mean()
-        assert apart < (5 if motion.markers.size else 1), case["name"]
+        # Markers and SMPL rotations give no bones, so the referee's skeleton is not ours.
+        assert apart < (1 if case["clip"].endswith((".amc", ".bvh")) else 5), case["name"]
         heights = feet_of(teacher)[..., 2]
         well_up = (heights - heights[:, ::-1]).min(axis=2) > 0.06
         assert not resample(times, motion.times, motion.contacts)[well_up].any(), case["name"]

@@ -70,6 +70,7 @@ function choose() {
 play.addEventListener("click", () => {
   if (position === poster) position = 0;
   setPlaying(!playing);
+  draw();
 });
 scrub.addEventListener("input", () => { setPlaying(false); [position, poster] = [+scrub.value, -1]; draw(); });
 chosen?.addEventListener("change", choose);
