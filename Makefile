@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# Without --use-pep517, an old pip that finds `wheel` runs setup.py itself, and puts `imitate` where colcon wants it.
+PIP := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt
 
 .PHONY: env benchmark-env demo lint test
 
