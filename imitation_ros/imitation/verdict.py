@@ -51,6 +51,7 @@ _FAULTS = {
     "turn": "made only {:.0%} of the turn",
 }
 _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
+_RAISED_S = 4 * KNOT_S  # of the teacher's time, in all: a foot that is raised for less is not judged
 _UNLOADED = 0.1  # of the load
 _TIPPING = np.radians(2)
 _LAST_S = 0.4
@@ -96,9 +97,7 @@ def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
     lowest = body.soles[..., 2] - (np.abs(body.sole_rotations[..., 2, :2]) * half).sum(axis=-1)
     unloaded = measured.pressures.sum(axis=2) < _UNLOADED * measured.loads[:, None]
     up = ((lowest > _ROBOT_RAISED * body.kinematics.leg_length) & unloaded)[knots]
-    return float(
-        min((up[raised[:, f], f].mean() for f in range(2) if raised[:, f].sum() > 3), default=np.nan)
-    )
+    return float(min((up[raised[:, f], f].mean() for f in range(2) if raised[:, f].any()), default=np.nan))
 
 
 def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
@@ -110,6 +109,7 @@ def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
         )
     times = teacher_times[knots]
     raised = resample(times, teacher.times, foot_heights(teacher)) > _TEACHER_RAISED
+    raised &= np.gradient(times) @ raised >= _RAISED_S
     return asdict(compare(measured.body.points[knots], resample(times, teacher.times, teacher.points))) | {
         "foot_lift": _foot_lift(measured, knots, raised),
         "foot_slide_mm": 1e3 * float(measured.slides.max()),

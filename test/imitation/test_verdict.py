@@ -7,6 +7,9 @@ from tasks import KINEMATICS, fall, first_trial, judged, play, reference, teache
 
 from imitation_ros.balance.reference import solve
 from imitation_ros.imitation.actions import unchanged
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.verdict import judge
+from imitation_ros.mocap.human import pair
 from imitation_ros.retarget.likeness import compare
 
 
@@ -31,6 +34,17 @@ def test_keeping_the_foot_down_is_not_imitation():
     trial, verdict = judged(play(unchanged(KINEMATICS, cheat)))
     assert not trial.fell
     assert verdict.figures["foot_lift"] == 0 and any("lifted its foot" in fault for fault in verdict.faults)
+
+
+@pytest.mark.parametrize(("seconds", "counts"), [(0.1, False), (0.3, True)])
+def test_a_blip_of_the_teachers_foot_is_no_lift_however_slowly_it_is_imitated(seconds, counts):
+    human, base = teacher("wave").motion, reference("wave")
+    points = human.points.copy()
+    for part in ("ankle", "toe"):
+        pair(points, part)[np.abs(human.times - 1.5) < seconds / 2, 0, 2] += 0.08
+    slow = play(unchanged(KINEMATICS, base.retimed(np.arange(0, len(base.configurations) - 1, 0.5))))
+    figures = judge(Measurement(KINEMATICS, slow), replace(human, points=points)).figures
+    assert (figures["foot_lift"] == 0) == counts
 
 
 def test_babbling_and_stopped_trials_are_never_accepted():
