@@ -111,7 +111,8 @@ def killed(out, seed):
     folder, log = out / "killed", out / "servos.csv"
 
     def kill_the_bridge(line, run):
-        if line.lower().lstrip().startswith("trial") and (writes := len(processes.servo_writes(log))):
+        if line.split()[:2] == ["trial", "1"]:
+            writes = len(processes.servo_writes(log))
             while len(processes.servo_writes(log)) < writes + 1000 and run.poll() is None:
                 time.sleep(0.2)
             for child in Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split():

@@ -72,13 +72,14 @@ class PinkRetargeter:
 
     def __init__(self, robot: Robot) -> None:
         self.model = model = pin.buildModelFromXML(robot.model.text, pin.JointModelRY())
-        model.lowerPositionLimit[0], model.upperPositionLimit[0] = -np.pi, np.pi
         frames = list(robot.points)
         for toe, foot in zip(range(PARTS.index("toe"), len(POINTS), len(PARTS)), robot.feet, strict=True):
             link, frames[toe] = model.frames[model.getFrameId(foot.link)], POINTS[toe]
             place = link.placement * pin.SE3(np.eye(3), foot.centre + np.r_[foot.size[0] / 2, 0, 0])
             model.addFrame(pin.Frame(frames[toe], link.parentJoint, place, pin.FrameType.OP_FRAME))
         self.order = [model.joints[model.getJointId(name)].idx_q for name in robot.joints]
+        model.lowerPositionLimit[0], model.upperPositionLimit[0] = -np.pi, np.pi
+        model.lowerPositionLimit[self.order], model.upperPositionLimit[self.order] = robot.lower, robot.upper
         self.rest = np.zeros(model.nq)
         self.rest[self.order] = robot.stance
         weights = np.where(np.arange(len(DIRECTIONS)) < len(LIMBS), 1.0, direct.FOOT_WEIGHT)
@@ -117,9 +118,8 @@ def main() -> None:
         began = time.process_time()
         angles = np.concatenate([retargeter.retarget(points) for points in clips])
         rate = len(angles) / (time.process_time() - began)
-        errors = angles_between(chest_directions(robot_points(Kinematics(robot), angles)), targets)[
-            :, : len(LIMBS)
-        ]
+        shown = chest_directions(robot_points(Kinematics(robot), angles))
+        errors = angles_between(shown, targets)[:, : len(LIMBS)]
         print(f"{label}: {rate:.0f} frames a second, limb error {np.degrees(errors.mean()):.3f} degrees")
 
 
