@@ -16,6 +16,7 @@ from imitation_ros.robot.sway import feedback_for
 NOTES = ("extra_mass_kg", "findings", "finding_links")  # the entries of a summary that `notes_on` makes
 _NOTABLE = np.radians(0.3)
 _NOTABLE_LAG_S, _NOTABLE_SHIFT = 0.004, 0.003
+_NOTABLE_GIVE = 0.1  # of the described compliance
 _NOTABLE_MASS = 0.01  # of the robot's
 _DIRECTIONS = (("forward", "back"), ("left", "right"))
 
@@ -29,9 +30,10 @@ class Finding(NamedTuple):
 
 def _of_servos(robot: Robot, specimen: Specimen) -> list[Finding]:
     legs, found = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]], []
-    if feedback_for(robot, specimen):
-        said = f"{1 / np.mean(1 / robot.servos.stiffness[legs]):.0f}" if robot.servos else "rigid"
-        stiffness = 1 / specimen.compliance[legs].mean()
+    described = np.mean(1 / robot.servos.stiffness[legs]) if robot.servos else 0.0
+    compliance = specimen.compliance[legs].mean()
+    if feedback_for(robot, specimen) and abs(compliance - described) > _NOTABLE_GIVE * described:
+        stiffness, said = 1 / compliance, f"{1 / described:.0f}" if described else "rigid"
         text = f"Its legs give under load like springs of {stiffness:.0f} N m/rad (described: {said})."
         found.append(Finding(text, robot.points[1]))
     if abs((lag := specimen.lag[legs].mean()) - robot.servo_lag) > _NOTABLE_LAG_S:

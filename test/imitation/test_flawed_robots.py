@@ -17,6 +17,7 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.mocap.example import write_example
 from imitation_ros.playback.load_check import load_check
 from imitation_ros.playback.open_loop import open_loop_verdict
+from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.findings import findings, notes_on
 from imitation_ros.sim.replays import rehearse
@@ -76,6 +77,14 @@ def test_findings_name_figures_and_sides():
         "Its legs give under load like springs of 40 N m/rad (described: rigid).",
         "Its trunk's weight sits 9 mm further back and 5 mm further left than described.",
     ]
+
+
+def test_servos_that_are_as_soft_as_described_are_no_finding():
+    op3 = load_robot("op3")
+    usual = Specimen.described(op3)
+    for factor, count in ((1.02, 0), (1.3, 1)):
+        notes = notes_on(op3, replace(usual, compliance=factor * usual.compliance), np.zeros(21))
+        assert len(notes["findings"]) == count
 
 
 def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
