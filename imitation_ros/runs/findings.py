@@ -64,6 +64,16 @@ def _of_trunk(robot: Robot, specimen: Specimen) -> list[Finding]:
     return found
 
 
+def _of_mass(robot: Robot, part: str, kg: float) -> str:
+    how = f"about {abs(kg):.2f} kg {'heavier' if kg > 0 else 'lighter'} than described"
+    if not robot.pad_names:  # the servos' sag is then the only scale, and gear play looks like a small load
+        return (
+            f"Its joints sag as if its {part} were {how}. "
+            "It has no foot pads to weigh that with, so the servos may be the cause instead."
+        )
+    return f"Its {part} is {how}{', as if it carried a load' if kg > 0 else ''}."
+
+
 def notes_on(robot: Robot, specimen: Specimen, extra_masses: Array) -> dict[str, Any]:
     """The entries of a summary that say how the robot notably differs from its description."""
     found = _of_servos(robot, specimen) + _of_trunk(robot, specimen)
@@ -87,8 +97,7 @@ def findings(robot: Robot, summary: Mapping[str, Any]) -> list[Finding]:
     found = []
     for part, masses in by_part.items():
         if abs(kg := sum(masses.values())) > _NOTABLE_MASS * robot.model.mass:
-            how = "heavier than described, as if it carried a load" if kg > 0 else "lighter than described"
             link = max(masses, key=lambda link: abs(masses[link]))
-            found.append(Finding(f"Its {part} is about {abs(kg):.2f} kg {how}.", link))
+            found.append(Finding(_of_mass(robot, part, kg), link))
     rest = zip_longest(summary.get("findings", ()), summary.get("finding_links", ()), fillvalue="")
     return found + [Finding(*entry) for entry in rest]

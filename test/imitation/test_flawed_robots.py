@@ -87,6 +87,14 @@ def test_servos_that_are_as_soft_as_described_are_no_finding():
         assert len(notes["findings"]) == count
 
 
+def test_a_mass_is_stated_as_a_fact_only_where_pads_weighed_it():
+    (weighed,) = findings(ROBOT, {"extra_mass_kg": {"right_forearm": -0.2}})
+    assert weighed.text == "Its right forearm is about 0.20 kg lighter than described."
+    (inferred,) = findings(load_robot("op3"), {"extra_mass_kg": {"right_forearm": 0.09}})
+    assert inferred.text.startswith("Its joints sag as if its right forearm were about 0.09 kg heavier")
+    assert "the servos may be the cause" in inferred.text and inferred.link == "right_forearm"
+
+
 def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
     write_example(tmp_path / "stand.bvh", "one_leg")
     with caplog.at_level(logging.INFO, "imitation_ros"):
