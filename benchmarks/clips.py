@@ -18,7 +18,6 @@ CASES = {
     "one_leg": Case("49_18.amc", 1.0, 6.0),
     "one_leg_loaded": Case("49_18.amc", 1.0, 6.0, "rarm_joint_4=0.8"),
     "squat": Case("13_29.amc", 31.7, 34.8),
-    "toe_touch": Case("13_29.amc", 15.5, 19.5),
     "knee_lifts": Case("13_30.amc", 6.7, 9.4),
     "kick": Case("144_05.bvh", 0.3, 2.1),
     "punches": Case("02_05.amc", 0.3, 5.0),

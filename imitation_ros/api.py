@@ -23,6 +23,7 @@ from imitation_ros.report.closing import report_or_folder
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.payloads import format_payloads, parse_payloads
 from imitation_ros.robot.standing import require_standing
+from imitation_ros.runs.command import WHERE_OPTIONS
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.setup import ReferenceSettings, TeacherSettings, load_reference, load_teacher
 from imitation_ros.runs.training import RunSettings, Training
@@ -31,8 +32,7 @@ from imitation_ros.sim.simulator import Simulator, trial_seed
 from imitation_ros.sim.world import Variation
 
 Settings = TypeVar("Settings")
-_NEED_ROS = ("backend", "port", "baud", "controllers", "calibration", "realtime", "rviz", "record", "machine",
-             "peer", "namespace")  # fmt: skip
+_NEED_ROS = ("backend", *WHERE_OPTIONS, "realtime", "rviz", "record")
 _OPTIONS = {"from_" if o.name == "from" else o.name: o for o in ALL_OPTIONS if o.name not in _NEED_ROS}
 _say = logging.getLogger("imitation_ros").info
 

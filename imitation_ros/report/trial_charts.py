@@ -19,15 +19,8 @@ from imitation_ros.scene.replay import FRAME_S
 _TILT, _GYRO, _PRESSURE = "Tilt (°)", "Gyro (°/s)", "Foot pressure (N)"
 _CORRECTION = "Stabiliser's largest correction (°)"
 _ERROR, _SLIDE, _SLOWDOWN = "Limb error (°)", "Foot slide (mm)", "Slow-down (times)"
-_LEAST = {
-    _TILT: 2,
-    _GYRO: 5,
-    _PRESSURE: 5,
-    _CORRECTION: 1,
-    _ERROR: 5,
-    _SLIDE: 2,
-    _SLOWDOWN: 2,
-}  # of the y axis
+# The charts in their order, each with a value that its y axis reaches at least.
+_LEAST = {_TILT: 2, _GYRO: 5, _PRESSURE: 5, _CORRECTION: 1, _ERROR: 5, _SLIDE: 2, _SLOWDOWN: 2}
 _SATURATED = 0.97  # of the gyro's range. Its bias has been taken off the readings.
 
 
@@ -86,6 +79,12 @@ def _likeness(stage: Stage, measured: Measurement) -> dict[str, list[Line]]:
     }
 
 
+def _saturated(robot: Robot, trial: Trial) -> list[tuple[float, float]]:
+    """The stretches of the trial, in seconds, in which the gyro is at the end of its range."""
+    full = np.abs(trial.readings.gyro).max(axis=1) >= _SATURATED * robot.imu.gyro_range
+    return [(first * SAMPLE_S, last * SAMPLE_S) for first, last in spans(full)]
+
+
 def _bands(stage: Stage, number: int, trial: Trial, title: str) -> list[Band]:
     end, targets, bands = float(trial.readings.times[-1]), trial.attempt.base.targets, []
     if title == _TILT and (inside := targets.times[np.isfinite(targets.teacher_times)]).size:
@@ -96,9 +95,8 @@ def _bands(stage: Stage, number: int, trial: Trial, title: str) -> list[Band]:
         bands.append(Band("fall", "fall", [(stage.take(number).falls_from * FRAME_S, end)]))
     elif trial.backed_out:
         bands.append(Band("backing out", "fall", [(trial.backed_out_s, end)]))
-    full = np.abs(trial.readings.gyro).max(axis=1) >= _SATURATED * stage.kinematics.robot.imu.gyro_range
-    if title == _GYRO and full.any():
-        bands.append(Band("saturated", "saturated", [(a * SAMPLE_S, b * SAMPLE_S) for a, b in spans(full)]))
+    if title == _GYRO and (saturated := _saturated(stage.kinematics.robot, trial)):
+        bands.append(Band("saturated", "saturated", saturated))
     return bands
 
 

@@ -1,6 +1,7 @@
 """Why a run most likely failed, and what to try next."""
 
 import shlex
+from dataclasses import fields
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,16 @@ import numpy as np
 from imitation_ros.imitation.coach import SPENT
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.verdict import lost_balance
+from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.runs.command import learn_command, resume_command
+from imitation_ros.runs.command import WHERE_OPTIONS, learn_command, resume_command
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import UNFINISHED, URDF
 
 _AT_ONCE_S = 0.5  # a fall this early is none of the motion's doing
 _FEW_TRIALS, _MORE_TRIALS = 5, 10
 _BEFORE_S, _SHORTEST_S = 0.3, 0.5  # a shorter window ends this long before the trouble, and lasts this long
-_TO_SIMULATION = dict.fromkeys(
-    ("backend", "port", "baud", "controllers", "calibration", "machine", "peer", "namespace"), ""
-)
+_TO_SIMULATION = dict.fromkeys(("backend", *WHERE_OPTIONS), "")
 
 
 class Advice(NamedTuple):
@@ -51,8 +51,8 @@ def _cannot_stand(run: RunFolder) -> Advice:
     )
 
 
-def _trouble_in_clip(run: RunFolder, number: int) -> float:
-    """The second of the clip at which trial `number` lost its balance, or else tilted most."""
+def _trouble_in_window(run: RunFolder, number: int) -> float:
+    """The second of the clip's window at which trial `number` lost its balance, or else tilted most."""
     trial, row = run.trial(number), run.table()[number - 1]
     seconds = float(row["balanced_s"])
     if trial.completed:
@@ -60,12 +60,12 @@ def _trouble_in_clip(run: RunFolder, number: int) -> float:
         seconds = float(trial.readings.times[tilts.argmax()])
     targets = trial.attempt.base.targets
     inside = np.isfinite(targets.teacher_times)
-    into = np.interp(seconds, targets.times[inside], targets.teacher_times[inside])
-    return run.teacher().motion.start + float(into)
+    return float(np.interp(seconds, targets.times[inside], targets.teacher_times[inside]))
 
 
 def _cannot_balance(run: RunFolder, number: int) -> Advice:
-    settings, human, at = run.manifest["settings"], run.teacher().motion, _trouble_in_clip(run, number)
+    settings, human = run.manifest["settings"], run.teacher().motion
+    at = human.start + _trouble_in_window(run, number)
     cause = f"The robot cannot keep its balance through what the teacher does at {at:.1f} s of the clip."
     alone = {"from": ""}  # a run that goes on from another cannot change its motion
     if settings.get("prior") == "copy":
@@ -85,7 +85,7 @@ def _cannot_balance(run: RunFolder, number: int) -> Advice:
 
 def _inspect_command(run: RunFolder) -> str:
     settings = run.manifest["settings"]
-    given = [name for name in ("subject", "static", "asf", "rate", "names") if settings.get(name)]
+    given = [field.name for field in fields(ClipOptions) if settings.get(field.name)]
     return shlex.join(["imitate", "inspect", settings["clip"], *(f"--{n}={settings[n]}" for n in given)])
 
 

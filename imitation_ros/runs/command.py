@@ -8,6 +8,8 @@ from imitation_ros.robot.description import load_robot
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import PARAMETERS, ROBOT
 
+# The options that say where a physical robot is.
+WHERE_OPTIONS = ("port", "baud", "controllers", "calibration", "machine", "peer", "namespace")
 _INCIDENTAL = ("clip", "out", "overwrite", "resume", "realtime", "rviz", "record")
 _UNSAID = {"machine": "both", "baud": 115_200, "backend": "sim"}  # defaults that would only be noise
 
@@ -36,7 +38,7 @@ def learn_command(run: RunFolder, **changes: Any) -> str:
 def resume_command(run: RunFolder, *more: str) -> str:
     """`imitate learn --resume`, with the options that say where a physical robot is."""
     settings, words = run.manifest["settings"], ["imitate", "learn", "--resume", str(run.path.resolve())]
-    for name in ("port", "baud", "controllers", "calibration", "machine", "peer", "namespace"):
+    for name in WHERE_OPTIONS:
         if settings.get(name) and settings[name] != _UNSAID.get(name):
             words += [f"--{name}", str(settings[name])]
     return shlex.join([*words, *more])
