@@ -43,9 +43,9 @@ def started(*command, stdin=subprocess.DEVNULL, **options):
             process.kill()
 
 
-def imitate(*arguments, on=()):
+def imitate(*arguments, on=(), timeout=PATIENCE_S):
     command = [*on, *IMITATE, *map(str, arguments)]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=400)
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=timeout)
 
 
 def read_until(process, *texts):

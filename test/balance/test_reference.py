@@ -89,5 +89,5 @@ def test_a_motion_carries_its_contacts_attitude_and_centre_of_mass():
     assert np.abs((plan.attitudes[::2] * at_knots[:, 3:7]).sum(axis=1)) == pytest.approx(1)
     KINEMATICS.update(at_knots[90])
     assert plan.centres[180] == pytest.approx(
-        np.average(KINEMATICS.link_centres(), 0, KINEMATICS.masses), abs=1e-4
+        np.average(KINEMATICS.link_centres(), 0, KINEMATICS.masses), abs=1e-5
     )

@@ -6,16 +6,17 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
+import robot_processes
 from made_runs import make_run
 from robot_processes import (
     IMITATE,
     Person,
     children,
     emulator,
-    imitate,
     new_namespace,
     read_until,
     servo_writes,
@@ -32,6 +33,7 @@ from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import UNSAFE_MOTION
 from imitation_ros.runs.summary_text import NOT_SAFE
 
+imitate = partial(robot_processes.imitate, timeout=400)  # whole runs, and batches of them
 LOADED = ("--payload", "larm_joint_4=1.3", "--retargeter", "direct", "--seed", "2", "--flawed", "0")
 
 

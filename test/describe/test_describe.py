@@ -16,6 +16,7 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Motion, require_playable
 from imitation_ros.robot.standing import standing_fault
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.scene.figure import robot_figure
 from imitation_ros.scene.surfaces import robot_surfaces
 from imitation_ros.sim.simulator import Simulator
 
@@ -83,6 +84,7 @@ def test_xacro_with_an_include_from_its_own_package(tmp_path):
 def test_a_robot_of_meshes_learns_and_its_run_needs_no_package(tmp_path):
     robot = described(makers.with_meshes(makers.plain(), tmp_path / "bot"), tmp_path)
     assert {shape.kind for shape in robot.shapes} == {"box"}
+    assert np.array_equal(robot_figure(robot).placements, [shape.placement for shape in robot.shapes])
     run = learned(robot, tmp_path, "squat")
     shutil.rmtree(tmp_path / "bot")
     moved = RunFolder(shutil.move(run.path, tmp_path / "elsewhere"))

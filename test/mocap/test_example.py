@@ -20,6 +20,9 @@ def test_an_example_is_feasible_returns_to_its_stance_and_keeps_planted_feet_sti
     feet = feet_of(motion.points)
     on_the_floor = np.maximum(feet[1:, :, 0, 2], feet[:-1, :, 0, 2]) < feet[0, 0, 0, 2] + 1e-5
     assert on_the_floor.any(axis=1).all() and np.abs(np.diff(feet, axis=0))[on_the_floor].max() < 5e-5
+    if name not in ("walk", "turn"):
+        np.testing.assert_allclose(motion.points[-1], motion.points[0], atol=1e-3)
+        assert np.ptp(feet[:, : 1 if name == "one_leg" else 2], axis=0).max() < 1e-5
 
 
 def test_one_leg_lifts_the_right_foot_once(truth):

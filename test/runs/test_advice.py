@@ -9,8 +9,8 @@ from made_runs import make_run
 from tasks import ROBOT
 
 from imitation_ros import learn
-from imitation_ros.bringup.learn_options import ALL_OPTIONS
-from imitation_ros.bringup.options import given_options
+from imitation_ros.bringup.learn_options import ALL_OPTIONS, CLIP, LEARN_OPTIONS
+from imitation_ros.bringup.options import given_options, option_values
 from imitation_ros.cli import build_parser, main
 from imitation_ros.imitation.coach import SPENT
 from imitation_ros.mocap.example import write_example
@@ -28,6 +28,22 @@ def options_of(command):
 def typed(command, **more):
     """The run that a printed `imitate learn` makes, without the nodes."""
     return learn(**{name: value for name, value in options_of(command).items() if value != ""} | more)
+
+
+def test_the_command_line_gives_the_settings_again(tmp_path):
+    options = (CLIP, *LEARN_OPTIONS)
+    settings = {option.name: option.default for option in options}
+    settings |= {
+        "clip": "/a b/it's.c3d",
+        "start": "0",
+        "end": "2.5",
+        "seed": 3,
+        "payload": "a=1,b=2",
+        "baud": 9,
+    }
+    run = make_run(tmp_path / "run", ["fall"])
+    run.manifest["settings"] = settings | {"out": "old", "overwrite": True, "rviz": True}
+    assert option_values(build_parser().parse_args(shlex.split(learn_command(run))[1:]), options) == settings
 
 
 def test_the_printed_command_repeats_a_resumed_run_whose_files_are_gone(tmp_path, monkeypatch):
