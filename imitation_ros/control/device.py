@@ -9,7 +9,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.control.states import Cause
 from imitation_ros.errors import ImitationError
-from imitation_ros.robot.humanoid import Robot
+from imitation_ros.robot.humanoid import Motors, Robot
 from imitation_ros.robot.motion import SAMPLE_S, Sample
 
 
@@ -40,12 +40,20 @@ class Command(NamedTuple):
     damping: Array = np.zeros(0)  # N m s/rad
     torques: Array = np.zeros(0)  # N m
 
+    def demands(self, angles: Array, speeds: Array) -> Array:
+        """(joints,) N m that an impedance command asks of joints at these `angles` and `speeds`."""
+        return self.torques + self.stiffness * (self.angles - angles) + self.damping * (self.speeds - speeds)
+
+    def held(self, motors: Motors) -> "Command":
+        """The impedance command that freezes this one: its angles and torques, at the described gains."""
+        return Command(self.angles, 0 * self.angles, motors.stiffness, motors.damping, self.torques)
+
 
 class Device(ABC):
     """Reads samples and writes commands. It decides nothing, and no method waits for the robot.
 
     Attributes:
-        takes: Which fields of a `Command` it needs. For `IMPEDANCE`, the description must give `servos`.
+        takes: Which fields of a `Command` it needs. For `IMPEDANCE`, the description must give `motors`.
         period: Seconds from one sample to the next. Each written target is reached a period after the last.
         queued: How many written targets the newest sample had not reached yet.
         lookahead: How many to keep queued in a motion, so that a slow link never runs dry.
@@ -72,8 +80,8 @@ class Device(ABC):
         """The command that servos the joints to `angles`. An impedance device gets the described gains."""
         if self.takes is CommandMode.POSITION:
             return Command(angles)
-        assert self.robot.servos
-        return Command(angles, 0 * angles, self.robot.servos.stiffness, self.robot.servos.damping, 0 * angles)
+        assert self.robot.motors
+        return Command(angles, 0 * angles, self.robot.motors.stiffness, self.robot.motors.damping, 0 * angles)
 
     @abstractmethod
     def read(self) -> Sample | None:
@@ -92,7 +100,13 @@ class Device(ABC):
 
     @abstractmethod
     def hold(self) -> None:
-        """Drop the queued targets and accept no more. The servos stay on, at the last one that they got."""
+        """Drop the queued targets and accept no more. The servos stay on, at the last one that they got.
+
+        An impedance device keeps that command `held`.
+        """
+
+    def give_way(self) -> None:  # noqa: B027
+        """The robot has fallen, so motors that can should only damp. Called only after `hold`."""
 
     def reset(self) -> None:  # noqa: B027
         """The robot has been stood up; a simulated one stands itself up. Called only after `hold`."""

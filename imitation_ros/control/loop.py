@@ -142,6 +142,8 @@ class ControlLoop:
         self._halt()
         if self.state != State.FALLEN:
             self._enter(cause, **details)
+        if self.state == State.FALLEN:
+            self.device.give_way()
 
     def play(self, motion: Motion) -> None:
         """Go gently to the first pose of a plan or a table, and play it as a trial. Raises InputError."""

@@ -73,6 +73,8 @@ def described_robot(path: Path, document: Any, source: Urdf | None = None) -> Ro
     feet, imu = tuple(given.feet[side].foot(side, urdf.links) for side in FEET), given.imu
     if len(feet[0].pads) != len(feet[1].pads):
         raise InputError("give pads for both feet, or for neither")
+    if given.servos and given.motors:
+        raise InputError("give servos or motors, not both")
     imu_link = one_of("link", imu.link, urdf.links)
     servos = {key: all_joints(f"servos.{key}", values, names) for key, values in given.servos.items()}
     return Robot(
@@ -88,6 +90,7 @@ def described_robot(path: Path, document: Any, source: Urdf | None = None) -> Ro
         imu=Imu(imu_link, float(np.radians(imu.gyro_range)), imu.gyro_bandwidth, imu.accelerometer_range),
         motor_counts={one_of("joint", name, names): counts for name, counts in given.motor_counts.items()},
         servos=Servos(**servos) if servos else None,
+        motors=given.motors.motors(names) if given.motors else None,
         dynamixel=given.dynamixel.bus(names) if given.dynamixel else None,
         given_shapes={
             one_of("link", link, urdf.links): [Solid(link, "box", b.origin, np.array(b.size)) for b in boxes]

@@ -47,6 +47,29 @@ class Servos:
     rotor_inertia: Array
 
 
+@dataclass(frozen=True)
+class Motors:
+    """Motors that take a position, a speed, two gains and a torque. All but `period` are (joints,).
+
+    Attributes:
+        period: Seconds from one command to the next.
+        stiffness: N m/rad, and
+        damping: N m s/rad, with which they hold a stance with no controller.
+        rotor_inertia: kg m^2, at the joint.
+        dry_friction: N m.
+        viscous_friction: N m s/rad.
+        full_torque_speed: rad/s up to which the peak torque is there. None is left at the top speed.
+    """
+
+    period: float
+    stiffness: Array
+    damping: Array
+    rotor_inertia: Array
+    dry_friction: Array
+    viscous_friction: Array
+    full_torque_speed: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     """A humanoid. Every joint vector in the stack is in the order of `joints`, in radians.
@@ -57,7 +80,8 @@ class Robot:
             foot link, and lie at the front of its sole.
         feet: Left, then right.
         motor_counts: Encoder counts a degree by joint name, in the vendor's order. May be empty.
-        servos: None for servos that are taken to be rigid.
+        servos: None for servos that are taken to be rigid, and for a robot with `motors`.
+        motors: None for a robot that takes positions only.
         dynamixel: Its Dynamixel bus, if it has one.
         urdf: With the description's corrections. `source` is the file without them.
         given_shapes: The description's own collision boxes.
@@ -76,6 +100,7 @@ class Robot:
     imu: Imu
     motor_counts: Mapping[str, float]
     servos: Servos | None = None
+    motors: Motors | None = None
     dynamixel: Dynamixels | None = None
     given_shapes: Shapes = field(default_factory=dict)
     unknown_limits: Mapping[str, list[str]] = field(default_factory=dict)

@@ -124,7 +124,8 @@ class Sample(NamedTuple):
     pressures: Array  # (pads,) N, in the order of `Robot.pad_names`; empty for a robot with none
     command: Array  # (joints,) rad, the targets that were really sent for this moment
     speeds: Array = _NONE  # (joints,) rad/s
-    torques: Array = _NONE  # (joints,) N m
+    torques: Array = _NONE  # (joints,) N m, as the motors report them
+    demands: Array = _NONE  # (joints,) N m that the newest command asks for, at these angles and speeds
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ class Readings:
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Readings":
         """Stack the samples of a trial, from its time 0 on."""
-        _, *columns, _, _ = zip(*samples, strict=True)
+        _, *columns, _, _, _ = zip(*samples, strict=True)
         return cls(np.arange(len(samples)) * SAMPLE_S, *map(np.array, columns))
 
     def samples(self) -> Iterator[Sample]:

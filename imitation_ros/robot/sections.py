@@ -7,18 +7,18 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field, PositiveFloat, StrictBool
+from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, StrictBool
 
 from imitation_ros.arrays import Array
 from imitation_ros.body import PARTS
 from imitation_ros.errors import InputError
 from imitation_ros.robot.dynamixel import BAUDS, Board, Dynamixels
 from imitation_ros.robot.feet import FEET, Foot, at_four_corners
-from imitation_ros.robot.humanoid import SEGMENTS
+from imitation_ros.robot.humanoid import SEGMENTS, Motors
 from imitation_ros.robot.solids import pose
 from imitation_ros.schema import ByName, ListOf, Pair, Schema, Triple, one_of, with_keys
 
-FORMAT = 3  # each format only adds keys to the one before
+FORMAT = 4  # each format only adds keys to the one before
 _AXES = ("x", "y", "z", "-x", "-y", "-z")
 T = TypeVar("T")
 # One value for all joints, or a mapping by joint that may have a `default` for the rest.
@@ -98,6 +98,23 @@ class ImuSection(Schema):
     accelerometer_range: PositiveFloat
 
 
+class MotorsSection(Schema):
+    """The section `motors`. `rate` is in Hz, and the other units are those of `Motors`."""
+
+    rate: int = Field(ge=100, le=500)
+    stiffness: ByJoint[PositiveFloat]
+    damping: ByJoint[PositiveFloat]
+    rotor_inertia: ByJoint[PositiveFloat]
+    dry_friction: ByJoint[NonNegativeFloat]
+    viscous_friction: ByJoint[NonNegativeFloat]
+    full_torque_speed: ByJoint[PositiveFloat]
+
+    def motors(self, joints: Sequence[str]) -> Motors:
+        """Raises InputError."""
+        values = {key: all_joints(f"motors.{key}", given, joints) for key, given in self if key != "rate"}
+        return Motors(1 / self.rate, **values)
+
+
 class BoardSection(Schema):
     """The device with the inertial unit. Its scales are degrees a second, and m/s^2, for each count."""
 
@@ -164,6 +181,7 @@ class Description(Schema):
     imu: ImuSection
     motor_counts: dict[str, float] = Field(default={})
     servos: ServoModel = Field(default={})
+    motors: MotorsSection | None = None
     dynamixel: BusSection | None = None
     base: str = ""
     upright: Triple[float] | None = None

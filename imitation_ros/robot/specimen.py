@@ -15,6 +15,9 @@ class Specimen:
     """A servo is taken to obey: command + zero = angle + lag * speed + inertia * acceleration
     + compliance * torque.
 
+    A motor that takes torques has no compliance or inertia here. It gives its `strength` times the torque
+    that it was asked for `lag` seconds earlier, and loses its `friction`.
+
     Attributes:
         extra_masses: (1 + joints,) kg at the centre of the root link, and of the link that each joint moves.
         trunk_shift: (3,) m by which the root link's centre of mass is off, in its own axes.
@@ -23,6 +26,8 @@ class Specimen:
         lag: (joints,) s, the servo's time constant and the delay of its commands together.
         inertia: (joints,) s^2, mostly the rotor's inertia over the stiffness.
         imu_mount: (3,) the rotation vector that takes the inertial unit's readings into the root link's axes.
+        strength: (joints,) a motor's true torque over the one that it reports.
+        friction: (joints,) N m of a motor's dry friction.
     """
 
     extra_masses: Array
@@ -32,6 +37,8 @@ class Specimen:
     lag: Array
     inertia: Array
     imu_mount: Array
+    strength: Array
+    friction: Array
 
     @classmethod
     def described(cls, robot: Robot) -> "Specimen":
@@ -42,7 +49,15 @@ class Specimen:
             (1 / servos.stiffness, servos.rotor_inertia / servos.stiffness) if servos else (none, none)
         )
         return cls(
-            np.zeros(1 + count), np.zeros(3), none, compliance, none + robot.servo_lag, inertia, np.zeros(3)
+            extra_masses=np.zeros(1 + count),
+            trunk_shift=np.zeros(3),
+            zeros=none,
+            compliance=compliance,
+            lag=none + robot.servo_lag,
+            inertia=inertia,
+            imu_mount=np.zeros(3),
+            strength=none + 1,
+            friction=robot.motors.dry_friction if robot.motors else none,
         )
 
     def kinematics(self, robot: Robot) -> Kinematics:
@@ -56,4 +71,6 @@ class Specimen:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Specimen":
         """The inverse of `to_arrays`; other names are ignored."""
+        none = np.zeros_like(arrays["zeros"])
+        arrays = {"strength": none + 1, "friction": none, **arrays}  # as stored before there were motors
         return cls(*(arrays[field.name] for field in fields(cls)))
