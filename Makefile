@@ -9,7 +9,7 @@ env: .venv/installed
 
 # The second has all that the first has, so the tests need only one pass of pip.
 .venv/installed: EXTRAS := ros
-.venv/installed-dev: EXTRAS := ros,dev
+.venv/installed-dev: EXTRAS := ros,unitree,dev
 .venv/installed .venv/installed-dev: setup.py constraints.txt
 	@echo "Installing into .venv (a minute or two, once)"
 	$(PYTHON) -m venv .venv

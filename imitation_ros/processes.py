@@ -1,7 +1,8 @@
-"""Child processes that do not outlive their parent."""
+"""Child processes that do not outlive their parent, and the priority of one that keeps deadlines."""
 
 import atexit
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -23,6 +24,18 @@ def _prctl(option: int, value: int | bytes) -> None:
 def end_with_parent() -> None:
     """Have Linux end this process even if its parent is killed outright."""
     _prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def request_realtime_priority() -> None:
+    """Prepare this process for deadlines of milliseconds, once it has started up.
+
+    A full garbage collection would miss them, and so might waiting for a busy core. So every thread, the
+    middleware's too, takes the lowest real-time priority, where the user may have that.
+    """
+    gc.freeze()
+    with suppress(OSError, AttributeError):
+        for thread in os.listdir("/proc/self/task"):
+            os.sched_setscheduler(int(thread), os.SCHED_RR, os.sched_param(1))
 
 
 def _flush() -> None:

@@ -113,3 +113,32 @@ motors:
     left_wrist_yaw_joint: 15.3, right_wrist_yaw_joint: 15.3}
 
 imu: {link: imu, gyro_range: 2000, gyro_bandwidth: 60, accelerometer_range: 78.5}
+
+# docs/g1.md explains this section. A variant with fewer joints keeps the slots of the rest.
+unitree:
+  slots: {
+    left_hip_pitch_joint: 0, left_hip_roll_joint: 1, left_hip_yaw_joint: 2, left_knee_joint: 3,
+    left_ankle_pitch_joint: 4, left_ankle_roll_joint: 5,
+    right_hip_pitch_joint: 6, right_hip_roll_joint: 7, right_hip_yaw_joint: 8, right_knee_joint: 9,
+    right_ankle_pitch_joint: 10, right_ankle_roll_joint: 11,
+    waist_yaw_joint: 12, waist_roll_joint: 13, waist_pitch_joint: 14,
+    left_shoulder_pitch_joint: 15, left_shoulder_roll_joint: 16, left_shoulder_yaw_joint: 17,
+    left_elbow_joint: 18, left_wrist_roll_joint: 19, left_wrist_pitch_joint: 20, left_wrist_yaw_joint: 21,
+    right_shoulder_pitch_joint: 22, right_shoulder_roll_joint: 23, right_shoulder_yaw_joint: 24,
+    right_elbow_joint: 25, right_wrist_roll_joint: 26, right_wrist_pitch_joint: 27, right_wrist_yaw_joint: 28}
+  motor_count: 29
+  # By mode_machine. The hip pitch gear of 14.3:1 limits the effort, and that of 22.5:1 the velocity.
+  machines:
+    4: {effort: {0: 88, 6: 88}, lacks: [13, 14, 20, 21, 27, 28]}
+    5: {effort: {0: 88, 6: 88}}
+    6: {effort: {0: 88, 6: 88}, lacks: [13, 14]}
+    10: {velocity: {0: 22.7, 6: 22.7}, lacks: [13, 14, 20, 21, 27, 28]}
+    11: {velocity: {0: 22.7, 6: 22.7}}
+    12: {velocity: {0: 22.7, 6: 22.7}, lacks: [13, 14]}
+    13: {effort: {0: 88, 6: 88}}  # from here on, with the newer wrist motors
+    14: {effort: {0: 88, 6: 88}, lacks: [13, 14]}
+    15: {velocity: {0: 22.7, 6: 22.7}}
+    16: {velocity: {0: 22.7, 6: 22.7}, lacks: [13, 14]}
+  hottest_casing: 85  # degrees Celsius; these three are the maker's own trips
+  hottest_winding: 120
+  lowest_charge: 20  # per cent

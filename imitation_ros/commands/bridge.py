@@ -12,7 +12,7 @@ from imitation_ros.nodes.bringup.supervisor import run_graph
 from imitation_ros.options import add_options, option_values
 from imitation_ros.runs.options import BACKEND_OPTIONS
 
-_CHOSEN = ("port", "baud", "robot", "calibration", "peer", "namespace", "params")
+_CHOSEN = ("port", "baud", "interface", "domain", "robot", "calibration", "peer", "namespace", "params")
 OPTIONS = tuple(option for option in BACKEND_OPTIONS if option.name in _CHOSEN)
 configure = partial(add_options, options=OPTIONS)
 

@@ -34,6 +34,7 @@ class Cause(Enum):
     TIPPED = State.FALLEN, "it has tipped too far from what its pose implies"
     NOT_UPRIGHT = State.FALLEN, "it is not upright"
     ON_FLOOR = State.FALLEN, "more than its soles has touched the floor"
+    COLLAPSED = State.FALLEN, "it toppled, or the remote asked for damping, and its motors now only damp"
     DEVICE = State.FAULT, "{detail}"
     UNCONFIRMED = State.FAULT, "the robot does not confirm"
     CLOCK_JUMP = State.FAULT, "the robot's clock has jumped by {seconds:.2f} s"

@@ -10,7 +10,7 @@ from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend import BackendNode
 from imitation_ros.nodes.heartbeat import HeartbeatMonitor
 from imitation_ros.nodes.messages import NANOSECONDS
-from imitation_ros.nodes.process import request_realtime_priority
+from imitation_ros.processes import request_realtime_priority
 from imitation_ros.robot.motion import Motion, Sample
 
 _ANSWER_S = 3.0  # for the robot to confirm an arm or a reset

@@ -23,7 +23,8 @@ from imitation_ros.mocap.watcher import Frame
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_status, to_trajectory
 from imitation_ros.nodes.mirror_messages import MarkerWriter, reader_of
-from imitation_ros.nodes.process import StackNode, request_realtime_priority
+from imitation_ros.nodes.process import StackNode
+from imitation_ros.processes import request_realtime_priority
 from imitation_ros.retarget.model_file import load_model
 from imitation_ros.retarget.pairs import exercise_pairs
 from imitation_ros.retarget.pose_model import PoseModel

@@ -1,9 +1,7 @@
 """The base of every node: start-up, parameters, waiting, and the exit status."""
 
 import dataclasses
-import gc
 import math
-import os
 import signal
 import sys
 import time
@@ -115,18 +113,6 @@ def deliver_waiting(*subscriptions: Subscription) -> None:
         with subscription.handle:
             while taken := subscription.handle.take_message(subscription.msg_type, False):
                 subscription.callback(taken[0])
-
-
-def request_realtime_priority() -> None:
-    """Prepare this process for deadlines of milliseconds, once it has started up.
-
-    A full garbage collection would miss them, and so might waiting for a busy core. So every thread, the
-    middleware's too, takes the lowest real-time priority, where the user may have that.
-    """
-    gc.freeze()
-    with suppress(OSError, AttributeError):
-        for thread in os.listdir("/proc/self/task"):
-            os.sched_setscheduler(int(thread), os.SCHED_RR, os.sched_param(1))
 
 
 def _status_of(step: Callable[[], int | None]) -> int:

@@ -75,6 +75,8 @@ def described_robot(path: Path, document: Any, source: Urdf | None = None) -> Ro
         raise InputError("give pads for both feet, or for neither")
     if given.servos and given.motors:
         raise InputError("give servos or motors, not both")
+    if given.unitree and (given.dynamixel or not given.motors):
+        raise InputError("the section unitree needs the section motors, and no dynamixel bus")
     imu_link = one_of("link", imu.link, urdf.links)
     servos = {key: all_joints(f"servos.{key}", values, names) for key, values in given.servos.items()}
     return Robot(
@@ -92,6 +94,7 @@ def described_robot(path: Path, document: Any, source: Urdf | None = None) -> Ro
         servos=Servos(**servos) if servos else None,
         motors=given.motors.motors(names) if given.motors else None,
         dynamixel=given.dynamixel.bus(names) if given.dynamixel else None,
+        unitree=given.unitree.link(joints) if given.unitree else None,
         given_shapes={
             one_of("link", link, urdf.links): [Solid(link, "box", b.origin, np.array(b.size)) for b in boxes]
             for link, boxes in given.shapes.items()

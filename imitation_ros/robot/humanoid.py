@@ -14,6 +14,7 @@ from imitation_ros.robot.feet import Foot
 from imitation_ros.robot.model import Model
 from imitation_ros.robot.shapes import Shapes, all_shapes, with_meshes_fitted
 from imitation_ros.robot.solids import Solid
+from imitation_ros.robot.unitree import UnitreeLink
 from imitation_ros.robot.urdf import Urdf
 from imitation_ros.schema import one_of
 
@@ -83,6 +84,7 @@ class Robot:
         servos: None for servos that are taken to be rigid, and for a robot with `motors`.
         motors: None for a robot that takes positions only.
         dynamixel: Its Dynamixel bus, if it has one.
+        unitree: Its link over Unitree's DDS topics, if it has one.
         urdf: With the description's corrections. `source` is the file without them.
         given_shapes: The description's own collision boxes.
         unknown_limits: For each kind of limit, the joints that have only a placeholder or a guess.
@@ -102,6 +104,7 @@ class Robot:
     servos: Servos | None = None
     motors: Motors | None = None
     dynamixel: Dynamixels | None = None
+    unitree: UnitreeLink | None = None
     given_shapes: Shapes = field(default_factory=dict)
     unknown_limits: Mapping[str, list[str]] = field(default_factory=dict)
 

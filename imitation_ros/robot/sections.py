@@ -15,7 +15,9 @@ from imitation_ros.errors import InputError
 from imitation_ros.robot.dynamixel import BAUDS, Board, Dynamixels
 from imitation_ros.robot.feet import FEET, Foot, at_four_corners
 from imitation_ros.robot.humanoid import SEGMENTS, Motors
+from imitation_ros.robot.joint import Joint
 from imitation_ros.robot.solids import pose
+from imitation_ros.robot.unitree import SLOTS, UnitreeLink
 from imitation_ros.schema import ByName, ListOf, Pair, Schema, Triple, one_of, with_keys
 
 FORMAT = 4  # each format only adds keys to the one before
@@ -27,6 +29,7 @@ Byte = Annotated[int, Field(ge=0, le=255)]
 Word = Annotated[int, Field(ge=0, le=0xFFFF)]
 DeviceId = Annotated[int, Field(ge=0, le=252)]
 Gain = Annotated[int, Field(ge=0, le=16383)]
+Slot = Annotated[int, Field(ge=0, lt=SLOTS)]
 Limits = Annotated[
     dict[str, ByJoint[float]], with_keys("lower", "upper", "effort", "velocity", required=False)
 ]
@@ -165,6 +168,48 @@ class BusSection(Schema):
         return Dynamixels(self.baud, 1 / self.rate, ids, signs, models, gains, *limits, self.offsets, board)
 
 
+class Machine(Schema):
+    """The hardware of one `mode_machine`. It goes by slots, so it holds in any variant's description."""
+
+    lacks: ListOf[Slot] = Field(default=[])
+    effort: dict[Slot, PositiveFloat] = Field(default={})
+    velocity: dict[Slot, PositiveFloat] = Field(default={})
+
+    def misfit(self, motors: int, joints: Mapping[int, Joint]) -> str:
+        """How it differs from the `joints` in their slots. The complete robot has so many `motors`."""
+        present = set(range(motors)) - set(self.lacks)
+        if absent := [joint.name for slot, joint in joints.items() if slot not in present]:
+            return f"it lacks {', '.join(absent)}. Describe the URDF of this variant (see docs/g1.md)"
+        if more := sorted(present - set(joints)):
+            return (
+                f"it has motors in the slots {more} too. Describe the URDF of this variant (see docs/g1.md)"
+            )
+        for slot, joint in joints.items():
+            for key, described in (("effort", joint.torque), ("velocity", joint.speed)):
+                if described > (most := getattr(self, key).get(slot, np.inf)):
+                    return f"{joint.name} has another gear. Give it at most {most:g} under `limits.{key}`"
+        return ""
+
+
+class UnitreeSection(Schema):
+    """The section `unitree`, which docs/g1.md explains."""
+
+    slots: dict[str, Slot]
+    motor_count: int = Field(ge=1, le=SLOTS)
+    machines: dict[Annotated[int, Field(ge=1, le=255)], Machine]
+    hottest_casing: PositiveFloat
+    hottest_winding: PositiveFloat
+    lowest_charge: float = Field(ge=0, le=100)
+
+    def link(self, joints: Sequence[Joint]) -> UnitreeLink:
+        """The link of a robot with these joints. Raises InputError."""
+        slots = all_joints("unitree.slots", self.slots, [joint.name for joint in joints])
+        if len(by_slot := dict(zip(slots.tolist(), joints, strict=True))) < len(joints):
+            raise InputError("unitree.slots must differ from each other")
+        misfits = {mode: machine.misfit(self.motor_count, by_slot) for mode, machine in self.machines.items()}
+        return UnitreeLink(slots, misfits, self.hottest_casing, self.hottest_winding, self.lowest_charge)
+
+
 class Description(Schema):
     """A whole file."""
 
@@ -183,6 +228,7 @@ class Description(Schema):
     servos: ServoModel = Field(default={})
     motors: MotorsSection | None = None
     dynamixel: BusSection | None = None
+    unitree: UnitreeSection | None = None
     base: str = ""
     upright: Triple[float] | None = None
     collada_up_axis: StrictBool = False

@@ -56,6 +56,8 @@ def transfer_command(run: RunFolder, given: Mapping[str, Any] | None = None) -> 
     robot = run.robot()
     if given:
         where = {name: given.get(name) for name in ("robot", "backend", *WHERE_OPTIONS)}
+    elif robot.unitree:
+        where = {"backend": "real", "interface": "INTERFACE"}
     elif robot.dynamixel or robot.motor_counts:
         where = {"backend": "real", "port": "PORT"}
     else:

@@ -22,10 +22,16 @@ ROBOT_OPTIONS = (
 )  # fmt: skip
 PORT_OPTION = Option("port", "", "real only: the robot's serial port, or any pyserial URL", _BRIDGES,
                      metavar="URL")  # fmt: skip
+ADDRESS_OPTIONS = (
+    Option("interface", "", "real G1 only: the network interface that it is wired to", ("unitree",),
+           metavar="NAME"),
+    Option("domain", 0, "real G1 only: its DDS domain, if not 0", ("unitree",), metavar="N"),
+)  # fmt: skip
 BACKEND_OPTIONS = (
     Option("backend", "sim", "what executes the motion", choices=("sim", "real", "ros2_control")),
     PORT_OPTION,
     BAUD_OPTION,
+    *ADDRESS_OPTIONS,
     Option("controllers", "", "ros2_control only: the controllers' namespace, / for none", metavar="NS"),
     *ROBOT_OPTIONS,
     Option("payload", "", "simulator only: mass added to the link that a joint moves", ("sim",),
@@ -76,7 +82,8 @@ LEARN_OPTIONS = (*WINDOW_OPTIONS, *_RUN_OPTIONS, *METHOD_OPTIONS, *CLIP_OPTIONS,
 ALL_OPTIONS = (CLIP, *LEARN_OPTIONS)
 FILE_OPTIONS = ("clip", "static", "asf", "names", "model", "experience", "from", "params", "calibration")
 # The options that say where a physical robot is.
-WHERE_OPTIONS = ("port", "baud", "controllers", "calibration", "machine", "peer", "namespace")
+WHERE_OPTIONS = ("port", "baud", "interface", "domain", "controllers", "calibration", "machine", "peer",
+                 "namespace")  # fmt: skip
 # The options that a row of a batch's list may set.
 _ROW = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials", "flawed",
         "experience", "robot", "subject", "static", "asf", "rate", "names", "params")  # fmt: skip

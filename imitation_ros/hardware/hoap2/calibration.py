@@ -117,8 +117,8 @@ def _calibration(file: _File, robot: Robot) -> Calibration:
 
 
 def require_link(robot: Robot) -> None:
-    """Raise InputError if the description names neither a HOAP-2's motors nor a Dynamixel bus."""
-    if not (robot.motor_counts or robot.dynamixel):
+    """Raise InputError if the description names no HOAP-2's motors, Dynamixel bus or Unitree link."""
+    if not (robot.motor_counts or robot.dynamixel or robot.unitree):
         raise InputError(
             f"the description of {robot.name} names no link of its own, such as a `dynamixel` bus; "
             "drive the robot with --backend ros2_control --controllers NS (see docs/ros2_control.md)"
@@ -138,5 +138,6 @@ def load_calibration(robot: Robot, file: str | Path = "") -> Calibration:
 
 
 def load_pulse_factors(robot: Robot, file: str) -> dict[str, float]:
-    """The `pulse_factors` of the calibration in `file`; none without one, or on a bus. Raises InputError."""
-    return load_calibration(robot, file).encoders.pulse_factors if file and not robot.dynamixel else {}
+    """The `pulse_factors` in `file`; none without one, or on another link. Raises InputError."""
+    other_link = robot.dynamixel or robot.unitree
+    return load_calibration(robot, file).encoders.pulse_factors if file and not other_link else {}

@@ -12,17 +12,26 @@ from imitation_ros.nodes.bringup.graph import Graph, NodeSpec, node_spec, privat
 from imitation_ros.nodes.bringup.namespaces import is_default, local_namespace, network_namespace, ros_name
 from imitation_ros.nodes.bringup.viewers import viewer_count, viewer_nodes
 from imitation_ros.options import with_defaults
+from imitation_ros.runs.link_options import unitree_address
 from imitation_ros.runs.options import BACKEND_OPTIONS, BAUD_OPTION
 
 if TYPE_CHECKING:
     from imitation_ros.robot.humanoid import Robot
 
 # The value of `--backend` that each node stands for.
-BACKEND_OF = {"sim": "sim", "hoap2_bridge": "real", "dynamixel": "real", "ros2_control": "ros2_control"}
+BACKEND_OF = {
+    "sim": "sim",
+    "hoap2_bridge": "real",
+    "dynamixel": "real",
+    "unitree": "real",
+    "ros2_control": "ros2_control",
+}
 _ONLY_FOR = {
     "payload": "sim",
     "specimen": "sim",
     "port": "real",
+    "interface": "real",
+    "domain": "real",
     "calibration": "real",
     "controllers": "ros2_control",
 }
@@ -88,6 +97,8 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
         if not values["controllers"]:
             raise InputError("the ros2_control backend needs --controllers: their namespace, or / for none")
         return [NodeSpec(backend, {"controllers": private_namespace(values["controllers"])})]
+    if unitree_address(values, robot):
+        return [node_spec("unitree", BACKEND_OPTIONS, values)]
     if not values["port"]:
         raise InputError(
             "the real backend needs a port: the robot's, or the one that `imitate emulate` prints"
