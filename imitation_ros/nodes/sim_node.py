@@ -13,7 +13,7 @@ from imitation_ros.sim.simulator import trial_seed
 from imitation_ros.sim.world import Variation
 
 _IDLE_S = 0.1  # between samples of a robot that waits; its physics stands still, so that runs repeat
-_SAMPLES_PER_POLL = 10  # at full speed, between two polls of the services
+_POLL_S = 0.2  # of simulated time at full speed, between two polls of the services
 
 
 class SimNode(BackendNode):
@@ -52,18 +52,20 @@ class SimNode(BackendNode):
     def work(self) -> int:
         """Step the robot, and serve between steps."""
         loop, mount = self.loop, ImuMount(self.robot)
+        cycles = round(SAMPLE_S / self._device.period)  # between two looks at the clock
         while True:
             if loop.moving and not loop.following and not self._realtime:
-                for _ in range(_SAMPLES_PER_POLL):
+                for _ in range(round(_POLL_S / self._device.period)):
                     loop.turn()
                 self.spin_once(0.0)
                 continue
             self.spin_once(max(self._due - time.monotonic(), 0.0))
             if time.monotonic() >= self._due:
                 if loop.moving:
-                    loop.turn()
+                    for _ in range(cycles):
+                        loop.turn()
                 else:
                     mount.forget()  # the joints stand still, wherever the last trial left them
                     self.publish_sample(mount.to_root(self._device.glance()), in_trial=False)
-                period = SAMPLE_S if loop.moving else _IDLE_S
+                period = cycles * self._device.period if loop.moving else _IDLE_S
                 self._due = max(self._due + period, time.monotonic() - _IDLE_S)

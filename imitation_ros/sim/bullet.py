@@ -5,7 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-__all__ = ["STEP_S", "bullet", "gear", "silenced"]
+import numpy as np
+
+from imitation_ros.arrays import Array
+
+__all__ = ["STEP_S", "bullet", "gear", "joint_states", "silenced"]
 
 STEP_S = 0.002
 _GEAR_NM = 1e4  # what a gear can pass on, which is to be no limit
@@ -30,6 +34,11 @@ def silenced() -> Iterator[None]:
 
 with silenced():
     import pybullet as bullet
+
+
+def joint_states(client: int, body: int, joints: list[int]) -> Array:
+    """(2, joints) their angles and speeds."""
+    return np.array([state[:2] for state in bullet.getJointStates(body, joints, client)]).T
 
 
 def gear(

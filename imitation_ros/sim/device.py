@@ -12,11 +12,9 @@ from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors
 from imitation_ros.sim.world import NOMINAL, Variation, World
 
-SETTLE_S, _SOFT_SETTLE_S = 0.3, 2.0  # compliant servos sway for longer
-_STEPS_PER_SAMPLE = round(SAMPLE_S / STEP_S)
+SETTLE_S, _SOFT_SETTLE_S = 0.3, 2.0  # compliant servos and motors sway for longer
 _STEPS_PER_WATCH = 5
-_SAMPLES_AT_REST = 55  # after a reset: over a second, in which the loop measures the gyro's bias
-_SHARES = np.linspace(0, 1, _STEPS_PER_SAMPLE + 1)[1:, None]
+_AT_REST_S = 1.1  # after a reset: over a second, in which the loop measures the gyro's bias
 
 
 class SimulatedDevice(Device):
@@ -29,29 +27,31 @@ class SimulatedDevice(Device):
     simulated = True
 
     def __init__(
-        self,
-        robot: Robot,
-        payloads: Mapping[str, float] | None = None,
-        variation: Variation = NOMINAL,
-        takes: CommandMode = CommandMode.POSITION,
+        self, robot: Robot, payloads: Mapping[str, float] | None = None, variation: Variation = NOMINAL
     ) -> None:
-        """With `IMPEDANCE`, which needs described servos, it also reads speeds and torques."""
+        """A robot with `motors` takes impedance commands, at its own period in whole steps of the physics."""
         super().__init__(robot)
         self.world, self.start_pose = World(robot, payloads, variation), robot.stance
-        self.takes, self._target, self._next = takes, robot.stance, Command(robot.stance)
+        self._steps, self._steps_per_watch = round(SAMPLE_S / STEP_S), _STEPS_PER_WATCH
+        if robot.motors:
+            self._steps = self._steps_per_watch = round(robot.motors.period / STEP_S)
+            self.takes, self.period = CommandMode.IMPEDANCE, self._steps * STEP_S
+        self._shares = np.linspace(0, 1, self._steps + 1)[1:, None]
+        self._played = self._next = self.command_for(robot.stance)
         self._samples = 0
         self.seed_noise(0)
 
     def seed_noise(self, seed: int | list[int]) -> None:
         """Start the sensors afresh, so that a trial's readings depend on nothing before it."""
-        self._sensors = Sensors(self.world, np.random.default_rng(seed), _STEPS_PER_WATCH * STEP_S)
+        self._sensors = Sensors(self.world, np.random.default_rng(seed), self._steps_per_watch * STEP_S)
 
     def reset(self) -> None:
         """Stand the robot up, and let it settle."""
-        self._target, self._samples, self.busy = self.start_pose, 0, True
-        self.world.stand(self._target)
-        for _ in range(round((_SOFT_SETTLE_S if self.world.flaws.servos else SETTLE_S) / STEP_S)):
-            self.world.step(self._target)
+        self._played, self._samples, self.busy = self.command_for(self.start_pose), 0, True
+        self.world.stand(self.start_pose)
+        soft = self.world.flaws.servos or self.robot.motors
+        for _ in range(round((_SOFT_SETTLE_S if soft else SETTLE_S) / STEP_S)):
+            self.world.step(self._played)
         self.seed_noise(0)
 
     def enable(self) -> None:
@@ -61,9 +61,11 @@ class SimulatedDevice(Device):
     def hold(self) -> None:
         """Drop the queued target."""
         self.enabled, self.queued = False, 0
+        if self.robot.motors:
+            self._played = self._played.held(self.robot.motors)
 
     def write(self, command: Command) -> None:
-        """The servos' target goes there in a straight line during the next `read`."""
+        """During the next `read`, the servos' target goes there in a straight line. Motors get it at once."""
         self._next, self.queued = command, 1
 
     def glance(self) -> Sample:
@@ -75,23 +77,25 @@ class SimulatedDevice(Device):
         """Play the queued target, if there is one."""
         if self.busy:
             self._samples += 1
-            self.busy = self._samples < _SAMPLES_AT_REST
+            self.busy = self._samples < round(_AT_REST_S / self.period)
             return self.glance()
         if not self.queued:
             return None
         if self._sensors.on_floor:
             raise DeviceFault(cause=Cause.ON_FLOOR)
-        for step, target in enumerate(self._target + _SHARES * (self._next.angles - self._target), start=1):
-            self.world.step(target, None, self._next)
-            if step % _STEPS_PER_WATCH == 0:
+        start, command = self._played.angles, self._next
+        targets = (
+            [command] * self._steps if self.robot.motors else start + self._shares * (command.angles - start)
+        )
+        for step, target in enumerate(targets, start=1):
+            self.world.step(target)
+            if step % self._steps_per_watch == 0:
                 self._sensors.watch()
-        self._target, self._samples, self.queued = self._next.angles, self._samples + 1, 0
+        self._played, self._samples, self.queued = command, self._samples + 1, 0
         return self._sample()
 
     def _sample(self) -> Sample:
-        return self._sensors.sample(
-            self._samples * SAMPLE_S, self._target, self.takes is CommandMode.IMPEDANCE
-        )
+        return self._sensors.sample(self._samples * self.period, self._played)
 
     def close(self) -> None:
         """Free the physics server."""

@@ -1,11 +1,11 @@
 """The ordinary flaws of a physical robot, drawn from a seed. No learner is ever told them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.robot.humanoid import Robot, Servos
+from imitation_ros.robot.humanoid import Motors, Robot, Servos
 
 # The range of errors at which a servo that is described as rigid reaches its peak torque.
 _GIVE = np.radians([2, 8])
@@ -17,8 +17,9 @@ class Flaws:
     """One specimen of a robot, and the floor that it stands on.
 
     Attributes:
-        servos: None for rigid ones.
-        strength: (joints,) factors on the peak torque.
+        servos: None for rigid ones, and for a robot with motors.
+        motors: The true figures of a robot that has them.
+        strength: (joints,) factors on a servo's peak torque, or on every torque of a motor.
         play: (joints,) rad that a joint turns freely to either side of its target.
         zeros: (joints,) rad, a joint's true angle less what its encoder reads.
         delay_s: From a command to the servo.
@@ -31,6 +32,7 @@ class Flaws:
     """
 
     servos: Servos | None
+    motors: Motors | None
     strength: Array
     play: Array
     zeros: Array
@@ -57,11 +59,12 @@ def draw_flaws(robot: Robot, specimen: int) -> Flaws:
         return size * rng.uniform(-limit, limit, count)
 
     servos = robot.servos
-    if specimen:
+    if specimen and not robot.motors:
         usual = servos or _soft_servos(robot, rng)
         servos = Servos(usual.stiffness * (1 + within(0.2, joints)), usual.damping, usual.rotor_inertia)
-    return Flaws(
+    flaws = Flaws(
         servos=servos,
+        motors=None,
         strength=1 - np.abs(within(0.1, joints)),
         play=np.abs(within(0.3 * _DEGREE, joints)),
         zeros=within(_DEGREE, joints),
@@ -73,3 +76,14 @@ def draw_flaws(robot: Robot, specimen: int) -> Flaws:
         pad_gains=1 + within(0.1, len(robot.pad_names)),
         slope=within(0.5 * _DEGREE, 2),
     )
+    if not (motors := robot.motors):
+        return flaws
+    # A torque constant has a tolerance of a tenth. Friction varies far more, with grease, wear and warmth.
+    motors = replace(
+        motors,
+        rotor_inertia=motors.rotor_inertia * (1 + within(0.15, joints)),
+        dry_friction=motors.dry_friction * (1 + within(0.6, joints)),
+        viscous_friction=motors.viscous_friction * (1 + within(0.6, joints)),
+    )
+    delay_s = robot.servo_lag * (1 + within(0.7, 1)[0])
+    return replace(flaws, motors=motors, strength=1 + within(0.1, joints), delay_s=delay_s)

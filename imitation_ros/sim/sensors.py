@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
+from imitation_ros.control.device import Command
 from imitation_ros.control.imu_mount import link_to_aligned
 from imitation_ros.robot.feet import pad_sides
 from imitation_ros.robot.humanoid import GRAVITY, Robot
@@ -66,9 +67,13 @@ class Sensors:
         self._watches += 1
         self.on_floor |= touched
 
-    def sample(self, time: float, command: Array, torque_sensing: bool = False) -> Sample:
-        """What a device reads at `time`, when the servos chase `command`."""
-        robot, joints = self._world.robot, len(command)
+    def sample(self, time: float, command: Array | Command) -> Sample:
+        """What a device reads at `time`, when `command` is the newest: target angles, or a whole one.
+
+        Motors that are given gains and a torque report their speeds and torques too.
+        """
+        command = command if isinstance(command, Command) else Command(command)
+        robot, joints = self._world.robot, len(command.angles)
         noise = self._noise * self._rng.standard_normal(len(self._noise))
         change = (self._velocity - self._sampled_velocity) / (self._watches * self._watch_s)
         flaws, felt = self._world.flaws, (change - self._world.gravity) @ self._rotation @ self._mount
@@ -76,7 +81,7 @@ class Sensors:
         pressures = flaws.pad_gains * pad_forces(robot, self._loads / self._watches)
         self._sampled_velocity, self._loads, self._watches = self._velocity, np.zeros((2, 3)), 0
         spin, push = robot.imu.gyro_range, robot.imu.accelerometer_range
-        angles = self._world.angles() - flaws.zeros + noise[:joints]
+        angles = self._world.encoder_angles() + noise[:joints]
         gyro = np.minimum(np.maximum(gyro + noise[joints : joints + 3], -spin), spin)
         felt = np.minimum(np.maximum(felt + noise[joints + 3 : joints + 6], -push), push)
         sample = Sample(
@@ -85,12 +90,12 @@ class Sensors:
             self._to_aligned @ gyro,
             self._to_aligned @ felt,
             np.maximum(pressures + noise[joints + 6 :], 0),
-            command,
+            command.angles,
         )
-        if not torque_sensing:
+        if not len(command.torques):
             return sample
         noise = self._rng.standard_normal((2, joints))
         speeds, torques = self._world.speeds_and_torques()
-        return sample._replace(
-            speeds=speeds + SPEED_NOISE * noise[0], torques=torques + TORQUE_NOISE * robot.torque * noise[1]
-        )
+        speeds = speeds + SPEED_NOISE * noise[0]
+        torques = torques / flaws.strength + TORQUE_NOISE * robot.torque * noise[1]
+        return sample._replace(speeds=speeds, torques=torques, demands=command.demands(angles, speeds))

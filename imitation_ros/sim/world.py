@@ -9,13 +9,15 @@ import numpy as np
 from imitation_ros.arrays import Array, unit
 from imitation_ros.control.device import Command
 from imitation_ros.robot.humanoid import GRAVITY, Robot
-from imitation_ros.sim.bullet import STEP_S, bullet, gear, silenced
+from imitation_ros.sim.bullet import STEP_S, bullet, gear, joint_states, silenced
 from imitation_ros.sim.bullet_model import FRAMES, body_name, bullet_urdf
 from imitation_ros.sim.flaws import draw_flaws
+from imitation_ros.sim.motors import TorqueMotors
 from imitation_ros.sim.servos import RigidServos, SoftServos
 
 FRICTION = 0.5  # a hard sole on a smooth floor
 _ITERATIONS = (50, 500)  # the fewest and the most that the solver is allowed
+_MOTOR_ITERATIONS = 200  # with torque control, this many leave errors of 0.2 N m and still run in real time
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ def _solver_iterations(robot: Robot) -> int:
     """A large mass ratio slows the solver. With PyBullet's 50 iterations, a heavy robot's ankle sags."""
     ankles = np.r_[robot.segments["left_leg"][-2:], robot.segments["right_leg"][-2:]]
     lightest = min(robot.model.bodies[robot.urdf.joints[k].link].mass for k in ankles)
-    return int(np.clip(robot.model.mass / max(lightest, 1e-9), *_ITERATIONS))
+    most = _MOTOR_ITERATIONS if robot.motors else _ITERATIONS[1]
+    return int(np.clip(robot.model.mass / max(lightest, 1e-9), _ITERATIONS[0], most))
 
 
 class World:
@@ -89,9 +92,13 @@ class World:
         # A call of its own: given damping, PyBullet applies all the other arguments to the root link too.
         bullet.changeDynamics(body, -1, linearDamping=0, angularDamping=0, physicsClientId=client)
         driven, lag = (client, body, self._joints, robot), self._variation.servo_lag
-        self._servos = (
-            SoftServos(*driven, self.flaws, lag) if self.flaws.servos else RigidServos(*driven, lag)
-        )
+        self._servos: TorqueMotors | SoftServos | RigidServos
+        if self.flaws.motors:
+            self._servos = TorqueMotors(*driven, self.flaws, lag)
+        elif self.flaws.servos:
+            self._servos = SoftServos(*driven, self.flaws, lag)
+        else:
+            self._servos = RigidServos(*driven, lag)
         self._root_from_centre = bullet.invertTransform(*bullet.getDynamicsInfo(body, -1, client)[3:5])
 
     def _gear_mimic_joints(self) -> None:
@@ -131,12 +138,12 @@ class World:
         )
         bullet.resetBasePositionAndOrientation(body, *placed, client)
 
-    def step(self, target: Array, gains: Array | None = None, command: Command | None = None) -> None:
+    def step(self, target: Array | Command, gains: Array | None = None) -> None:
         """Advance by `STEP_S` with the servos chasing `target` (joints,), at `gains` times their own.
 
-        An impedance `command` gives its speeds, gains and torques too.
+        Motors take a whole `Command` too.
         """
-        self._servos.drive(Command(target, *command[1:]) if command else Command(target), gains)
+        self._servos.drive(target if isinstance(target, Command) else Command(target), gains)
         bullet.stepSimulation(self._client)
 
     def push(self, newtons: tuple[float, float, float]) -> None:
@@ -149,13 +156,17 @@ class World:
 
     def angles(self) -> Array:
         """(joints,) the true joint angles, which include the specimen's zeros."""
-        return np.array([state[0] for state in bullet.getJointStates(self._body, self._joints, self._client)])
+        return joint_states(self._client, self._body, self._joints)[0]
+
+    def encoder_angles(self) -> Array:
+        """(joints,) the angles as perfect encoders read them. A motor's is on its side of the gears' play."""
+        slack = self._servos.slack if isinstance(self._servos, TorqueMotors) else 0.0
+        return self.angles() - self.flaws.zeros + slack
 
     def speeds_and_torques(self) -> tuple[Array, Array]:
-        """(joints,) each: rad/s, and the N m of compliant servos."""
-        assert isinstance(self._servos, SoftServos)
-        states = bullet.getJointStates(self._body, self._joints, self._client)
-        return np.array([state[1] for state in states]), self._servos.torques
+        """(joints,) each: the rad/s and the true N m of motors, or of compliant servos."""
+        assert not isinstance(self._servos, RigidServos)
+        return self._servos.speeds_and_torques()
 
     def root_pose(self) -> Array:
         """(7,) position and quaternion (x, y, z, w) of the root link."""

@@ -60,7 +60,7 @@ def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(
         (["a.bvh", "--topic", "/b"], "not both"),
         (["--start", "1"], "is for a clip"),
         (["--topic", "a b"], "letters, digits"),
-        (["--robot", "nobody"], "hoap2, op3, testbot"),
+        (["--robot", "nobody"], "g1, hoap2, op3, testbot"),
     ],
 )
 def test_wrong_options_start_nothing(arguments, message, capsys):

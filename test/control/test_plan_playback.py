@@ -16,7 +16,7 @@ from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.sim.device import SimulatedDevice
 from imitation_ros.sim.simulator import Simulator
 
-OP3 = load_robot("op3")
+G1 = load_robot("g1")
 
 
 def true_soles(simulator):
@@ -86,31 +86,32 @@ def test_a_stretched_clock_waits_and_slows_and_the_motion_is_still_played_whole(
     assert loop.state == "done" and clock[-1] == pytest.approx(motion.duration + 1, abs=SAMPLE_S)
 
 
-def armed(takes):
-    loop = ControlLoop(SimulatedDevice(OP3, takes=takes), lambda sample, in_trial: None)
+def armed():
+    loop = ControlLoop(SimulatedDevice(G1), lambda sample, in_trial: None)
     loop.reset()
     return loop
 
 
-def test_an_impedance_device_plays_as_position_servos_do_and_reads_speeds_and_torques():
-    samples = {}
-    for takes in CommandMode:
-        (loop := armed(takes)).play(there_and_back(OP3, 1.0, r_sho_pitch=40))
-        play_until(loop, 0.3)
-        samples[takes] = loop.sample
-    position, impedance = samples[CommandMode.POSITION], samples[CommandMode.IMPEDANCE]
-    assert impedance.angles == pytest.approx(position.angles, abs=1e-3)
-    # The estimator takes the differences of the angles where a device measures no speeds.
-    assert impedance.speeds == pytest.approx(position.speeds, abs=0.1) and impedance.speeds.max() > 1.5
-    assert not len(position.torques) and len(impedance.torques) == len(OP3.joints)
+def test_an_impedance_device_plays_a_table_and_reads_speeds_and_torques():
+    (loop := armed()).play(motion := there_and_back(G1, 1.0, right_shoulder_pitch_joint=-40))
+    play_until(loop, 0.25)
+    before = loop.sample
+    play_until(loop, 0.35)
+    after, time = loop.sample, loop.sample.time - loop.source.start
+    assert loop.device.takes is CommandMode.IMPEDANCE and loop.device.period == G1.motors.period
+    assert after.angles == pytest.approx(motion.at(np.array([time]))[0], abs=0.15)
+    moved = (after.angles - before.angles) / (after.time - before.time)
+    assert (before.speeds + after.speeds) / 2 == pytest.approx(moved, abs=0.3) and moved.min() < -1
+    assert after.torques == pytest.approx(after.demands, abs=3) and np.abs(after.torques).max() > 8
 
 
 def test_a_feed_forward_torque_deflects_a_joint_by_that_torque_over_the_commanded_stiffness():
-    device, head = armed(CommandMode.IMPEDANCE).device, OP3.joint_index("head_pan")
-    command = device.command_for(OP3.stance)
-    torques, stiffness = 0.5 * (np.arange(len(OP3.joints)) == head), command.stiffness.copy()
-    stiffness[head] = 5.0
+    device, wrist = armed().device, G1.joint_index("left_wrist_roll_joint")
+    command = device.command_for(G1.stance)
+    torques, stiffness = 15.0 * (np.arange(len(G1.joints)) == wrist), command.stiffness.copy()
+    stiffness[wrist] = 50.0
     for _ in range(100):
         device.write(command._replace(torques=torques, stiffness=stiffness))
         sample = device.read()
-    assert sample.angles[head] - OP3.stance[head] == pytest.approx(0.5 / 5.0, abs=0.005)
+    stiction = G1.motors.dry_friction[wrist] / 50
+    assert sample.angles[wrist] - G1.stance[wrist] == pytest.approx(15 / 50, abs=1.1 * stiction)
