@@ -3,13 +3,20 @@
 import math
 from collections.abc import Iterator
 
+from imitation_ros.arrays import Array
 from imitation_ros.robot.motion import SAMPLE_S, TOLERANCE_S, Sample
 
 
-class Resampler:
-    """Interpolates angles, commands and the gyro. Forces are averaged instead, since they are not smooth.
+def _mean(values: list[Array]) -> Array:
+    """Of those that are as long as the newest, since a device may report a value in only some samples."""
+    first, *later = (value for value in values if len(value) == len(values[-1]))
+    return sum(later, first) / (1 + len(later))
 
-    Speeds and torques are the newest.
+
+class Resampler:
+    """Interpolates angles, commands and the gyro. Forces and torques are averaged, since they are not smooth.
+
+    Speeds are the newest.
     """
 
     def __init__(self, first: Sample) -> None:
@@ -36,9 +43,10 @@ class Resampler:
                 time,
                 last.angles + share * (sample.angles - last.angles),
                 last.gyro + share * (sample.gyro - last.gyro),
-                sum((each.acceleration for each in used[1:]), used[0].acceleration) / len(used),
-                sum((each.pressures for each in used[1:]), used[0].pressures) / len(used),
+                _mean([each.acceleration for each in used]),
+                _mean([each.pressures for each in used]),
                 last.command + share * (sample.command - last.command),
                 sample.speeds,
-                sample.torques,
+                _mean([each.torques for each in used]),
+                _mean([each.demands for each in used]),
             )

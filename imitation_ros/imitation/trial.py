@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -107,7 +107,8 @@ class Trial:
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""
         own = {"ending": ENDINGS.index(self.ending), "backed_out_s": self.backed_out_s, "source": self.source}
-        return self.attempt.to_arrays() | prefixed("readings", asdict(self.readings)) | own
+        sensed = {name: column for name, column in vars(self.readings).items() if len(column)}
+        return self.attempt.to_arrays() | prefixed("readings", sensed) | own
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Trial":

@@ -4,8 +4,8 @@ import math
 import secrets
 import time
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -18,14 +18,14 @@ from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
 from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, from_stamp, imu_values, to_trajectory
 from imitation_ros.nodes.process import StackNode, deliver_waiting
 from imitation_ros.robot.humanoid import Robot
-from imitation_ros.robot.motion import Motion, Readings
+from imitation_ros.robot.motion import Motion, Readings, Sample
 
 _BATCH_S = 0.02
-_STREAMS: dict[str, Any] = {  # the type of each topic of a sample, and what reads its values
-    "joint_states": (JointState, attrgetter("position")),
-    "imu": (Imu, imu_values),
-    "foot_pressure": (JointState, attrgetter("effort")),
-    "joint_commands": (JointState, attrgetter("position")),
+_STREAMS: dict[str, Any] = {  # the type of each topic of a sample, and what reads its fields of `Sample`
+    "joint_states": (JointState, lambda m: {"angles": m.position, "speeds": m.velocity, "torques": m.effort}),
+    "imu": (Imu, lambda m: {"gyro": imu_values(m)[:3], "acceleration": imu_values(m)[3:]}),
+    "foot_pressure": (JointState, lambda m: {"pressures": m.effort}),
+    "joint_commands": (JointState, lambda m: {"command": m.position, "demands": m.effort}),
 }
 
 
@@ -34,7 +34,9 @@ class BackendClient(BackendLink):
 
     def __init__(self, node: StackNode, robot: Robot) -> None:
         self._robot = robot
-        self._samples: defaultdict[int, dict[str, Array]] = defaultdict(dict)  # by stamp, then by topic
+        self._samples: defaultdict[int, dict[str, Any]] = defaultdict(
+            dict
+        )  # messages by stamp, then by topic
         self._trial: str | None = None  # the one whose samples are being collected
         # Status is subscribed to last, so that a backend that reaches it has discovered the others too.
         self._sensors = [
@@ -46,7 +48,7 @@ class BackendClient(BackendLink):
     def _on_sample(self, topic: str, message: Any) -> None:
         self._heard_at = time.monotonic()
         if self._trial is not None:
-            self._samples[from_stamp(message.header.stamp)][topic] = np.array(_STREAMS[topic][1](message))
+            self._samples[from_stamp(message.header.stamp)][topic] = message
 
     def _complete_stamps(self) -> list[int]:
         """The stamps within the trial at which every topic has been received."""
@@ -108,9 +110,15 @@ class BackendClient(BackendLink):
             return None
         if not (stamps := self._complete_stamps()):
             return None
-        angles, imu, *rest = (np.array([self._samples[s][topic] for s in stamps]) for topic in _STREAMS)
         times = (np.array(stamps) - int(self.values["first_stamp"])) / NANOSECONDS
-        return Readings(times, angles, imu[:, :3], imu[:, 3:], *rest)
+        return replace(self._readings(stamps), times=times)
+
+    def _readings(self, stamps: list[int]) -> Readings:
+        def sample(messages: dict[str, Any]) -> Sample:
+            parts = (read(messages[topic]) for topic, (_, read) in _STREAMS.items())
+            return Sample(0.0, **{name: np.array(values) for part in parts for name, values in part.items()})
+
+        return Readings.of([sample(self._samples[stamp]) for stamp in stamps])
 
     def _gone(self) -> bool:
         return not self.simulated and time.monotonic() > self._heard_at + SILENCE_S

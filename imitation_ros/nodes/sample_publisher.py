@@ -45,7 +45,7 @@ class SamplePublisher:
         stamp = to_stamp(nanoseconds)
         self._joints.position, self._commands.position = doubles(sample.angles), doubles(sample.command)
         self._joints.velocity, self._joints.effort = doubles(sample.speeds), doubles(sample.torques)
-        self._pads.effort = doubles(sample.pressures)
+        self._commands.effort, self._pads.effort = doubles(sample.demands), doubles(sample.pressures)
         spin, push = self._imu.angular_velocity, self._imu.linear_acceleration
         spin.x, spin.y, spin.z = sample.gyro.tolist()
         push.x, push.y, push.z = sample.acceleration.tolist()

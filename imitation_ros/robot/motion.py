@@ -1,7 +1,7 @@
 """Joint commands over time, and the sensor readings that playing them gives."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -130,7 +130,10 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Readings:
-    """The samples of one trial as columns. `times` count from the motion's start, `SAMPLE_S` apart."""
+    """The samples of one trial as columns. `times` count from the motion's start, `SAMPLE_S` apart.
+
+    `speeds`, `torques` and `demands` are kept for a device that takes torques, and are otherwise empty.
+    """
 
     times: Array
     angles: Array
@@ -138,13 +141,23 @@ class Readings:
     acceleration: Array
     pressures: Array
     commands: Array
+    speeds: Array = field(default_factory=_NONE.copy)
+    torques: Array = field(default_factory=_NONE.copy)
+    demands: Array = field(default_factory=_NONE.copy)
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Readings":
         """Stack the samples of a trial, from its time 0 on."""
-        _, *columns, _, _, _ = zip(*samples, strict=True)
+        _, *columns = zip(*samples, strict=True)
+        if not len(samples[0].demands):
+            del columns[-3:]
         return cls(np.arange(len(samples)) * SAMPLE_S, *map(np.array, columns))
+
+    @property
+    def has_torques(self) -> bool:
+        """Whether the motors took torques, and reported them."""
+        return bool(self.demands.size)
 
     def samples(self) -> Iterator[Sample]:
         """The inverse of `of`."""
-        return map(Sample, *vars(self).values())
+        return map(Sample, *(column for column in vars(self).values() if len(column)))

@@ -160,10 +160,13 @@ class RunWriter(RunFolder):
 
     def _write_sensors(self, number: int, trial: Trial) -> None:
         robot, readings = self.robot(), trial.readings
-        sensed = readings.times, readings.angles, readings.gyro, readings.acceleration
+        sensed = [readings.times, readings.angles, readings.gyro, readings.acceleration, readings.pressures]
         inertial = [f"{sensor}_{axis}" for sensor in ("gyro", "acceleration") for axis in "xyz"]
-        rows = (map("{:.5f}".format, row) for row in np.column_stack([*sensed, readings.pressures]).tolist())
         header = ["time", *robot.joints, *inertial, *robot.pad_names]
+        if readings.has_torques:
+            sensed.append(readings.torques)
+            header += [f"{joint}_torque" for joint in robot.joints]
+        rows = (map("{:.5f}".format, row) for row in np.column_stack(sensed).tolist())
         write_csv(self.trial_path(number, "_sensors.csv"), header, rows)
 
     def conclude(
