@@ -14,6 +14,7 @@ from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.specimen import Specimen
 
 _DAMPING_RATIO = 0.7
+_NO_SWAY = 1e3  # rad/s
 _RIGID = 50.0  # a leg this many times stiffer than gravity's toppling sways too fast for any feedback
 
 
@@ -77,6 +78,8 @@ class Feedback:
 
 def feedback_for(robot: Robot, specimen: Specimen) -> Feedback | None:
     """Gains that cancel gravity's pull on the compliant leg, and damp the sway. None for a rigid robot."""
+    if robot.motors and not specimen.compliance.any():  # the whole-body controller needs only the specimen
+        return Feedback(specimen, 0.0, 0.0, _NO_SWAY)
     kinematics = specimen.kinematics(robot)
     kinematics.update(kinematics.stance)
     centre, leg = kinematics.centre(), robot.segments["left_leg"]

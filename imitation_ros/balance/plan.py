@@ -63,6 +63,7 @@ class Plan(Motion):
         attitudes: (rows, 4) the trunk's orientation, as quaternions (x, y, z, w) that never flip their sign.
         postures: (rows, joints) the angles that the joints are to reach.
         feedback: None for a plan that is played open loop.
+        resumes: Whether a robot that has stepped to save itself goes on with it. A trial is given up instead.
     """
 
     contacts: Array
@@ -74,6 +75,7 @@ class Plan(Motion):
     attitudes: Array
     postures: Array
     feedback: Feedback | None = None
+    resumes: bool = False
 
     @property
     def corrections(self) -> Array:
@@ -155,13 +157,14 @@ class Plan(Motion):
     def balance_arrays(self) -> dict[str, Array]:
         """All but the `nominal` motion, as named arrays."""
         feedback = self.feedback.to_arrays() if self.feedback else {}
-        return {name: getattr(self, name) for name in _ROWS} | feedback
+        resumes = {"resumes": np.ones(())} if self.resumes else {}
+        return {name: getattr(self, name) for name in _ROWS} | feedback | resumes
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Plan":
         """The inverse of `to_arrays`."""
         rows = {name: arrays[name] for name in ("times", "angles", "teacher_times", *_ROWS)}
-        return cls(**rows, feedback=Feedback.from_arrays(arrays))
+        return cls(**rows, feedback=Feedback.from_arrays(arrays), resumes=bool(arrays.get("resumes", 0)))
 
 
 def continuous(quaternions: Array) -> Array:

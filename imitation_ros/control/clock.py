@@ -24,3 +24,7 @@ class Clock:
         """From the device's `time` on, advance by `rate` seconds a second. It runs normally until `start`."""
         time = max(time, self._pieces[-1][0])
         self._pieces.append((time, self.read(time), rate))
+
+    def jump(self, time: float, reading: float) -> None:
+        """Show `reading` at the device's `time`, and keep the device's pace from there."""
+        self._pieces.append((max(time, self._pieces[-1][0]), reading, 1.0))

@@ -12,6 +12,7 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.odometry import LegOdometry
 from imitation_ros.robot.specimen import Specimen
+from imitation_ros.robot.standing import stance_torques
 
 _REST_S, _REST_CHECK_S = 1.0, 0.1  # the window in which rest is judged, and how often
 _REST_SPREAD = np.radians(0.6)  # rad/s, the largest standard deviation of a gyro at rest
@@ -27,12 +28,18 @@ class StateEstimator:
     Attributes:
         gyro_bias: (3,) rad/s in the inertial unit's aligned axes, as last measured at rest.
         at_rest: Whether the robot has stood still for a second.
-        weight_share: What the pads bear, over the model's weight. NaN without pads.
+        weight_share: What the feet bear, over the model's weight: by the pads or, for a robot in its stance,
+            by the legs' torques. NaN with neither.
     """
 
     def __init__(self, robot: Robot) -> None:
         self._robot, self._described, self._mount = robot, Kinematics(robot), ImuMount(robot)
         self.gyro_bias, self.odometry = np.zeros(3), LegOdometry(self._described)
+        self._stance_loads = np.zeros(len(robot.joints))
+        if robot.motors:
+            legs = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]
+            torques = stance_torques(Kinematics(robot))[legs]
+            self._stance_loads[legs] = torques / (torques @ torques)
         self.forget()
 
     def forget(self) -> None:
@@ -83,6 +90,8 @@ class StateEstimator:
         self._gravity = average + (felt - average) * step_s / self._averaged_s
         if len(raw.pressures):
             self.weight_share = raw.pressures.sum() / (self._described.mass * GRAVITY)
+        elif len(raw.torques):
+            self.weight_share = float(raw.torques @ self._stance_loads)
         return sample
 
     def _watch_for_rest(self, raw: Sample) -> None:

@@ -15,6 +15,9 @@ _WEIGHT_SHARES = (0.6, 2.0)  # of the bare robot's weight, on the pads of one th
 _BLOCKED = np.radians(14)  # between a joint and its target, beyond a sound servo's lag and sag
 _STANCE_SLACK = np.radians(6)  # for backlash, a payload, and the sag of servos that are described as rigid
 _SAG_FACTOR = 2.5  # on the described sag: a sound servo may have half its stiffness, under a heavier robot
+_MOTOR_LOAD = (
+    0.15  # of its peak torque, that a motor may bear in the stance: its gains are soft for a payload
+)
 
 
 def lying(estimate: StateEstimator) -> bool:
@@ -37,14 +40,17 @@ def fall_while_homing(estimate: StateEstimator, gravity_when_armed: Array) -> Ca
 
 def blocked_joint(robot: Robot, sample: Sample, driven: Array) -> str:
     """The name of a joint that does not follow its target, or nothing."""
-    sound = robot.speed * robot.servo_lag + (robot.torque / robot.servos.stiffness if robot.servos else 0)
+    drives = robot.servos or robot.motors
+    sound = robot.speed * robot.servo_lag + (robot.torque / drives.stiffness if drives else 0)
     errors = (np.abs(sample.command - sample.angles) - sound) * driven
     return robot.joints[errors.argmax()] if errors.max() > _BLOCKED else ""
 
 
 def stance_tolerance(robot: Robot) -> Array:
     """(joints,) how far each joint of a sound robot may be from the stance while it is commanded there."""
-    sag = stance_torques(Kinematics(robot)) / robot.servos.stiffness if robot.servos else 0.0
+    sag = np.abs(stance_torques(Kinematics(robot))) / robot.servos.stiffness if robot.servos else 0.0
+    if robot.motors:
+        sag = _MOTOR_LOAD * robot.torque / robot.motors.stiffness
     return np.full(len(robot.joints), _STANCE_SLACK) + _SAG_FACTOR * sag
 
 

@@ -9,9 +9,10 @@ from imitation_ros.balance.pendulum import Feedback
 from imitation_ros.balance.plan import Plan
 from imitation_ros.control import guards
 from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.control.device import Device, DeviceFault
+from imitation_ros.control.device import Command, CommandMode, Device, DeviceFault
 from imitation_ros.control.estimator import StateEstimator
 from imitation_ros.control.live_stream import LiveStream, StabilisedStream
+from imitation_ros.control.motor_control import MotorControl
 from imitation_ros.control.playback import PlanPlayback, Playback
 from imitation_ros.control.resampler import Resampler
 from imitation_ros.control.states import ARMED, Cause, State
@@ -29,6 +30,8 @@ from imitation_ros.robot.motion import (
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
 _STANDING_S = 1.5  # on its feet before it is ready. Without pads, it is the operator's time to set it down.
+_LOADED_S = 0.1  # on its feet before a robot with motors begins to balance
+STOPPING_S = 3.5  # after which a robot with motors is frozen even if it has not come to rest
 _AT_STANCE = np.radians(1)
 _OFF_STANCE_S = 1.0  # for which a joint may be measured away from the stance while it is commanded there
 
@@ -41,6 +44,7 @@ class ControlLoop:
     Attributes:
         cause: Why it is in its `state`.
         reason: The same in words, for the operator.
+        motors: Turns the targets into gains and torques. None for a device that takes positions only.
         source: What the targets come from, or None while none are written.
         sample: The newest, at the device's own rate. None while the device is not heard.
         target: (joints,) the last target written or, before any, what the servos hold.
@@ -60,6 +64,7 @@ class ControlLoop:
         self.device, self._robot = device, device.robot
         self._on_sample, self._on_state = on_sample, on_state
         self.estimator = StateEstimator(device.robot)
+        self.motors = MotorControl(device, self.estimator) if device.takes is CommandMode.IMPEDANCE else None
         self.cause, self.reason, self.target = Cause.UNARMED, "", device.robot.stance
         self.sample: Sample | None = None
         self.source: Playback | LiveStream | None = None
@@ -71,6 +76,7 @@ class ControlLoop:
         self._standing_from, self._trial_begun = np.inf, False
         self._stance_tolerance, self._off_stance_from = guards.stance_tolerance(device.robot), np.inf
         self._checks_reset_pose = True
+        self._stop_due: tuple[Cause, float] | None = None  # while stopping: why, and the latest time
 
     @property
     def state(self) -> State:
@@ -96,6 +102,10 @@ class ControlLoop:
     def commanded(self) -> bool:
         """True while executing a command; false while homing."""
         return self.moving and not self._homing
+
+    @property
+    def _balancing(self) -> bool:
+        return bool(self.motors and self.motors.whole_body)
 
     @property
     def _homing(self) -> bool:
@@ -138,16 +148,44 @@ class ControlLoop:
             pass
 
     def stop(self, cause: Cause = Cause.STOP_REQUESTED, **details: object) -> None:
-        """Write no further target until armed again. Only a reset clears a fall."""
+        """Write no further target until armed again. Only a reset clears a fall.
+
+        A robot with motors would topple if frozen in mid-stride. So unless it has fallen or has a fault,
+        it first comes to rest on both feet.
+        """
+        if cause.state == State.DISARMED and self._comes_to_rest(cause):
+            return
         self._halt()
         if self.state != State.FALLEN:
             self._enter(cause, **details)
         if self.state == State.FALLEN:
             self.device.give_way()
 
+    def go_quiet(self) -> None:
+        """Report no more samples or states, since whoever took them has shut down."""
+        self._on_sample, self._on_state = lambda sample, in_trial: None, lambda state, reason: None
+
+    def _comes_to_rest(self, cause: Cause) -> bool:
+        motors, idle = self.motors, self.device.simulated and not self.source
+        if not (motors and motors.may_step and self.sample) or idle or (motors.calm and not self.source):
+            return False
+        if not self._stop_due:
+            self._stop_due = cause, self.sample.time + STOPPING_S
+            if isinstance(self.source, Playback):
+                self.source.stretch(0.0)
+            motors.come_to_rest()
+            self._enter(Cause.STOPPING)
+        return True
+
+    def prepare(self, motion: Motion) -> None:
+        """Do the slow part of `play` first, so that the motion does not begin late. Raises InputError."""
+        self._require_free_for(motion)
+        if self.motors:
+            self.motors.prepare(motion)
+
     def play(self, motion: Motion) -> None:
         """Go gently to the first pose of a plan or a table, and play it as a trial. Raises InputError."""
-        self._require_free_for(motion)
+        self.prepare(motion)
         self._begin(motion, HOLD_S)
         self.cause, self.reason, self.backed_out_s, self._trial_begun = Cause.COMMANDED, "", np.nan, False
 
@@ -160,7 +198,9 @@ class ControlLoop:
         if not isinstance(self.source, LiveStream):
             device, held = self.device, self.target
             self._written_for = start = self._next_due() - device.period
-            if feedback:
+            if self.motors:
+                self.motors.stand(held, feedback.specimen if feedback else None)
+            if feedback and not self.motors:
                 latency_s = device.live_lookahead * device.period
                 self.source = StabilisedStream(self._calibrated(feedback), held, start, feedback, latency_s)
             else:
@@ -182,6 +222,8 @@ class ControlLoop:
             return False
         if raw:
             sample, step_s = self._estimate(raw)
+            if self.motors:
+                self.motors.observe(sample, self.target, step_s)
             if self.source:
                 self.source.adjust(sample, self.target, step_s)
             self._publish(sample)
@@ -191,22 +233,39 @@ class ControlLoop:
             self._written_for, step_s = slot
             wanted = self.source.solve(self._written_for, step_s)
             self.target = limit_step(self._robot, wanted, self.target, step_s)
-            self.device.write(self.device.command_for(self.target))
+            self._write(self._written_for, step_s)
+        if raw and self._balances_at_rest:
+            self._write(self._next_due(), min(step_s, self.device.longest_gap))
         return raw is not None
+
+    @property
+    def _balances_at_rest(self) -> bool:
+        """Motors need a command in every cycle. A simulated robot's time stands still instead."""
+        idle = self.state in ARMED and not (self.pending or self.device.queued)
+        return bool(self.motors and idle and not self.device.simulated)
+
+    def _write(self, due: float, step_s: float) -> None:
+        command = self.motors.command(self.target, due, step_s) if self.motors else Command(self.target)
+        self.device.write(command)
 
     def _require_heard(self) -> None:
         if self.sample is None:
             raise ImitationError(self.reason if self.state == State.FAULT else "the robot does not answer")
 
     def _require_free_for(self, motion: Motion) -> None:
-        if self.state not in ARMED or self._homing or isinstance(self.source, Playback):
+        if self.state not in ARMED or self._homing or self._stop_due or isinstance(self.source, Playback):
             raise InputError(f"the robot is {self.state}{f': {self.reason}' if self.reason else ''}")
+        if self.motors and self.motors.recovery and not self.following:
+            raise InputError("the robot is stepping to keep its balance")
         require_playable(self._robot, motion)
         require_driven(self._robot, motion.angles, self.device.driven)
 
     def _halt(self) -> None:
         self.source, self._gravity_when_armed, self._off_stance_from = None, None, np.inf
         self._arming = self._resetting = False
+        self._stop_due = None
+        if self.motors:
+            self.motors.release()
         self.device.hold()
 
     def _enter(self, cause: Cause, **details: object) -> None:
@@ -220,17 +279,26 @@ class ControlLoop:
             return
         arming, self._arming, self._resetting, self.target = self._arming, False, False, self.sample.command
         if arming:
-            self._gravity_when_armed, self._standing_from = self.estimator.gravity, np.inf
-            if np.abs(self.target - self._robot.stance).max() > _AT_STANCE:
-                self._begin(Motion.of(np.zeros(1), self._robot.stance[None]), 0.0)
-            self._home(self.sample)
+            self._begin_homing(self.sample)
         elif self.device.simulated:
             self.device.enable()
             if not self._checks_reset_pose or self._check_stance(self.sample):
-                self._enter(Cause.AT_STANCE)
+                self._become_ready(self.sample)
         else:
             self.estimator.forget()
             self._enter(Cause.RESET)
+
+    def _begin_homing(self, sample: Sample) -> None:
+        self._gravity_when_armed, self._standing_from, self.target = (
+            self.estimator.gravity,
+            np.inf,
+            sample.command,
+        )
+        if self.motors:
+            self.motors.release(sample)
+        if np.abs(self.target - self._robot.stance).max() > _AT_STANCE:
+            self._begin(Motion.of(np.zeros(1), self._robot.stance[None]), 0.0)
+        self._home(sample)
 
     def _next_due(self) -> float:
         """When the robot will reach the next target that is written."""
@@ -258,7 +326,11 @@ class ControlLoop:
         run_up_s = 2 * (device.lookahead - 1) * device.period  # standing still, while the queue fills
         start = self._resampler.next_time(self._next_due() + run_up_s + approach.duration)
         self._written_for = self._next_due() - device.period
-        if isinstance(motion, Plan):
+        if self.motors:
+            self.source = Playback(approach, motion, start, hold_s)
+            if not self._homing:
+                self.motors.play(motion, self.source, self.target)
+        elif isinstance(motion, Plan):
             estimate, latency_s = self._calibrated(motion.feedback), device.lookahead * device.period
             self.source = PlanPlayback(estimate, approach, motion, start, hold_s, latency_s)
         else:
@@ -284,7 +356,7 @@ class ControlLoop:
         if (trial := self._trial) and not self._trial_begun and raw.time > trial.start - TOLERANCE_S:
             self.estimator.attitude.take_as_level()
             self._trial_begun = True
-        self.sample = self.estimator.update(raw, step_s, self.moving)
+        self.sample = self.estimator.update(raw, step_s, self.moving or self._balancing)
         return self.sample, step_s
 
     def _publish(self, newest: Sample) -> None:
@@ -303,16 +375,27 @@ class ControlLoop:
             self._guard(sample)
         if isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S:
             self.source = None
-            if trial:
+            if self.motors:
+                self.motors.finish()
+            if trial and not self._stop_due:
                 self._enter(Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT)
-        if self._homing:
+        if self._stop_due and self.motors and (self.motors.calm or sample.time > self._stop_due[1]):
+            self.motors.may_step = False
+            self.stop(self._stop_due[0])
+        elif self._homing:
             self._home(sample)
-        elif self.state == State.READY and not self.pending:
+        elif self.state == State.READY and not (self.pending or self.motors):
             self._check_stance(sample)
 
     def _guard(self, sample: Sample) -> None:
         estimate, device, armed = self.estimator, self.device, self._gravity_when_armed
-        if cause := guards.fall(estimate) if armed is None else guards.fall_while_homing(estimate, armed):
+        if self.motors and self._balancing:
+            if self.motors.lifted and not (self.moving or self.motors.recovery):
+                self._begin_homing(sample)  # its operator has picked it up, so it goes stiff
+            cause = self.motors.fall
+        else:
+            cause = guards.fall(estimate) if armed is None else guards.fall_while_homing(estimate, armed)
+        if cause:
             self.stop(cause)
         # A simulated servo cannot burn out, and the learner is to see what an overload leads to.
         elif not device.simulated and (joint := guards.blocked_joint(self._robot, sample, device.driven)):
@@ -342,14 +425,27 @@ class ControlLoop:
         elif not self._check_stance(sample):
             lacking = Cause.OFF_STANCE
         else:
-            lacking = None if simulated else guards.not_on_its_feet(self.estimator)
+            lacking = None if simulated or self._balancing else guards.not_on_its_feet(self.estimator)
         if not self._homing:  # the check has stopped it
             return
         self._standing_from = np.inf if lacking else min(self._standing_from, sample.time)
-        settled = self.estimator.at_rest and sample.time > self._standing_from + _STANDING_S - TOLERANCE_S
+        still = self.estimator.at_rest
+        if motors := self.motors:
+            if not motors.whole_body and sample.time > self._standing_from + _LOADED_S:
+                motors.engage(sample, self.target)
+            if not (still := motors.calm):
+                self._standing_from = sample.time
+        settled = still and sample.time > self._standing_from + _STANDING_S - TOLERANCE_S
         if lacking or not (settled or simulated):
             self._enter(lacking or Cause.SETTLING)
         else:
             self._gravity_when_armed = None
             self.estimator.attitude.take_as_level()
-            self._enter(Cause.AT_STANCE)
+            self._become_ready(sample)
+
+    def _become_ready(self, sample: Sample) -> None:
+        if self.motors:
+            if not self.motors.whole_body:
+                self.motors.engage(sample, self.target)
+            self.motors.may_step = True
+        self._enter(Cause.AT_STANCE)

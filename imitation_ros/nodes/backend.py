@@ -93,14 +93,17 @@ class BackendNode(StackNode):
     def command(self, motion: Motion, trial: str, live: bool) -> None:
         """Play a motion or, if `live`, move toward its only row."""
         streaming = live and self.loop.following
-        arrays = self._plan[1] if self._plan[0] == plan_id(trial) and not streaming else {}
         if live:
-            self.loop.follow(motion.angles[0], motion.duration, Feedback.from_arrays(arrays))
+            feedback = None if streaming else Feedback.from_arrays(self._balance_of(trial))
+            self.loop.follow(motion.angles[0], motion.duration, feedback)
         else:
-            self.loop.play(with_balance(motion, arrays))
+            self.loop.play(motion)
         if not streaming:
             self._trial, self._stamps, self._ending = trial, [], ""
             self.announce()
+
+    def _balance_of(self, trial: str) -> dict[str, Array]:
+        return self._plan[1] if self._plan[0] == plan_id(trial) else {}
 
     def _on_plan(self, message: Float64MultiArray) -> None:
         arrays = from_bundle(message)
@@ -120,7 +123,8 @@ class BackendNode(StackNode):
             motion = messages.from_trajectory(self.robot, message, loop.target)
             start_s = (stamp - now) / NANOSECONDS if (stamp := from_stamp(message.header.stamp)) else 0.0
             motion = from_now(self.robot, motion, start_s, loop.target)
-            self.command(motion, trial, live=len(message.points) == 1)
+            live = len(message.points) == 1
+            self.command(motion if live else with_balance(motion, self._balance_of(trial)), trial, live)
         except ImitationError as error:
             self._refusal = trial, str(error)
             self._status.publish(self.status())

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from imitation_ros.control.loop import STOPPING_S
 from imitation_ros.control.states import ARMED, AT_REST, Cause, State
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend import BackendNode
@@ -61,6 +62,7 @@ class HardwareBackend(BackendNode):
             if self.count_publishers("status") > 1:
                 raise InputError("another backend shares this namespace, and the command may be meant for it")
             if not live:
+                self.loop.prepare(motion)
                 self._catch_up()
             self._heartbeat.restart()
         super().command(motion, trial, live)
@@ -84,6 +86,15 @@ class HardwareBackend(BackendNode):
             loop.stop(Cause.UNCONFIRMED)
         if loop.state not in expected:
             raise ImitationError(loop.reason)
+
+    def close(self) -> None:
+        """Let a robot that is in mid-stride come to a stance first."""
+        try:
+            self.loop.go_quiet()
+            self.loop.stop(Cause.COMMANDER_GONE)
+            self.drive_until(lambda: self.loop.cause != Cause.STOPPING, STOPPING_S)
+        finally:
+            super().close()
 
     def starting(self) -> bool:
         """Whether the device is still being discovered, so that what it lacks is no fault yet."""

@@ -14,7 +14,7 @@ SAMPLE_S = 0.02  # the period of the samples that every backend publishes, and o
 HOLD_S = 1.0  # a backend keeps sampling this long after a trial's last row
 LONGEST_S = 600.0
 TOLERANCE_S = 1e-6  # within which two times of a robot's clock are the same
-_RAMP_SHARE = 0.1  # of a joint's top speed, on average
+_RAMP_SHARE, _RAMP_SPEED = 0.1, 0.5  # on average, at most this share of a joint's top speed, and rad/s
 _UNMOVED = np.radians(1)
 _NONE = np.zeros(0)
 _SLACK = 1e-3  # rad, and the share by which a speed may pass its limit: rounding in files and counts
@@ -109,7 +109,8 @@ def require_driven(robot: Robot, angles: Array, driven: Array) -> None:
 
 def ramp(robot: Robot, start: Array, end: Array) -> Motion:
     """A gentle move between two poses, at rest at both ends. A single row if they are the same."""
-    rows = int(np.ceil((np.abs(end - start) / robot.speed).max() / _RAMP_SHARE / SAMPLE_S - 0.1))
+    speeds = np.minimum(_RAMP_SHARE * robot.speed, _RAMP_SPEED)
+    rows = int(np.ceil((np.abs(end - start) / speeds).max() / SAMPLE_S - 0.1))
     shares = ease(np.linspace(0, 1, rows + 1))[:, None] if rows else np.ones((1, 1))
     return Motion.of(np.arange(rows + 1) * SAMPLE_S, start + shares * (end - start))
 

@@ -66,17 +66,17 @@ def _shape_fault(kinematics: Kinematics) -> str:
 
 
 def stance_torques(kinematics: Kinematics) -> Array:
-    """(joints,) the magnitude of each motor's load in the stance, with half the weight on each foot."""
+    """(joints,) each motor's load in the stance, with half the weight on each foot."""
     kinematics.update(kinematics.stance)
     robot, rest = kinematics.robot, np.zeros(TWIST + len(kinematics.robot.joints))
     force, jacobians = np.array([0, 0, kinematics.mass * GRAVITY]), kinematics.sole_jacobians()
     wrench = np.r_[force, np.cross(kinematics.centre() - kinematics.soles.mean(axis=0), force)]
     needed = kinematics.generalised_forces(kinematics.stance, rest, rest) - wrench @ jacobians.mean(axis=0)
-    return np.abs(needed[TWIST:] @ robot.transmission)
+    return needed[TWIST:] @ robot.transmission
 
 
 def _torque_fault(kinematics: Kinematics) -> str:
-    robot, torques = kinematics.robot, stance_torques(kinematics)
+    robot, torques = kinematics.robot, np.abs(stance_torques(kinematics))
     worst = (torques / robot.torque).argmax()
     if torques[worst] < robot.torque[worst]:
         return ""

@@ -112,4 +112,5 @@ def to_playable(
     require_playable(robot, limited)
     # Two rows at least, since a single one would be a live target.
     times = np.arange(max(np.ceil(motion.duration / SAMPLE_S - 1e-6), 1) + 1) * SAMPLE_S
-    return with_balance(Motion.of(times, limited.at(times)), motion.balance_arrays()), too_fast
+    balance = motion.balance_arrays() | {"resumes": np.ones(())} if motion.balance_arrays() else {}
+    return with_balance(Motion.of(times, limited.at(times)), balance), too_fast

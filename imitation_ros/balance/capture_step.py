@@ -1,0 +1,85 @@
+"""Where and when the next step must land to catch the DCM, after Khadiv et al. (2020).
+
+Places are complex numbers in the frame of the bearing sole, mirrored so that the other foot is on the left.
+"""
+
+import math
+from typing import NamedTuple
+
+from imitation_ros.balance.support import in_box, in_disc
+
+# Times are in the pendulum's time constants, and lengths in leg lengths.
+_USUAL_TIME, _QUICKEST_TIME = 1.5, 0.7
+_TRANSFER_TIME = 0.1  # after touchdown, until the new foot bears the weight
+_TIMES = 7  # that are tried
+_REACH = 0.85 + 0.9j  # forward or backward, and sideways
+_STRIDE = 0.35 + 0.2j  # the most that a step toward a goal departs from the stance
+_ROOM = 1.9  # sole widths between the feet's centres, at the least
+_SWING_SPEED = 1.3  # on average
+_STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
+# Squared costs, beside 1 for a DCM that lands a leg length from where the gait wants it.
+_PLACE_COST, _TIME_COST = 0.02, 0.002
+
+
+class Step(NamedTuple):
+    """A choice for the swing that is under way."""
+
+    place: complex  # where the swinging sole lands
+    seconds: float  # the whole swing's
+    pressure: complex  # where the centre of pressure is to be meanwhile
+    cost: float
+
+
+class CaptureSteps:
+    """The limits of a robot's steps follow from its size.
+
+    Attributes:
+        usual_s: The duration of a swing that nothing hurries.
+    """
+
+    def __init__(self, falling_s: float, leg: float, width: float, corner: complex) -> None:
+        """`falling_s` is the pendulum's time constant, `width` the stance's, `corner` half a sole's size."""
+        self._falling_s, self._leg, self._width, self._corner = falling_s, leg, width, corner
+        self._narrowest = min(2 * _ROOM * corner.imag, width)
+        self.usual_s, self._growth = _USUAL_TIME * falling_s, math.exp(_USUAL_TIME + _TRANSFER_TIME)
+
+    def comfortable(self, place: complex) -> complex:
+        """The nearest to `place` that an unhurried step reaches."""
+        stride = _STRIDE * self._leg
+        return in_box(place, complex(-stride.real, self._narrowest), stride + 1j * self._width)
+
+    def offset(self, place: complex, last: bool) -> complex:
+        """From a foot that lands at `place` to where the DCM should be then, if it is the `last` or not."""
+        inward = -1j * self._width / (1 + self._growth)
+        return -place / 4 if last else inward
+
+    def start(self, place: complex, last: bool) -> complex:
+        """The DCM from which a swing to `place` needs no correction."""
+        return (place + self.offset(place, last)) / self._growth
+
+    def choose(self, dcm: complex, sole: complex, goal: complex, last: bool, swung_s: float) -> Step:
+        """The best step for a `sole` that has swung for `swung_s`, and would rather land at `goal`."""
+        falling_s, offset, steps = self._falling_s, self.offset(goal, last), []
+        soonest_s = max(_QUICKEST_TIME * falling_s, swung_s + _STARTING_TIME * falling_s)
+        for trial in range(_TIMES):
+            seconds = soonest_s + max(self.usual_s - soonest_s, 0) * trial / (_TIMES - 1)
+            left = (seconds - swung_s) / falling_s
+            pressure, landing = self.aim(dcm, goal + offset, seconds - swung_s)
+            reach = _SWING_SPEED * self._leg * (left - _STARTING_TIME * (swung_s < self.usual_s / 4))
+            place = self._reachable(sole + in_disc(self._reachable(landing - offset) - sole, reach))
+            misses = abs(landing - offset - place) ** 2 + _PLACE_COST * abs(place - goal) ** 2
+            cost = misses / self._leg**2 + _TIME_COST * ((seconds - self.usual_s) / falling_s) ** 2
+            steps.append(Step(place, seconds, pressure, cost))
+        return min(steps, key=lambda step: step.cost)
+
+    def aim(self, dcm: complex, wanted: complex, left_s: float) -> tuple[complex, complex]:
+        """The pressure that takes the DCM nearest to `wanted` by touchdown in `left_s`, and where it gets."""
+        growth = math.exp(max(left_s / self._falling_s, _STARTING_TIME) + _TRANSFER_TIME)
+        pressure = in_box((dcm * growth - wanted) / (growth - 1), -self._corner, self._corner)
+        return pressure, pressure + (dcm - pressure) * growth
+
+    def _reachable(self, place: complex) -> complex:
+        """Within an ellipse, and never across the bearing foot."""
+        reach = _REACH * self._leg
+        scaled = in_disc(complex(place.real / reach.real, max(place.imag, self._narrowest) / reach.imag), 1)
+        return complex(scaled.real * reach.real, max(scaled.imag * reach.imag, self._narrowest))

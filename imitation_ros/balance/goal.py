@@ -1,0 +1,116 @@
+"""What the whole-body controller is to track in one cycle."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.signal import lfilter
+from scipy.spatial.transform import Rotation
+
+from imitation_ros.arrays import Array, matvec, transposed
+from imitation_ros.balance.plan import Plan
+from imitation_ros.robot.kinematics import Kinematics, rotation_vector
+
+BODY, SPIN = 2, 3  # the rows after those of the left and the right sole
+_SMOOTHING = 40.0  # rad/s, of the critically damped filter on live targets
+_AT_REST = 1e-6
+_INSIDE = 0.7  # of the way to the soles' edge
+
+
+class Goal(NamedTuple):
+    """In the world's axes. The first four fields begin with the left sole, the right sole and the body.
+
+    The body's place is the centre of mass, and its rotation is the trunk's. The twists and accelerations have
+    a fourth row, `SPIN`, whose last three are the angular momentum about the centre of mass for a kilogram.
+    """
+
+    places: Array  # (3, 3) m
+    rotations: Array  # (3, 3, 3)
+    twists: Array  # (4, 6) the linear part first
+    accelerations: Array  # (4, 6)
+    posture: Array  # (3, joints) angles, speeds and accelerations
+    shares: Array  # (2,) of the weight on each foot
+    coming: Array  # (2,) the shares to come, averaged as the DCM weighs them
+    contacts: Array  # (2,) 1 for a planted foot and 0 for a swinging one
+    landing_s: Array  # (2,) until each foot is next planted
+
+
+class Goals:
+    """A plan's goal at any time, from one table with a row for each of the plan's."""
+
+    def __init__(self, kinematics: Kinematics, plan: Plan) -> None:
+        self.plan, step_s = plan, plan.times[1] - plan.times[0]
+        self._sole = kinematics.robot.feet[0].size
+        configurations = np.c_[plan.positions, plan.attitudes, plan.postures]
+        soles, maps = kinematics.along(configurations, lambda at: (at.sole_rotations, at.momentum_map()))
+        rotations = np.concatenate([soles, Rotation.from_quat(plan.attitudes).as_matrix()[:, None]], axis=1)
+        places = np.concatenate([plan.soles, plan.centres[:, None]], axis=1)
+        turns = Rotation.from_matrix((rotations[1:] @ transposed(rotations[:-1])).reshape(-1, 3, 3))
+        moves = np.concatenate([np.diff(places, axis=0), turns.as_rotvec().reshape(-1, 3, 3)], axis=2)
+        momenta = matvec(maps[1:] + maps[:-1], kinematics.differences(configurations)) / (2 * kinematics.mass)
+        moves = np.concatenate([moves, momenta[:, None]], axis=1)
+        posture = np.stack([plan.postures, *_derivatives(np.diff(plan.postures, axis=0), step_s)], axis=1)
+        decay = np.exp(-step_s / plan.pendulum.time_constant)
+        coming = lfilter([1 - decay], [1, -decay], plan.shares[::-1], axis=0, zi=decay * plan.shares[-1:])[0]
+        planted_at = np.where(plan.contacts > 0, plan.times[:, None], plan.duration)
+        landing_s = np.minimum.accumulate(planted_at[::-1])[::-1] - plan.times[:, None]
+        feet = plan.shares, coming[::-1], plan.contacts, landing_s
+        fields = Goal(places, rotations, *_derivatives(moves, step_s), posture, *feet)
+        self._table = np.concatenate([field.reshape(len(field), -1) for field in fields], axis=1)
+        ends = np.cumsum([field[0].size for field in fields]).tolist()
+        self._layout = [
+            (slice(end - f[0].size, end), f[0].shape) for end, f in zip(ends, fields, strict=True)
+        ]
+
+    def at(self, time: float) -> Goal:
+        """Linear between rows, and held outside them."""
+        row = self.plan.locate(time).of(self._table)
+        return Goal(*(row[columns].reshape(shape) for columns, shape in self._layout))
+
+    def resumable_before(self, time: float) -> float:
+        """The last time up to `time` at which a robot at rest could take the plan up.
+
+        Both feet are then planted, and the DCM is between them. A body that rests there has the same DCM.
+        """
+        plan, half = self.plan, self._sole / 2
+        left, right, dcm = (places[..., :2] @ [1, 1j] for places in (*plan.soles.swapaxes(0, 1), plan.dcm))
+        along = np.clip(((dcm - right) / (left - right)).real, 0, 1)
+        off = (dcm - right - along * (left - right)) * np.exp(-1j * plan.headings.mean(axis=1))
+        inside = (np.abs(off.real) < half[0] * _INSIDE) & (np.abs(off.imag) < half[1] * _INSIDE)
+        return float(plan.times[inside & plan.contacts.all(axis=1) & (plan.times <= time)].max(initial=0.0))
+
+
+class StandingGoals:
+    """Goals on both feet, for targets that come one at a time. The world is the left sole's frame."""
+
+    def __init__(self, kinematics: Kinematics, angles: Array) -> None:
+        self._kinematics, self._posture = kinematics, np.array([angles, 0 * angles, 0 * angles])
+        self.goal = self._standing()
+
+    def toward(self, target: Array, step_s: float) -> Goal:
+        """The goal `step_s` after the last. It trails `target` (joints,) a little, to have derivatives."""
+        angles, speeds, _ = self._posture
+        if np.abs(target - angles).max() + np.abs(speeds).max() > _AT_REST:
+            accelerations = _SMOOTHING * (_SMOOTHING * (target - angles) - 2 * speeds)
+            speeds = speeds + accelerations * min(step_s, 0.5 / _SMOOTHING)
+            self._posture = np.array([angles + speeds * step_s, speeds, accelerations])
+            before, self.goal = self.goal, self._standing()
+            turn = rotation_vector(self.goal.rotations[BODY] @ before.rotations[BODY].T)
+            self.goal.twists[BODY] = np.append(self.goal.places[BODY] - before.places[BODY], turn) / step_s
+        return self.goal
+
+    def _standing(self) -> Goal:
+        (at := self._kinematics).update_joints(self._posture[0])
+        places = (np.vstack([at.soles, at.centre()]) - at.soles[0]) @ at.sole_rotations[0]
+        rotations = at.sole_rotations[0].T @ np.array([*at.sole_rotations, np.eye(3)])
+        halves, still = np.full(2, 0.5), np.zeros((2, 4, 6))
+        return Goal(
+            places, rotations, still[0], still[1], self._posture, halves, halves, 2 * halves, 0 * halves
+        )
+
+
+def _derivatives(moves: Array, step_s: float) -> tuple[Array, Array]:
+    """The velocities and accelerations at the rows between which these `moves` lie, at rest at both ends."""
+    padded = np.concatenate([0 * moves[:1], moves, 0 * moves[:1]]) / step_s
+    velocities, accelerations = (padded[1:] + padded[:-1]) / 2, np.diff(padded, axis=0) / step_s
+    velocities[[0, -1]] = accelerations[[0, -1]] = 0
+    return velocities, accelerations

@@ -1,0 +1,146 @@
+"""The whole-body quadratic program: the accelerations, sole wrenches and torques that best serve a goal."""
+
+from typing import NamedTuple
+
+import daqp
+import numpy as np
+
+from imitation_ros.arrays import Array, skew
+from imitation_ros.balance.goal import Goal
+from imitation_ros.robot.dynamics import Dynamics
+from imitation_ros.robot.humanoid import GRAVITY
+from imitation_ros.robot.kinematics import TWIST
+
+# Costs of an error of 1 rad/s^2, or of one leg length/s^2.
+_SWAY, _CENTRE, _HEIGHT, _TRUNK = 30.0, 14.0, 2.0, 1.0
+_PLANTED, _SWINGING = (30.0, 10.0), (4.0, 0.5)  # a sole's place and its rotation
+_LEG, _UPPER = 0.15, 0.5  # a joint. The soles and the body leave the legs little to decide.
+# The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length
+# or width times that. It only shares out what the tasks leave open.
+_SHEAR, _LOAD, _MOMENT = 0.5, 0.5, 0.15
+_LEAST_SHARE = 0.02
+_LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weights, and times its share
+_SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
+_FRICTION = 0.5
+_TORQUE_SHARE = 0.9  # of the peak; the rest is for the motors' own feedback
+_STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
+_EQUALITY = 5  # daqp's flag
+
+
+class Wanted(NamedTuple):
+    """The accelerations that the tasks ask for, in the world's axes unless it says otherwise."""
+
+    soles: Array  # (2, 6) the linear part first
+    centre: Array  # (3,) of the centre of mass
+    sway: Array  # (2,) the same, with `tipping` times the change of the angular momentum for each kilogram
+    trunk: Array  # (3,) in its own axes
+    joints: Array  # (joints,)
+    tipping: Array  # (2, 3)
+    disturbance: Array  # (3,) N m on the trunk that the model lacks, in its own axes
+
+
+class Solution(NamedTuple):
+    """What the robot is to do until the next cycle."""
+
+    acceleration: Array  # (velocity,)
+    wrenches: Array  # (2, 6) the floor's, at each sole's centre, in the world's axes
+    torques: Array  # (joints,) N m, without friction
+
+
+def _wrench_cone(size: Array) -> Array:
+    """(10, 6) rows that a sole's wrench keeps at or below 0, in its axes: no tipping, sliding or twist."""
+    length, width = _SOLE_SHARE * size / 2
+    bounds = {0: _FRICTION, 1: _FRICTION, 3: width, 4: length, 5: _FRICTION * (length + width) / 2}
+    axes = np.eye(6)
+    return np.array([sign * axes[axis] - most * axes[2] for axis, most in bounds.items() for sign in (1, -1)])
+
+
+class InverseDynamics:
+    """Its unknowns are the acceleration, and each sole's wrench in weights about the sole's heading."""
+
+    def __init__(self, dynamics: Dynamics) -> None:
+        robot, leg = dynamics.robot, dynamics.leg_length
+        assert robot.motors
+        self._dynamics, self._robot, self._motors = dynamics, robot, robot.motors
+        self._weight, size = dynamics.mass * GRAVITY, TWIST + len(robot.joints)
+        self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), robot.motors.rotor_inertia])
+        self._joint_costs = np.full(len(robot.joints), _UPPER**2)
+        self._joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
+        self._sole_costs = np.repeat(np.array([_SWINGING, _PLANTED]) / [leg, 1], 3, axis=1) ** 2
+        self._centre_costs = (np.array([_CENTRE, _CENTRE, _HEIGHT, _SWAY, _SWAY]) / leg) ** 2
+        half_length, half_width = robot.feet[0].size / 2
+        levers = np.array([half_width, half_length, half_width])
+        self._wrench_costs = np.r_[_SHEAR, _SHEAR, _LOAD, _MOMENT / levers] ** 2
+        self._axes = np.zeros((12, 12))
+        self._hessian, self._gradient = np.zeros((size + 12, size + 12)), np.zeros(size + 12)
+        self._diagonal = self._hessian.reshape(-1)[:: size + 13]
+        self._rows = np.zeros((size + 20, size + 12))  # the equations of motion, then the cones
+        for foot, sole in enumerate(robot.feet):
+            self._rows[size + 10 * foot :, size + 6 * foot :][:10, :6] = _wrench_cone(sole.size)
+        self._most = np.r_[np.full(size + 12, np.inf), np.zeros(size + 20)]
+        self._least = np.full(len(self._most), -np.inf)
+        self._least[[size + 2, size + 8]] = 0
+        self._sense = np.zeros(len(self._most), dtype=np.intc)
+        self._sense[size + 12 :][:TWIST] = _EQUALITY
+        self._fading = 1 / np.maximum(robot.speed - robot.motors.full_torque_speed, 1e-9)
+
+    def solve(self, angles: Array, speeds: Array, wanted: Wanted, goal: Goal) -> Solution | None:
+        """At the state that the dynamics were moved to, with these `angles` and `speeds` (joints,).
+
+        `goal` gives the planted feet and their shares. Returns None if the limits contradict each other.
+        """
+        shares, planted = goal.shares, goal.contacts.astype(int)
+        dynamics, size, robot = self._dynamics, self._size, self._robot
+        hessian, gradient, jacobian = self._hessian, self._gradient, dynamics.contact_jacobian
+        weighted = jacobian.T * self._sole_costs[planted].ravel()
+        hessian[:size, :size] = weighted @ jacobian
+        gradient[:size] = weighted @ (dynamics.contact_drift - wanted.soles.ravel())
+        self._diagonal[3:TWIST] += _TRUNK**2
+        self._diagonal[TWIST:size] += self._joint_costs
+        gradient[3:TWIST] -= _TRUNK**2 * wanted.trunk
+        gradient[TWIST:size] -= self._joint_costs * wanted.joints
+
+        axes = self._heading_axes()
+        forces = GRAVITY * (axes[:3] + axes[6:9])  # the acceleration that the wrenches give the mass
+        arms = skew(dynamics.soles - dynamics.mass_centre)
+        moments = GRAVITY * (arms[0] @ axes[:3] + axes[3:6] + arms[1] @ axes[6:9] + axes[9:])
+        forces = np.concatenate([forces, forces[:2] + wanted.tipping @ moments])
+        weighted, needed = forces.T * self._centre_costs, np.concatenate([wanted.centre, wanted.sway])
+        needed[2] += GRAVITY
+        hessian[size:, size:], gradient[size:] = weighted @ forces, -weighted @ needed
+        costs = (self._wrench_costs / np.maximum(shares, _LEAST_SHARE)[:, None]).ravel()
+        self._diagonal[size:] += costs
+        gradient[size + 2 :: 6] -= costs[2::6] * shares
+
+        motion, bias = self._rows[:size], dynamics.bias.copy()
+        motion[:, :size], motion[:, size:] = (
+            dynamics.inertia + self._rotors,
+            jacobian.T @ axes * -self._weight,
+        )
+        bias[3:TWIST] -= wanted.disturbance
+        most, least = self._most[size + 12 :][:size], self._least[size + 12 :][:size]
+        most[:] = least[:] = -bias
+        peak = _TORQUE_SHARE * robot.torque
+        most[TWIST:] += peak * np.minimum(np.maximum((robot.speed - speeds) * self._fading, 0), 1)
+        least[TWIST:] -= peak * np.minimum(np.maximum((robot.speed + speeds) * self._fading, 0), 1)
+        ahead = angles + speeds * _STOPPING_S
+        self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
+        self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)
+        self._most[size + 2 : size + 12 : 6] = planted * (_LEAST_LOAD + _LOAD_MARGIN * shares)
+
+        unknowns, _, outcome, _ = daqp.solve(
+            hessian, gradient, self._rows, self._most, self._least, self._sense
+        )
+        if outcome <= 0 or not np.isfinite(unknowns.sum()):
+            return None
+        wrenches = (axes @ unknowns[size:]).reshape(2, 6) * self._weight
+        return Solution(unknowns[:size], wrenches, motion[TWIST:] @ unknowns + bias[TWIST:])
+
+    def _heading_axes(self) -> Array:
+        """(12, 12) turns both wrenches from their soles' headings into the world's axes."""
+        for foot, (x, y) in enumerate(self._dynamics.sole_rotations[:, :2, 0].tolist()):
+            length = max((x * x + y * y) ** 0.5, 1e-9)
+            turn = [[x / length, -y / length, 0], [y / length, x / length, 0], [0, 0, 1]]
+            at = 6 * foot
+            self._axes[at : at + 3, at : at + 3] = self._axes[at + 3 : at + 6, at + 3 : at + 6] = turn
+        return self._axes

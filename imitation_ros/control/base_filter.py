@@ -1,0 +1,83 @@
+"""The pose and the velocity of the root link, from the inertial unit and the legs."""
+
+import numpy as np
+import pinocchio as pin
+
+from imitation_ros.arrays import Array, skew
+from imitation_ros.robot.humanoid import GRAVITY
+
+_TURN, _VELOCITY, _POSITION, _BIAS = (slice(3 * k, 3 * k + 3) for k in range(4))
+_SOLES, _SIZE = slice(12, 18), 18
+# Random walks, for each root of a second. Lengths are in leg lengths.
+_GYRO_NOISE, _BIAS_WALK = 5e-4, 1e-4  # rad, and rad/s
+_ACCELEROMETER_NOISE = 0.02  # m/s. It is mostly for what an impact puts between two samples.
+_SLIP, _SWING = 0.002, 10.0
+_LEG_NOISE = 0.004  # of a sole's place by the encoders: play and flexing, which are not white
+# Deviations at the start.
+_FIRST_TILT, _FIRST_SPEED, _FIRST_BIAS = np.radians(1), 0.02, np.radians(0.4)
+
+
+class BaseFilter:
+    """An error-state Kalman filter after Bloesch et al. (2012). A planted sole is a landmark.
+
+    Call `predict` with each sample, work out the soles at `position` and `rotation`, and `correct` with them.
+
+    Attributes:
+        rotation: (3, 3) of the root link, and
+        position: (3,) of its origin, in the world.
+        spin: (3,) its angular velocity in its own axes.
+        bias: (3,) rad/s, the gyro's.
+        soles: (2, 3) the landmarks.
+    """
+
+    def __init__(
+        self, lever: Array, leg_length: float, position: Array, rotation: Array, soles: Array
+    ) -> None:
+        """The robot is at rest, with the inertial unit at `lever` (3,) in the root link."""
+        self._lever, self._lever_skew, self._leg = lever, skew(lever), leg_length
+        self.rotation, self.spin, self.soles = rotation, np.zeros(3), soles.copy()
+        self._place, self._velocity, self.bias = position + rotation @ lever, np.zeros(3), np.zeros(3)
+        first = np.r_[_FIRST_TILT, _FIRST_TILT, 0, np.repeat([_FIRST_SPEED, 0, _FIRST_BIAS], 3)]
+        self._covariance = np.diag(np.r_[first, np.full(6, 10 * _LEG_NOISE * leg_length)] ** 2)
+        self._walks = np.repeat([_GYRO_NOISE, _ACCELEROMETER_NOISE, 0, _BIAS_WALK, 0, 0], 3) ** 2
+        self._transition, self._seen = np.eye(_SIZE), np.zeros((6, _SIZE))
+        self._seen[:, _POSITION], self._seen[:, _SOLES] = np.tile(np.eye(3), (2, 1)), -np.eye(6)
+        self._noise = np.eye(6) * (_LEG_NOISE * leg_length) ** 2
+
+    @property
+    def position(self) -> Array:
+        """(3,) of the root link's origin."""
+        return self._place - self.rotation @ self._lever
+
+    @property
+    def twist(self) -> Array:
+        """(6,) of the root link in its own axes, the linear part first."""
+        return np.concatenate([self._velocity @ self.rotation + self._lever_skew @ self.spin, self.spin])
+
+    def predict(self, gyro: Array, acceleration: Array, planted: Array, step_s: float) -> None:
+        """Integrate one sample, in the root link's axes. `planted` (2,) is 1 for a sole that stays put."""
+        spin, transition = gyro - self.bias, self._transition
+        self.rotation, self.spin = self.rotation @ pin.exp3((spin + self.spin) * (step_s / 2)), spin
+        change = self.rotation @ acceleration * step_s
+        transition[_VELOCITY, _TURN], transition[_TURN, _BIAS] = pin.skew(-change), -step_s * self.rotation
+        transition[6, 3] = transition[7, 4] = transition[8, 5] = step_s
+        change[2] -= GRAVITY * step_s
+        self._place = self._place + (self._velocity + change / 2) * step_s
+        self._velocity = self._velocity + change
+        for foot, down in enumerate(planted.tolist()):
+            self._walks[12 + 3 * foot : 15 + 3 * foot] = ((_SLIP if down else _SWING) * self._leg) ** 2
+        self._covariance = transition @ self._covariance @ transition.T
+        self._covariance.flat[:: _SIZE + 1] += self._walks * step_s
+
+    def correct(self, soles: Array) -> None:
+        """Take where the encoders put the `soles` (2, 3), from the predicted pose."""
+        seen, covariance = self._seen, self._covariance
+        seen[:, _TURN] = skew(self._place - soles).reshape(6, 3)
+        shared = seen @ covariance
+        gain = np.linalg.solve(shared @ seen.T + self._noise, shared).T
+        error = gain @ (self.soles - soles).ravel()
+        covariance -= gain @ shared
+        self._covariance = (covariance + covariance.T) / 2
+        self.rotation = pin.exp3(error[_TURN]) @ self.rotation
+        self._velocity, self._place = self._velocity + error[_VELOCITY], self._place + error[_POSITION]
+        self.bias, self.soles = self.bias + error[_BIAS], self.soles + error[_SOLES].reshape(2, 3)

@@ -1,0 +1,171 @@
+"""Where the body of a robot with motors is and how it moves, at the moment when the next command will act."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pinocchio as pin
+from scipy.linalg.lapack import dposv
+
+from imitation_ros.arrays import Array
+from imitation_ros.balance.support import Footprint, flat
+from imitation_ros.control.base_filter import BaseFilter
+from imitation_ros.robot.dynamics import Dynamics
+from imitation_ros.robot.humanoid import GRAVITY, Robot
+from imitation_ros.robot.kinematics import TWIST, quaternion
+from imitation_ros.robot.motion import Sample
+from imitation_ros.robot.specimen import Specimen
+
+_LOAD_S = 0.012  # over which the feet's loads are smoothed
+_STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
+_BIAS_S = 0.6  # in which the error of the centre of mass is learned
+_LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
+_BETWEEN_FEET = 0.8  # of what is learned along the line between two loaded feet, which friction can explain
+
+
+class BodyState(NamedTuple):
+    """In the estimator's world, whose z axis points against gravity."""
+
+    soles: Array  # (2, 3) m
+    centre: Array  # (3,) m, the centre of mass
+    rotations: Array  # (3, 3, 3) of the soles and the trunk
+    twists: Array  # (3, 6) of the soles; then the velocity of the centre of mass, and the trunk's spin
+    angles: Array  # (joints,) rad, with the specimen's zeros
+    sway: complex  # m/s of a point mass with the robot's angular momentum about the floor below it
+    fall_rate: float  # 1/s, the pendulum's
+    pressing: Array  # (2,) each foot's load, in weights
+
+    @property
+    def feet(self) -> list[Footprint]:
+        """The left and the right sole, seen from above."""
+        return [Footprint.of(self.soles[foot], self.rotations[foot]) for foot in range(2)]
+
+    @property
+    def centre_on_floor(self) -> complex:
+        """The centre of mass, seen from above."""
+        return flat(self.centre)
+
+    @property
+    def sole_velocities(self) -> Array:
+        """(2, 3) m/s."""
+        return self.twists[:2, :3]
+
+
+class BodyEstimator:
+    """In each cycle: `update` with the sample, `predict` across the delay, and `learn` from the command.
+
+    Attributes:
+        model: At the predicted state.
+        delay_s: From a sample to the middle of the period in which the answer to it is in force.
+        bias: (2,) m by which the centre of mass is ahead of the model's, and to its left.
+        tipping: (2, 3) turns an angular momentum for each kilogram into its part of the sway.
+        sway_jacobian: (2, velocity) of the predicted state's sway.
+        moment: (3,) N m that the bias adds to gravity's, in the world's axes.
+    """
+
+    def __init__(self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array) -> None:
+        """The robot stands still at `sample`, and its accelerometer points along `gravity` (3,)."""
+        self._robot, self._sample = robot, sample
+        self._legs = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]
+        self._use(specimen)
+        rotation = pin.Quaternion.FromTwoVectors(self._mount @ gravity, np.array([0.0, 0, 1])).matrix()
+        self._locate(np.zeros(3), rotation, np.zeros(TWIST))
+        lever = robot.model.at_zero(robot.imu.link)[:3, 3]
+        self.base = BaseFilter(lever, self.model.leg_length, np.zeros(3), rotation, self.model.soles)
+        self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
+
+    def _use(self, specimen: Specimen) -> None:
+        assert self._robot.motors
+        self.specimen, self._mount = specimen, pin.exp3(specimen.imu_mount)
+        self.model = Dynamics(self._robot, specimen.extra_masses, specimen.trunk_shift)
+        self.delay_s = float(specimen.lag[self._legs].mean()) + self._robot.motors.period / 2
+
+    def _locate(self, position: Array, rotation: Array, twist: Array) -> None:
+        angles, speeds = self._sample.angles + self.specimen.zeros, self._sample.speeds
+        self.model.locate(np.concatenate([position, quaternion(rotation), angles]), np.append(twist, speeds))
+
+    def _lean(self) -> Array:
+        """(2,) from the middle of the soles to the model's centre of mass, along the root link's heading."""
+        self._locate(self.base.position, self.base.rotation, np.zeros(TWIST))
+        return (self.model.mass_centre - self.model.soles.mean(axis=0))[:2] @ _facing(self.base.rotation)
+
+    def calibrate(self, specimen: Specimen) -> None:
+        """Go on with another model of the same robot, which is standing on both feet."""
+        lean, mount = self._lean(), self._mount
+        self._use(specimen)
+        self.base.rotation = self.base.rotation @ mount @ self._mount.T
+        self.bias, self._planted = self.bias + lean - self._lean(), np.zeros(2)  # the soles seem to move
+
+    def take_gyro_bias(self) -> Array:
+        """(3,) rad/s that the filter has found in the samples. The caller removes it from later ones."""
+        found, self.base.bias = self.base.bias @ self._mount, np.zeros(3)
+        return found
+
+    def update(self, sample: Sample, step_s: float) -> None:
+        """Take the next sample."""
+        self._sample, base = sample, self.base
+        base.predict(self._mount @ sample.gyro, self._mount @ sample.acceleration, self._planted, step_s)
+        self._locate(base.position, base.rotation, base.twist)
+        base.correct(self.model.soles)
+
+    def predict(self, velocity: Array) -> BodyState:
+        """The state `delay_s` after the sample, if the robot moves at the commanded `velocity` meanwhile.
+
+        The measured speeds ring with the gears' play, and fed back so late they would shake the robot.
+        """
+        model, move = self.model, velocity * self.delay_s
+        rotation = self.base.rotation @ pin.exp3(move[3:TWIST])
+        position = self.base.position + rotation @ move[:3]
+        angles = self._sample.angles + self.specimen.zeros + move[TWIST:]
+        model.move(np.concatenate([position, quaternion(rotation), angles]), velocity)
+        height = max(model.mass_centre[2] - min(model.soles[:, 2]), model.leg_length / 3)
+        momentum = model.inertia[:TWIST] / model.mass
+        linear = rotation @ momentum[:3]
+        angular = rotation @ momentum[3:] - pin.skew(model.mass_centre - position) @ linear
+        self.tipping = np.array([[0, 1 / height, 0], [-1 / height, 0, 0]])
+        self.sway_jacobian = linear[:2] + self.tipping @ angular
+        self._facing = _facing(rotation)
+        x, y = (self._facing @ self.bias).tolist()
+        self.moment = np.array([-y, x, 0]) * (model.mass * GRAVITY)
+        twists = [model.contact_jacobian @ velocity, model.mass_velocity, rotation @ velocity[3:TWIST]]
+        self.state = BodyState(
+            model.soles,
+            model.mass_centre + np.array([x, y, 0]),
+            np.concatenate([model.sole_rotations, rotation[None]]),
+            np.concatenate(twists).reshape(3, 6),
+            angles,
+            flat(self.sway_jacobian @ velocity),
+            math.sqrt(GRAVITY / height),
+            self._pressing,
+        )
+        return self.state
+
+    def sway_error(self, velocity: Array, acceleration: Array) -> Array:
+        """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
+        measured = np.append(self.base.twist, self._sample.speeds)
+        return self.sway_jacobian @ (measured - velocity + acceleration * self.delay_s)
+
+    def learn_bias(self, surprise: Array, shares: Array, step_s: float) -> None:
+        """Take an unexplained acceleration of the sway (2,) for a misplaced centre of mass."""
+        offset, largest = surprise / self.state.fall_rate**2, _LARGEST_SURPRISE * self.model.leg_length
+        offset *= largest / max(math.hypot(*offset), largest)
+        apart = (self.model.soles[0] - self.model.soles[1])[:2]
+        offset -= apart * (min(4 * min(shares), _BETWEEN_FEET) * (apart @ offset) / (apart @ apart))
+        self.bias = self.bias + offset @ self._facing * (step_s / _BIAS_S)
+
+    def weigh(self, planted: Array, forces: Array, torques: Array, step_s: float) -> None:
+        """Each foot's load: the upward `forces` (2,) that these `torques` were for, and what the legs add."""
+        model, legs = self.model, self._legs
+        levers = model.contact_jacobian[:, TWIST + legs]
+        gram = levers @ levers.T
+        gram.flat[::13] += (_STRAIGHT * model.leg_length) ** 2
+        added = dposv(gram, levers @ (torques - self._sample.torques)[legs])[1][2::6]
+        loads = (forces + added) / (model.mass * GRAVITY)
+        self._pressing = self._pressing + (loads - self._pressing) * min(step_s / _LOAD_S, 1)
+        self._planted = planted
+
+
+def _facing(rotation: Array) -> Array:
+    """(2, 2) the turn by a rotation's heading. Its left axis stays level in a bow, unlike its forward one."""
+    x, y = rotation[:2, 1] / max(math.hypot(rotation[0, 1], rotation[1, 1]), 1e-9)
+    return np.array([[y, x], [-x, y]])

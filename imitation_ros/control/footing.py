@@ -1,0 +1,139 @@
+"""Fits a plan's goals to where the feet really are and when they touch down, and moves the next footstep."""
+
+import cmath
+import math
+
+import numpy as np
+import pinocchio as pin
+
+from imitation_ros.arrays import Array
+from imitation_ros.balance.goal import BODY, SPIN, Goal
+from imitation_ros.balance.support import Footprint, flat, in_box, middle_of, supported
+from imitation_ros.control.body_estimator import BodyState
+from imitation_ros.robot.kinematics import Kinematics
+
+TOUCHING = 0.12  # of the weight, from which a foot that comes down counts as planted
+_EARLY_S = 0.12  # before the planned touchdown, from which that counts
+_LATE_SHARE = 0.4  # of the weight that is planned for a foot, from which it is waited for no longer
+_FOLLOW_S, _SWING_S = 0.05, 0.1  # time constants of a planted foot's offset, and of a swinging one's
+_RETURN = np.array([0.7, 0.7, 1, 0.7])  # what a step keeps of the other foot's offset
+_ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may move
+# Lengths are in leg lengths.
+_RISING = 0.005  # a second, from which a planned sole is leaving the floor
+_NEAR, _SEEKING = (
+    0.008,
+    0.25,
+)  # above the floor, where a foot that is due counts as planted; a late one's speed
+_MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
+_ROOM = 1.9  # sole widths between the feet's centres, that a moved footstep keeps
+_SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
+
+
+def about_vertical(angle: float) -> Array:
+    """(3, 3) the rotation by `angle` about the z axis."""
+    return pin.exp3(np.array([0.0, 0.0, angle]))
+
+
+class Footing:
+    """Lays a plan's world onto the estimator's, and keeps each foot's offset from its planned place.
+
+    Attributes:
+        overstep: Metres beyond the support at which the centre of pressure would have to be, just to keep
+            the DCM from running further from the plan's.
+    """
+
+    def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState) -> None:
+        """The robot stands on both feet, as `goal` does."""
+        self._leg, self._corner = kinematics.leg_length, complex(*kinematics.robot.feet[0].size) / 2
+        planned = middle_of([Footprint.of(goal.places[foot], goal.rotations[foot]) for foot in range(2)])
+        self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / planned.heading))
+        self._shift = (state.soles - goal.places[:BODY] @ self._turn.T).mean(axis=0)
+        self.resume(goal, state)
+
+    def resume(self, goal: Goal, state: BodyState) -> None:
+        """Take up the plan at `goal`, from a robot that stands on both feet near its places."""
+        goal = self.laid(goal)
+        self._offsets = np.array([self._offset(foot, goal, state) for foot in range(2)])  # x, y, z, heading
+        self._body = goal.coming @ self._offsets
+        self._body[:2] = (state.centre - goal.places[BODY])[:2]
+        self._planted, self._sought, self._moved, self.overstep = np.ones(2), [0.0, 0.0], 0j, 0.0
+
+    def laid(self, goal: Goal) -> Goal:
+        """`goal` in the estimator's world, as it was planned."""
+        turn = self._turn
+        twists, accelerations = ((rates.reshape(8, 3) @ turn.T).reshape(4, 6) for rates in goal[2:4])
+        return Goal(
+            goal.places @ turn.T + self._shift, turn @ goal.rotations, twists, accelerations, *goal[4:]
+        )
+
+    def fit(self, goal: Goal, state: BodyState, tipping: Array, step_s: float) -> Goal:
+        """`goal` in the estimator's world, for the feet as they are. `tipping` is the estimator's."""
+        goal, offsets = self.laid(goal), self._offsets
+        places, rotations, twists, accelerations = goal[:4]
+        aims = offsets.copy()
+        for foot in range(2):
+            due = goal.contacts[foot] > 0.5 and (
+                twists[foot, 2] < _RISING * self._leg or goal.shares[foot] > 0.05
+            )
+            self._planted[foot] = self._is_planted(foot, due, goal, state)
+            if self._planted[foot]:
+                offsets[foot] += (self._offset(foot, goal, state) - offsets[foot]) * min(
+                    step_s / _FOLLOW_S, 1
+                )
+                self._sought[foot] = 0.0
+                continue
+            aims[foot] = offsets[1 - foot] * _RETURN + [self._moved.real, self._moved.imag, 0, 0]
+            rate = (aims[foot] - offsets[foot]) / _SWING_S
+            offsets[foot] += rate * step_s
+            self._sought[foot] += due * _SEEKING * self._leg * step_s
+            places[foot] += offsets[foot, :3] - [0, 0, self._sought[foot]]
+            twists[foot, :3] += rate[:3] - [0, 0, due * _SEEKING * self._leg]
+            rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
+
+        # The centre of mass answers the offsets as the pendulum does.
+        rate = (goal.coming @ aims - self._body) * state.fall_rate
+        self._body += rate * step_s
+        places[BODY] += self._body[:3]
+        twists[BODY, :3] += rate[:3]
+        accelerations[BODY, :2] += (self._body - goal.shares @ offsets)[:2] * state.fall_rate**2
+        rotations[BODY] = about_vertical(self._body[3]) @ rotations[BODY]
+        goal = goal._replace(contacts=self._planted.copy())
+        self._adjust_step(goal, state, tipping, step_s)
+        return goal
+
+    @staticmethod
+    def _offset(foot: int, goal: Goal, state: BodyState) -> Array:
+        (x, y), (planned_x, planned_y) = state.rotations[foot, :2, 0], goal.rotations[foot, :2, 0]
+        turn = math.remainder(math.atan2(y, x) - math.atan2(planned_y, planned_x), math.tau)
+        return np.append(state.soles[foot] - goal.places[foot], turn)
+
+    def _is_planted(self, foot: int, due: bool, goal: Goal, state: BodyState) -> bool:
+        """A foot lifts when it is planned to, and lands when that is sensed."""
+        if not due and not (goal.twists[foot, 2] < 0 < goal.landing_s[foot] < _EARLY_S):
+            return False
+        if self._planted[foot] or state.pressing[foot] > TOUCHING:
+            return True
+        height = state.soles[foot, 2] - goal.places[foot, 2] - self._offsets[1 - foot, 2]
+        return due and (height < _NEAR * self._leg or goal.shares[foot] > _LATE_SHARE)
+
+    def _adjust_step(self, goal: Goal, state: BodyState, tipping: Array, step_s: float) -> None:
+        """Move the next footstep by as much of the DCM's error as the bearing sole cannot take back."""
+        feet, rate = state.feet, state.fall_rate
+        sway, swaying = (flat(rates[BODY, :2] + tipping @ rates[SPIN, 3:]) for rates in goal[2:4])
+        support = [foot for foot, down in zip(feet, self._planted, strict=True) if down] or feet
+        pressure = supported(flat(goal.places[BODY]) - swaying / rate**2, support, _SOLE_SHARE * self._corner)
+        needed = pressure + flat(state.centre - goal.places[BODY]) + (state.sway - sway) / rate
+        self.overstep, foot = (
+            abs(needed - supported(needed, support, self._corner)),
+            int(self._planted.argmin()),
+        )
+        if self._planted[foot]:
+            self._moved = 0j
+        elif _ADJUSTING_S[0] < goal.landing_s[foot] < _ADJUSTING_S[1]:
+            excess = needed - supported(needed, support, _SOLE_SHARE * self._corner)
+            bearing, side = feet[1 - foot], 1 - 2 * foot
+            moved = (self._moved + excess / max(goal.coming[foot], 0.1) * step_s / _SWING_S) / bearing.heading
+            width = side * bearing.local(flat(goal.places[foot]) - self._moved).imag
+            most, inward = _MOVE * self._leg, max(width - 2 * _ROOM * self._corner.imag, 0)
+            moved = in_box(complex(moved.real, side * moved.imag), complex(-most.real, -inward), most)
+            self._moved = complex(moved.real, side * moved.imag) * bearing.heading

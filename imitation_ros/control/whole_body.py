@@ -1,0 +1,128 @@
+"""Whole-body control of a robot whose motors take gains and a torque.
+
+The quadratic program's torques are fed forward, and its accelerations are integrated into the targets that
+the motors' own loops hold. So the stiff feedback has no delay, and the delayed feedback is gentle. Along the
+two directions in which the whole robot sways, the targets follow the joints: there the torques alone act,
+and the centre of pressure is where the program has put it.
+"""
+
+import numpy as np
+import pinocchio as pin
+from scipy.linalg.lapack import dposv
+
+from imitation_ros.arrays import Array
+from imitation_ros.balance.goal import BODY, SPIN, Goal
+from imitation_ros.balance.inverse_dynamics import InverseDynamics, Wanted
+from imitation_ros.control.body_estimator import BodyEstimator, BodyState
+from imitation_ros.control.device import Command
+from imitation_ros.robot.humanoid import Robot
+from imitation_ros.robot.kinematics import TWIST
+from imitation_ros.robot.motion import Sample
+from imitation_ros.robot.specimen import Specimen
+
+# The rates, in 1/s, at which errors decay. Each task is critically damped.
+_DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 7.0, 16.0
+_PLANTED_RATE = 40.0  # of a planted sole's speed
+_SWAY_S = 0.03  # in which the targets follow the measured sway
+_RELIEF_S = 0.5  # in which those of a planted leg follow its joints, so that two legs do not fight for long
+# Shares of the gains that hold a stance. A soft ankle lets its sole lie flat on any floor.
+_LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.8, 0.1, 0.4
+_FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
+_SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
+_RIGID = 1e6  # a planted sole's stiffness, beside the joints'
+
+
+class WholeBody:
+    """In each cycle: give the `estimator` the sample, take the `state`, and get a goal's `command`."""
+
+    def __init__(self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array) -> None:
+        """The robot stands still on both feet at `sample`, and its accelerometer points along `gravity`."""
+        assert robot.motors
+        self.estimator, self._motors = BodyEstimator(robot, specimen, sample, gravity), robot.motors
+        self._program = InverseDynamics(self.estimator.model)
+        legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
+        self._legs, ankles = np.concatenate(legs), np.concatenate([leg[-2:] for leg in legs])
+        self._columns = np.r_[:TWIST, TWIST + self._legs]
+        self._of_leg = np.array([np.isin(np.arange(len(robot.joints)), leg) for leg in legs], dtype=float)
+        self._stiffness, self._damping = robot.motors.stiffness.copy(), robot.motors.damping.copy()
+        self._stiffness[self._legs] *= _LEG_STIFFNESS
+        self._stiffness[ankles] *= _ANKLE_STIFFNESS / _LEG_STIFFNESS
+        self._damping[ankles] *= _ANKLE_DAMPING
+        self._springs = np.r_[np.full(TWIST, 1 / _RIGID), self._stiffness[self._legs]]
+        rates = np.array([[_SWING_RATE] * 6] * 2 + [[0, 0, _HEIGHT_RATE] + [_TRUNK_RATE] * 3])
+        self._by_error, self._by_speed = rates**2, 2 * rates
+        self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
+
+    def calibrate(self, specimen: Specimen) -> None:
+        """Go on with another model of the same robot, which is standing on both feet."""
+        self.estimator.calibrate(specimen)
+        self._program = InverseDynamics(self.estimator.model)
+
+    def state(self) -> BodyState:
+        """As it will be when the next command acts."""
+        return self.estimator.predict(self._velocity)
+
+    def command(self, goal: Goal, step_s: float, steady: bool = True) -> Command | None:
+        """For a goal in the estimator's world. None if the limits contradict each other.
+
+        Unless the motion is `steady`, nothing is learned from it about the centre of mass.
+        """
+        estimator, speeds = self.estimator, self._velocity[TWIST:]
+        state, specimen = estimator.state, estimator.specimen
+        solution = self._program.solve(state.angles, speeds, self._wanted(goal, state), goal)
+        if solution is None:
+            return None
+        friction = _FRICTION_SHARE * specimen.friction * np.tanh(speeds / _SLIDING)
+        torques = (solution.torques + friction + self._motors.viscous_friction * speeds) / specimen.strength
+        command = Command(self._targets, speeds, self._stiffness, self._damping, torques)
+        estimator.weigh(goal.contacts, solution.wrenches[:, 2], torques, step_s)
+        change = estimator.sway_error(self._velocity, solution.acceleration) * min(step_s / _SWAY_S, 1)
+        if steady:
+            estimator.learn_bias(change / step_s, goal.shares, step_s)
+        self._advance(solution.acceleration, change, goal.contacts, step_s)
+        return command
+
+    def _wanted(self, goal: Goal, state: BodyState) -> Wanted:
+        """The accelerations that take each task to its goal."""
+        estimator, errors = self.estimator, np.empty((3, 6))
+        errors[:BODY, :3], errors[BODY, :3] = (
+            goal.places[:BODY] - state.soles,
+            goal.places[BODY] - state.centre,
+        )
+        errors[:, 3:] = [pin.log3(turn) for turn in goal.rotations @ state.rotations.swapaxes(1, 2)]
+        wanted = goal.accelerations[:SPIN] + self._by_error * errors
+        wanted += self._by_speed * (goal.twists[:SPIN] - state.twists)
+        soles = np.where(goal.contacts[:, None], -_PLANTED_RATE * state.twists[:BODY], wanted[:BODY])
+
+        tipping, rate = estimator.tipping, state.fall_rate
+        slower = goal.twists[BODY, :2] + tipping @ goal.twists[SPIN, 3:] - (state.sway.real, state.sway.imag)
+        wanted[BODY, :2] += rate * _DCM_RATE * errors[BODY, :2] + (rate + _DCM_RATE) * slower
+        turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
+        angles, speeds, joints = goal.posture
+        joints = joints + _JOINT_RATE * (
+            _JOINT_RATE * (angles - state.angles) + 2 * (speeds - self._velocity[TWIST:])
+        )
+        trunk, moment = np.array([wanted[BODY, 3:], estimator.moment]) @ state.rotations[BODY]
+        return Wanted(
+            soles, wanted[BODY, :3], wanted[BODY, :2] + tipping @ turning, trunk, joints, tipping, moment
+        )
+
+    def _advance(self, acceleration: Array, sway_change: Array, planted: Array, step_s: float) -> None:
+        """Integrate the targets, and let them follow the robot where it sways."""
+        estimator, columns, legs = self.estimator, self._columns, self._legs
+        # The two ways to sway that strain the motors' springs least, with the planted soles in their places.
+        contact, sway = estimator.model.contact_jacobian[:, columns], estimator.sway_jacobian[:, columns]
+        springs = (contact.T * np.repeat(planted * _RIGID, 6)) @ contact
+        springs.flat[:: len(columns) + 1] += self._springs
+        modes = dposv(springs, sway.T)[1]
+        (a, b), (_, d) = (compliance := sway @ modes).tolist()
+        modes = modes @ (np.array([[d, -b], [-b, a]]) / (a * d - b * b))
+
+        gaps = estimator.state.angles - estimator.specimen.zeros - self._targets
+        swayed = compliance @ ((self._stiffness * gaps)[legs] @ modes[TWIST:])
+        velocity = self._velocity + acceleration * step_s
+        self._targets = self._targets + (self._velocity + velocity)[TWIST:] * (step_s / 2)
+        self._targets += gaps * (planted @ self._of_leg) * (step_s / _RELIEF_S)
+        self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / _SWAY_S, 1)
+        velocity[columns] += modes @ sway_change
+        self._velocity = velocity
