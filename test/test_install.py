@@ -20,7 +20,7 @@ KEYS = {
     "rosbags": "python3-rosbags-pip",
 }
 WITHOUT_A_KEY = {"c3d", "daqp", "pydantic"}  # rosdep's key for pydantic gives version 1 on Ubuntu 24.04
-OPTIONAL = {"mocap4r2_msgs", "distributed"}
+OPTIONAL = {"mocap4r2_msgs", "distributed", "cyclonedds"}
 
 
 def files(folder):

@@ -1,15 +1,17 @@
-"""Run a simulated robot behind its own link, on a pseudo-terminal or a loopback port, until Ctrl-C.
+"""Run a simulated robot behind its own link, on a pseudo-terminal or on loopback, until Ctrl-C.
 
-It prints the URL to give as --port.
+It prints the options that reach it: --port, or for a G1 --interface and --domain.
 
 examples:
   imitate emulate --listen 7600 --payload rarm_joint_4=0.8
   imitate emulate --fault corrupt=0.02 --fault unplug=2.5
   imitate emulate --robot op3 --specimen 1 --fault heat=4
+  imitate emulate --robot g1 --domain 7 --fault builtin=0
 
-faults of a share of all frames:  corrupt, drop, split; on a HOAP-2 duplicate
-faults after seconds of motion:   unplug, freeze, battery, jam, push; on a HOAP-2 stall;
-                                  on a Dynamixel bus silent, error, heat, power, intruder
+faults of a share of all frames:  corrupt, drop; on a serial line split; on a HOAP-2 duplicate
+faults after seconds of motion:   unplug, battery, jam, push; on a HOAP-2 freeze, stall;
+                                  on a Dynamixel bus freeze, silent, error, heat, power, intruder;
+                                  on a G1 error, heat, intruder, builtin, key
 """
 
 from argparse import ArgumentParser, Namespace
@@ -19,8 +21,10 @@ from pathlib import Path
 from typing import Any
 
 from imitation_ros.errors import InputError
+from imitation_ros.hardware.unitree.address import LOOPBACK
 from imitation_ros.options import Option, add_options, option_values
-from imitation_ros.runs.options import ROBOT_OPTIONS
+from imitation_ros.runs.link_options import unitree_address
+from imitation_ros.runs.options import ADDRESS_OPTIONS, ROBOT_OPTIONS
 
 OPTIONS = (
     Option("payload", "", "mass added to the link that a joint moves", metavar="JOINT=KG", repeats=True),
@@ -32,6 +36,7 @@ OPTIONS = (
     Option("patient", False, "let the robot's clock wait for a late bridge, on a busy machine"),
     Option("log", "", "a new CSV file for every target that reaches the servos", metavar="FILE"),
     *ROBOT_OPTIONS,
+    *ADDRESS_OPTIONS,
 )
 
 
@@ -55,17 +60,29 @@ def run(args: Namespace) -> int:
 
     values, say = option_values(args, OPTIONS), partial(print, flush=True)
     robot = load_robot(values["robot"])
-    kind: Any = DynamixelEmulator if robot.dynamixel else Hoap2Emulator
-    calibration = (Encoders if robot.dynamixel else load_calibration)(robot, values["calibration"])
+    if robot.unitree:
+        values["interface"] = values["interface"] or LOOPBACK
+    if address := unitree_address(values, robot):
+        from imitation_ros.hardware.unitree.emulator import UnitreeEmulator
+
+        if args.listen is not None:
+            raise InputError(f"{robot.name} takes no --listen; it is reached by --interface and --domain")
+        kind: Any = UnitreeEmulator
+    else:
+        kind = DynamixelEmulator if robot.dynamixel else Hoap2Emulator
+        calibration = (Encoders if robot.dynamixel else load_calibration)(robot, values["calibration"])
     faults = parse_faults(values["fault"], kind.FAULTS)
     payloads = parse_payloads(robot, values["payload"])
     if not values["speed"]:
         raise InputError("speed must be above 0")
     with ExitStack() as stack:
-        line = TerminalLine() if args.listen is None else ListeningLine(args.listen)
-        stack.enter_context(closing(line))
+        if not address:
+            line = TerminalLine() if args.listen is None else ListeningLine(args.listen)
+            stack.enter_context(closing(line))
         log = stack.enter_context(Path(values["log"]).open("x", 1, "utf-8")) if values["log"] else None
         scenario = Scenario(payloads, faults, values["specimen"], values["seed"], values["baud"], say, log)
-        emulator = kind(calibration, scenario)
-        say(f"an emulated {robot.name} is at --port {line.url}")
+        emulator = kind(robot, address, scenario) if address else kind(calibration, scenario)
+        if address:
+            line = stack.enter_context(closing(emulator.line))
+        say(f"an emulated {robot.name} is at {address or f'--port {line.url}'}")
         return emulator.run(line, values["speed"], values["patient"])

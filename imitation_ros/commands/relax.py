@@ -1,23 +1,30 @@
-"""Switch off the torque of a robot's Dynamixel servos. It collapses unless you hold it.
+"""Let a robot go limp. It collapses unless you hold it, or it hangs from a hoist.
 
+Dynamixel servos lose their torque. A Unitree robot's built-in controller is released, and its motors damp.
 No other command does that: each leaves the robot holding its pose. End any run first.
 
 examples:
   imitate relax --robot op3 --port /dev/ttyUSB0
+  imitate relax --robot g1 --interface enp3s0
 """
 
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from typing import TYPE_CHECKING
 
-from imitation_ros.commands import _bus
+from imitation_ros.commands import _link
 from imitation_ros.errors import ImitationError, InputError
+
+if TYPE_CHECKING:
+    from imitation_ros.hardware.unitree.address import Address
+    from imitation_ros.robot.humanoid import Robot
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
-    _bus.configure(parser)
-    parser.add_argument("--held", action="store_true", help="you are holding the robot, so do not ask")
+    _link.configure(parser)
+    parser.add_argument("--held", action="store_true", help="the robot is held or hoisted, so do not ask")
 
 
 def _confirmed() -> bool:
@@ -25,19 +32,36 @@ def _confirmed() -> bool:
     return sys.stdin.readline().strip().lower() == "relax"
 
 
-def run(args: Namespace) -> int:
-    """Exit status 0 if every servo has confirmed it."""
+def _require_held(args: Namespace) -> None:
+    if not (args.held or (sys.stdin.isatty() and _confirmed())):
+        raise InputError("nothing was changed; hold the robot, and type `relax` when asked or give --held")
+
+
+def _relax_bus(args: Namespace, robot: "Robot") -> str:
     from imitation_ros.hardware.dynamixel.bus import finish
     from imitation_ros.hardware.dynamixel.chain import Chain
 
-    encoders, open_bus = _bus.connection(args)
+    encoders, open_bus = _link.connection(args, robot)
     with closing(open_bus(encoders.bus.baud)) as bus:
-        if not (args.held or (sys.stdin.isatty() and _confirmed())):
-            raise InputError(
-                "nothing was changed; hold the robot, and type `relax` when asked or give --held"
-            )
+        _require_held(args)
         limp = finish(Chain(encoders, bus).relax())
     if not limp.all():
         raise ImitationError(f"{encoders.named(~limp)} has not confirmed it, and may be stiff or unpowered")
-    print("relaxed: every servo is limp")
+    return "every servo is limp"
+
+
+def _relax_unitree(args: Namespace, robot: "Robot", address: "Address") -> str:
+    from imitation_ros.hardware.unitree.network import Network
+    from imitation_ros.hardware.unitree.relax import relax
+
+    with closing(Network(address)) as network:
+        _require_held(args)
+        released = relax(robot, network)
+    return f"the built-in controller ({released}) has let go, and " * bool(released) + "every motor damps"
+
+
+def run(args: Namespace) -> int:
+    """Exit status 0 if the robot is limp."""
+    robot, address = _link.located(args)
+    print(f"relaxed: {_relax_unitree(args, robot, address) if address else _relax_bus(args, robot)}")
     return 0

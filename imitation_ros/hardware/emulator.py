@@ -9,6 +9,7 @@ from typing import NoReturn, TextIO
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.control.device import Command
 from imitation_ros.hardware.faults import FRAME_FAULTS, Wire
 from imitation_ros.hardware.lines import Line
 from imitation_ros.robot.humanoid import GRAVITY, Robot
@@ -21,7 +22,6 @@ FAULT_MS, _PUSH_MS = 3000, 300  # the duration of a timed fault, and of a push
 _PUSH = 0.35  # of the robot's weight
 _STEPS_PER_READING = 2
 _BEHIND_S = 0.01  # time lost beyond this is never made up: a burst of steps would starve the host
-_LATE_MS = 44  # of the robot's clock without an answer, after which a patient emulator waits for the host
 _PATIENCE_S, _POLL_S = 0.5, 0.001
 
 
@@ -32,7 +32,7 @@ class Scenario:
     Attributes:
         faults: As `parse_faults` returns them.
         baud: The rate of the cable, or 0 if bytes take no time to cross it.
-        log: Gets a CSV row of counts whenever targets reach the servos.
+        log: Gets a CSV row whenever targets reach the servos.
     """
 
     payloads: Mapping[str, float] = field(default_factory=dict)
@@ -53,6 +53,7 @@ class Emulator(ABC):
     """
 
     period_ms = round(STEP_S * 1000)
+    late_ms = 44  # of the robot's clock without an answer, after which a patient emulator waits for the host
 
     def __init__(self, robot: Robot, scenario: Scenario, log_columns: Sequence[str]) -> None:
         self.robot, self._scenario, self.target = robot, scenario, robot.stance
@@ -96,7 +97,7 @@ class Emulator(ABC):
         waited = True  # for the present silence, so that a host that is gone is waited for only once
         while True:
             incoming = line.read()
-            if patient and not waited and self.unanswered_ms >= _LATE_MS:
+            if patient and not waited and self.unanswered_ms >= self.late_ms:
                 deadline, waited = time.monotonic() + _PATIENCE_S, True
                 while not incoming and time.monotonic() < deadline:
                     time.sleep(_POLL_S)
@@ -126,10 +127,13 @@ class Emulator(ABC):
         if not self._has("jam"):
             self.target = target
 
+    def _in_force(self) -> Array | Command:
+        return self.target
+
     def _step_physics(self, gains: Array | None = None) -> None:
         if self._has("push"):
             self.world.push((_PUSH * self.robot.model.mass * GRAVITY, 0, 0))
-        self.world.step(self.target, gains)
+        self.world.step(self._in_force(), gains)
 
     def _restart_sensors(self) -> None:
         self._sensors = Sensors(self.world, self._rng, _STEPS_PER_READING * STEP_S)
@@ -139,4 +143,4 @@ class Emulator(ABC):
 
     def _read_sensors(self) -> Sample:
         self._sensors.watch()
-        return self._sensors.sample(self.now_ms / 1000, self.target)
+        return self._sensors.sample(self.now_ms / 1000, self._in_force())

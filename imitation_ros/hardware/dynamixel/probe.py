@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from imitation_ros.hardware.dynamixel.control_table import span
 from imitation_ros.hardware.dynamixel.device import DynamixelDevice
 from imitation_ros.hardware.dynamixel.encoders import Encoders
 from imitation_ros.hardware.dynamixel.port import latency_timer
+from imitation_ros.hardware.findings import Finding, finding
 from imitation_ros.robot.dynamixel import BAUDS
 from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
@@ -25,19 +25,6 @@ from imitation_ros.robot.motion import Sample
 _LISTEN_S, _WATCH_S = 0.1, 1.0
 _FACTORY_ID = 1
 _GRAVITY_SLACK, _STILL, _LEVEL = 0.15, np.radians(10), np.radians(15)
-
-
-class Finding(NamedTuple):
-    """What was looked at, what was found, and any problems, each with its remedy."""
-
-    subject: str
-    found: str
-    problems: tuple[str, ...] = ()
-
-
-def _finding(subject: str, found: str, *problems: str) -> Finding:
-    """An empty problem is left out, so each may be given as its text times its condition."""
-    return Finding(subject, found, tuple(filter(None, problems)))
 
 
 def _listed(values: Array) -> str:
@@ -51,7 +38,7 @@ def _inertial_unit(robot: Robot, samples: list[Sample]) -> Finding:
     kinematics.update_joints(samples[-1].angles)
     off = np.arccos(min((kinematics.sole_rotations[:, :, 2] @ unit(felt)).min(), 1))
     forward, left = np.degrees(np.arctan2(-felt[:2], felt[2]))
-    return _finding(
+    return finding(
         "inertial unit",
         f"{np.linalg.norm(felt):.1f} m/s^2; the trunk leans {abs(forward):.0f} degrees "
         f"{'forward' if forward > 0 else 'back'} and {abs(left):.0f} {'left' if left > 0 else 'right'}",
@@ -83,8 +70,8 @@ class Probe:
         yield Finding("joint offsets", encoders.file or "none; --calibration takes the maker's offset.yaml")
         with closing(self._open_bus(described.baud)) as bus:
             finish(bus.listen(_LISTEN_S), self._pause)
-            yield _finding("port", f"{bus.line.url}, {described.baud:,} baud",
-                           f"{ANOTHER_PROGRAM}. End it" * bus.intruded)  # fmt: skip
+            yield finding("port", f"{bus.line.url}, {described.baud:,} baud",
+                          f"{ANOTHER_PROGRAM}. End it" * bus.intruded)  # fmt: skip
             if bus.intruded:
                 return
             yield self._latency(bus.line.url)
@@ -102,7 +89,7 @@ class Probe:
             return Finding("USB latency timer", "this port has none")
         milliseconds = int(timer.read_text())
         remedy = f"it must be 1 ms. Run `echo 1 | sudo tee {timer}` after each plugging in"
-        return _finding("USB latency timer", f"{milliseconds} ms", remedy * (milliseconds > 1))
+        return finding("USB latency timer", f"{milliseconds} ms", remedy * (milliseconds > 1))
 
     def _models(self, bus: Bus, devices: list[int]) -> dict[int, int]:
         """The model number of each device that answers. They are asked one by one."""
@@ -124,32 +111,32 @@ class Probe:
                 f"id {device} answers at {baud:,} baud. Set it to {described.baud:,} {checks.WIZARD}"
                 for device in found
             ]
-        return _finding("servos", f"{np.count_nonzero(~servos)} of {len(servos)} answer", *problems)
+        return finding("servos", f"{np.count_nonzero(~servos)} of {len(servos)} answer", *problems)
 
     def _all_answer(self, chain: Chain, board_model: int) -> Iterator[Finding]:
         encoders, tables, wanted = self._encoders, chain.tables, self._described.board.model
         finish(chain.read_all(), self._pause)
         other = f"the description has {wanted:#x}. Check its firmware"
-        yield _finding("board", f"model {board_model:#x}", other * (board_model != wanted))
-        yield _finding(
+        yield finding("board", f"model {board_model:#x}", other * (board_model != wanted))
+        yield finding(
             "servos",
             f"all {len(tables['id'])} answer; model {_listed(tables['model'])}, firmware "
             f"{_listed(tables['firmware'])}, operating mode {_listed(tables['operating_mode'])}",
             *checks.settings(encoders, tables),
         )
         volts, torque = tables["decivolts"].max() / 10, np.count_nonzero(tables["torque"])
-        yield _finding("battery", f"{volts:.1f} V", checks.low_battery(encoders, tables["decivolts"]))
+        yield finding("battery", f"{volts:.1f} V", checks.low_battery(encoders, tables["decivolts"]))
         if (unprotected := checks.without_thermal_shutdown(tables)).any():
             yield Finding(
                 "thermal shutdown",
                 f"off in {encoders.named(unprotected)}. A run switches such a servo off if it "
                 "overheats, so relax the robot between runs",
             )
-        yield _finding("health", f"{tables['celsius'].max()} C at most; {torque} have their torque on",
+        yield finding("health", f"{tables['celsius'].max()} C at most; {torque} have their torque on",
                        *checks.health(encoders, tables))  # fmt: skip
         apart = np.degrees(np.abs(encoders.to_angles(tables["position"]) - encoders.robot.stance))
         furthest = f"{encoders.robot.joints[apart.argmax()]} is furthest from the stance"
-        yield _finding("pose", f"{furthest}, by {apart.max():.0f} degrees", *checks.pose(encoders, tables))
+        yield finding("pose", f"{furthest}, by {apart.max():.0f} degrees", *checks.pose(encoders, tables))
         yield from self._watch(chain.bus)
 
     def _watch(self, bus: Bus) -> Iterator[Finding]:
@@ -161,10 +148,10 @@ class Probe:
                 samples += filter(None, [device.read()])
                 self._pause(0.0005)
         except DeviceFault as fault:
-            yield _finding("cycle", "it stops", str(fault))
+            yield finding("cycle", "it stops", str(fault))
             return
         lost = bus.failures - failures
-        yield _finding(
+        yield finding(
             "cycle",
             f"{1e3 * device.cycle_s:.0f} ms, of {1e3 * device.period:.0f} wanted; {lost} reads failed",
             checks.slow_cycle(self._encoders, device.cycle_s),

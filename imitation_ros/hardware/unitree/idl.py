@@ -133,7 +133,7 @@ class RequestHeader(IdlStruct, typename=_API + "RequestHeader_"):
 class Request(IdlStruct, typename=_API + "Request_"):
     header: RequestHeader
     parameter: str
-    binary: sequence[byte]
+    binary: sequence[byte] = ()
 
 
 @_struct
@@ -151,4 +151,4 @@ class ResponseHeader(IdlStruct, typename=_API + "ResponseHeader_"):
 class Response(IdlStruct, typename=_API + "Response_"):
     header: ResponseHeader
     data: str
-    binary: sequence[byte]
+    binary: sequence[byte] = ()

@@ -80,6 +80,16 @@ class Monitor:
             self._look_round(now)
         return True
 
+    def listen(self) -> bool:
+        """The same, after waiting a moment for a state."""
+        self.receiver.wait(_EAGER_ROUND_S)
+        return self.poll()
+
+    def settle(self) -> None:
+        """Listen until it is `settled`, or it is plain that it will not be."""
+        while not (self.settled or self.silence() or time.monotonic() > self._asking_since + _ANSWER_S):
+            self.listen()
+
     def _look_round(self, now: float) -> None:
         self._round_at = now
         for battery in take(self._battery):
@@ -87,6 +97,8 @@ class Monitor:
         self.switcher.listen()
         if present := self.switcher.present:
             self.switcher.request(CHECK)
+        else:
+            self.switcher.forget()
         self._switcher_owes = present and self.switcher.controller is None
         self._asking_since = min(self._asking_since, now) if self._switcher_owes else math.inf
 
@@ -151,7 +163,7 @@ class Monitor:
         if not hot.any():
             return ""
         named = self._named(hot.any(axis=1))
-        return f"{named} is too hot. Hoist the robot, run `imitate relax`, and let it cool"
+        return f"{named} is too hot. Hoist the robot, end the run, and let it cool after `imitate relax`"
 
     def battery(self) -> str:
         """Whether it is nearly flat."""

@@ -18,7 +18,7 @@ from imitation_ros.hardware.unitree.address import Address
 
 STATES, COMMANDS, BATTERY = "rt/lowstate", "rt/lowcmd", "rt/lf/bmsstate"
 REQUESTS, RESPONSES = "rt/api/motion_switcher/request", "rt/api/motion_switcher/response"
-_TYPES = {
+_TYPES: dict[str, Any] = {
     STATES: idl.LowState,
     COMMANDS: idl.LowCmd,
     BATTERY: idl.BmsState,
@@ -56,7 +56,7 @@ class Network:
             raise InputError(
                 f"DDS cannot use {address.interface}; check that it is up, and has an IPv4 address"
             ) from error
-        self._topic = cache(lambda name: Topic(self._participant, name, _TYPES[name]))
+        self._topic: Any = cache(lambda name: Topic(self._participant, name, _TYPES[name]))
 
     def reader(self, topic: str, depth: int = 1) -> DataReader:
         """It keeps the newest `depth` messages."""

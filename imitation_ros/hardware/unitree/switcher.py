@@ -38,7 +38,7 @@ class Switcher:
         header = idl.RequestHeader(
             idl.Identity(self._last_id, api), idl.Lease(0), idl.RequestPolicy(0, False)
         )
-        self._requests.write(idl.Request(header, "{}", []))
+        self._requests.write(idl.Request(header, "{}"))
 
     def listen(self) -> None:
         """Take the answers. One that reports an error, or cannot be read, counts as none."""
