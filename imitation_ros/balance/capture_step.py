@@ -9,13 +9,13 @@ from typing import NamedTuple
 from imitation_ros.balance.support import in_box, in_disc
 
 # Times are in the pendulum's time constants, and lengths in leg lengths.
-_USUAL_TIME, _QUICKEST_TIME = 1.5, 0.7
+_USUAL_TIME, _QUICKEST_TIME = 1.5, 0.85
 _TRANSFER_TIME = 0.1  # after touchdown, until the new foot bears the weight
 _TIMES = 7  # that are tried
-_REACH = 0.85 + 0.9j  # forward or backward, and sideways
+_REACH = 0.9 + 1.15j  # forward or backward, and sideways
 _STRIDE = 0.35 + 0.2j  # the most that a step toward a goal departs from the stance
 _ROOM = 1.9  # sole widths between the feet's centres, at the least
-_SWING_SPEED = 1.3  # on average
+_SWING_SPEED = 2.2  # on average
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
 # Squared costs, beside 1 for a DCM that lands a leg length from where the gait wants it.
 _PLACE_COST, _TIME_COST = 0.02, 0.002

@@ -12,8 +12,9 @@ from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST
 
 # Costs of an error of 1 rad/s^2, or of one leg length/s^2.
-_SWAY, _CENTRE, _HEIGHT, _TRUNK = 30.0, 14.0, 2.0, 1.0
-_PLANTED, _SWINGING = (30.0, 10.0), (4.0, 0.5)  # a sole's place and its rotation
+_SWAY, _CENTRE, _HEIGHT, _TRUNK = 30.0, 14.0, 4.0, 1.0
+# A sole's place, tilt and heading. A planted one may roll onto an edge, as it must at an ankle's limit.
+_PLANTED, _SWINGING = (30.0, 0.7, 10.0), (4.0, 0.5, 0.5)
 _LEG, _UPPER = 0.15, 0.5  # a joint. The soles and the body leave the legs little to decide.
 # The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length
 # or width times that. It only shares out what the tasks leave open.
@@ -66,7 +67,7 @@ class InverseDynamics:
         self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), robot.motors.rotor_inertia])
         self._joint_costs = np.full(len(robot.joints), _UPPER**2)
         self._joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
-        self._sole_costs = np.repeat(np.array([_SWINGING, _PLANTED]) / [leg, 1], 3, axis=1) ** 2
+        self._sole_costs = np.repeat(np.array([_SWINGING, _PLANTED]) / [leg, 1, 1], [3, 2, 1], axis=1) ** 2
         self._centre_costs = (np.array([_CENTRE, _CENTRE, _HEIGHT, _SWAY, _SWAY]) / leg) ** 2
         half_length, half_width = robot.feet[0].size / 2
         levers = np.array([half_width, half_length, half_width])

@@ -13,6 +13,7 @@ from scipy.linalg.lapack import dposv
 from imitation_ros.arrays import Array
 from imitation_ros.balance.goal import BODY, SPIN, Goal
 from imitation_ros.balance.inverse_dynamics import InverseDynamics, Wanted
+from imitation_ros.balance.support import flat, in_disc, supported
 from imitation_ros.control.body_estimator import BodyEstimator, BodyState
 from imitation_ros.control.device import Command
 from imitation_ros.robot.humanoid import Robot
@@ -29,6 +30,9 @@ _RELIEF_S = 0.5  # in which those of a planted leg follow its joints, so that tw
 _LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.8, 0.1, 0.4
 _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
+# Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
+# up the rest by their angular momentum, and with more they would soon run into their limits.
+_FLYWHEEL = 0.04
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
 
@@ -51,6 +55,7 @@ class WholeBody:
         self._springs = np.r_[np.full(TWIST, 1 / _RIGID), self._stiffness[self._legs]]
         rates = np.array([[_SWING_RATE] * 6] * 2 + [[0, 0, _HEIGHT_RATE] + [_TRUNK_RATE] * 3])
         self._by_error, self._by_speed = rates**2, 2 * rates
+        self._corner = complex(*robot.feet[0].size) / 2
         self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
 
     def calibrate(self, specimen: Specimen) -> None:
@@ -98,13 +103,20 @@ class WholeBody:
         slower = goal.twists[BODY, :2] + tipping @ goal.twists[SPIN, 3:] - (state.sway.real, state.sway.imag)
         wanted[BODY, :2] += rate * _DCM_RATE * errors[BODY, :2] + (rate + _DCM_RATE) * slower
         turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
+        sway = flat(wanted[BODY, :2] + tipping @ turning)
+        pressure = state.centre_on_floor - sway / rate**2
+        feet = [foot for foot, down in zip(state.feet, goal.contacts, strict=True) if down] or state.feet
+        beyond = (pressure - supported(pressure, feet, self._corner)) * rate**2
+        cut = beyond - in_disc(beyond, _FLYWHEEL * estimator.model.leg_length * rate**2)
+        sway += beyond
+        wanted[BODY, :2] += cut.real, cut.imag
         angles, speeds, joints = goal.posture
         joints = joints + _JOINT_RATE * (
             _JOINT_RATE * (angles - state.angles) + 2 * (speeds - self._velocity[TWIST:])
         )
         trunk, moment = np.array([wanted[BODY, 3:], estimator.moment]) @ state.rotations[BODY]
         return Wanted(
-            soles, wanted[BODY, :3], wanted[BODY, :2] + tipping @ turning, trunk, joints, tipping, moment
+            soles, wanted[BODY, :3], np.array([sway.real, sway.imag]), trunk, joints, tipping, moment
         )
 
     def _advance(self, acceleration: Array, sway_change: Array, planted: Array, step_s: float) -> None:
