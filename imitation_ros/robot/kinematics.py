@@ -212,14 +212,22 @@ class Kinematics:
 
         `sole_wrenches` (2, 6) are the floor's forces and torques at the soles' centres, in the world's axes.
         """
+        by_pose, _, inertia = self._force_derivatives(sole_wrenches)
+        block = np.ix_(self._columns[TWIST:], self._columns)
+        return by_pose[block], (np.triu(inertia) + np.triu(inertia, 1).T)[block]
+
+    def force_jacobian(self, sole_wrenches: Array) -> Array:
+        """(velocity, velocity) the first of `torque_jacobians`, below the rows of the root's wrench."""
+        return self._force_derivatives(sole_wrenches)[0][np.ix_(self._columns, self._columns)]
+
+    def _force_derivatives(self, sole_wrenches: Array) -> tuple[Array, ...]:
         model, data = self._model, self._data
         loads = pin.StdVec_Force()
         loads.extend([pin.Force.Zero() for _ in range(model.njoints)])
         for body, sole, wrench in zip(self._site_bodies[-2:], self.soles, sole_wrenches, strict=True):
             loads[body] = data.oMi[body].actInv(pin.Force(wrench[:3], wrench[3:] + skew(sole) @ wrench[:3]))
-        rest, block = np.zeros(model.nv), np.ix_(self._columns[TWIST:], self._columns)
-        by_pose, _, inertia = pin.computeRNEADerivatives(model, data, self._configuration, rest, rest, loads)
-        return by_pose[block], (np.triu(inertia) + np.triu(inertia, 1).T)[block]
+        rest = np.zeros(model.nv)
+        return pin.computeRNEADerivatives(model, data, self._configuration, rest, rest, loads)
 
     @cached_property
     def _collisions(self) -> Collisions:

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from imitation_ros.imitation.identification.alignment import align, alignment_rows
-from imitation_ros.imitation.identification.dynamics import fit_dynamics
+from imitation_ros.imitation.identification.delay import command_delay
 from imitation_ros.imitation.identification.loads import Loads
+from imitation_ros.imitation.identification.motors import MotorProblem
+from imitation_ros.imitation.identification.servos import ServoProblem
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.specimen import Specimen
@@ -20,10 +22,18 @@ _SAME_ZEROS, _SAME_SAG = np.radians(0.8), np.radians(1.5)  # of any joint; of th
 def identify(trials: Sequence[Measurement], weigh: bool = True) -> tuple[Specimen, list[Measurement]]:
     """The specimen that one or more trials were played on, and the trials measured again with its zeros."""
     kinematics = trials[0].body.kinematics
-    zeros, mount = align([alignment_rows(measured) for measured in trials])
+    robot, alignment = kinematics.robot, np.concatenate([alignment_rows(measured) for measured in trials])
+    zeros, mount = align(alignment)
     aligned = [measured.with_zeros(zeros) for measured in trials]
-    prior = replace(Specimen.described(kinematics.robot), zeros=zeros, imu_mount=mount)
-    return fit_dynamics(kinematics, prior, [Loads.of(measured) for measured in aligned], weigh), aligned
+    prior = replace(Specimen.described(robot), zeros=zeros, imu_mount=mount)
+    if not (torqued := [measured for measured in aligned if measured.trial.readings.has_torques]):
+        loads = Loads.joined([Loads.of(measured) for measured in aligned])
+        return ServoProblem(kinematics, prior, loads).fit(weigh), aligned
+    delay_s = command_delay(robot, [measured.trial.readings for measured in torqued])
+    prior = replace(prior, lag=np.full(len(zeros), delay_s))
+    loads = Loads.joined([Loads.of(measured, prior) for measured in torqued])
+    specimen = MotorProblem(kinematics, prior, loads, alignment).fit(weigh)
+    return specimen, [measured.with_zeros(specimen.zeros) for measured in trials]
 
 
 def same_robot(robot: Robot, first: Specimen, second: Specimen) -> bool:

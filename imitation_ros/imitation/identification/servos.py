@@ -1,0 +1,82 @@
+"""Masses and servos together, from the pads and from each joint's tracking error.
+
+That error is the servo's lag times the speed plus its compliance times the torque. So a soft servo is a
+torque sensor, and a robot with no pads can be weighed too, though only in proportion to its stiffness.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.imitation.identification.loads import Loads
+from imitation_ros.imitation.identification.problem import Problem
+from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.specimen import Specimen
+
+# Deviations of the priors.
+_PAD_GAIN = 0.04
+_SAG = np.radians(3)  # of all servos at their peak torque
+_DESCRIBED = 0.03  # the same, as a share of what a description gives
+_LAG_S, _INERTIA_S2, _FRICTION = 0.02, 0.003, np.radians(0.2)  # of all servos
+_UNEVEN = 0.12  # of one servo's compliance and lag, over the usual
+# The noise of a tracking error: the encoder's, and that of friction at rest as a share of the peak torque.
+_ENCODER, _STICTION = np.radians(0.06), 0.03
+
+
+class ServoProblem(Problem):
+    """For a robot that takes positions only."""
+
+    def __init__(self, kinematics: Kinematics, prior: Specimen, loads: Loads) -> None:
+        joints, pads = len(prior.zeros), len(kinematics.robot.pad_names)
+        super().__init__(
+            kinematics, prior, loads, pad=pads, sag=1, compliance=joints, lag=1, own_lag=joints,
+            inertia=1, friction=1,
+        )  # fmt: skip
+        self._per_sag, rows, links = 1 / kinematics.robot.torque, loads.pad_rows, len(kinematics.masses)
+        by_mass, by_trunk, by_pad = np.split(rows[:, :-1], [links, links + 3], axis=1)
+        self._pad_rows = np.c_[
+            self.vector((len(rows),), link=by_mass, payload=by_mass, trunk=by_trunk, pad=by_pad), rows[:, -1]
+        ]
+
+    def _compliance(self, unknowns: Array) -> Array:
+        part = self.parts(unknowns)
+        return self.prior.compliance + part["sag"] * self._per_sag + part["compliance"]
+
+    def specimen(self, unknowns: Array) -> Specimen:
+        """With its masses and servos."""
+        part, prior = self.parts(unknowns), self.prior
+        return replace(
+            prior,
+            extra_masses=self.extra_masses(unknowns),
+            trunk_shift=part["trunk"],
+            compliance=np.maximum(self._compliance(unknowns), 0),
+            lag=np.maximum(prior.lag + part["lag"] + part["own_lag"], 0),
+            inertia=prior.inertia + part["inertia"],
+        )
+
+    def deviations(self, unknowns: Array | None, weigh: bool) -> Array:
+        """A servo may differ from the others in proportion to their compliance so far."""
+        robot, described = self.kinematics.robot, self.prior.compliance
+        compliance = described if unknowns is None else self._compliance(unknowns)
+        usual = abs(np.mean(compliance / self._per_sag)) * self._per_sag
+        # Without pads, lighter links and stiffer servos look alike. A described stiffness sets the scale.
+        anchored = described.any() and not robot.pad_names
+        sag = _DESCRIBED * np.mean(described / self._per_sag) if anchored else _SAG
+        return self.mass_deviations(unknowns) * weigh + self.vector(
+            (), pad=_PAD_GAIN, sag=sag, compliance=_UNEVEN * np.maximum(usual, described), lag=_LAG_S,
+            own_lag=_UNEVEN * self.prior.lag, inertia=_INERTIA_S2, friction=_FRICTION,
+        )  # fmt: skip
+
+    def rows(self, unknowns: Array) -> Array:
+        """Those of the pads, and those of the tracking errors."""
+        loads, prior, compliance = self.loads, self.prior, self._compliance(unknowns)
+        torques, eye = self.torques(unknowns), np.eye(len(compliance))
+        known = prior.compliance * torques + prior.lag * loads.speeds + prior.inertia * loads.accelerations
+        tracking = self.joint_rows(
+            unknowns, compliance, known, _ENCODER + _STICTION * np.abs(compliance) / self._per_sag,
+            sag=(torques * self._per_sag)[..., None], compliance=torques[..., None] * eye,
+            lag=loads.speeds[..., None], own_lag=loads.speeds[..., None] * eye,
+            inertia=loads.accelerations[..., None], friction=loads.directions[..., None],
+        )  # fmt: skip
+        return np.concatenate([self._pad_rows, tracking])
