@@ -19,6 +19,7 @@ class Cause(Enum):
 
     UNARMED = State.DISARMED, ""
     STOP_REQUESTED = State.DISARMED, "stop requested"
+    STOP_KEY = State.DISARMED, "the remote's stop key was pressed"
     COMMANDER_GONE = State.DISARMED, "its commander has gone"
     COMMANDER_SILENT = State.DISARMED, "its commander has gone silent"
     RESET = State.DISARMED, "the operator has confirmed that it stands"

@@ -3,6 +3,7 @@
 import time
 
 from imitation_ros.control.device import Device
+from imitation_ros.control.states import ARMED, Cause
 from imitation_ros.hardware.unitree.address import checked_address
 from imitation_ros.nodes.hardware_backend import HardwareBackend
 
@@ -28,6 +29,8 @@ class UnitreeNode(HardwareBackend):
         while True:
             device.at_rest = not loop.commanded
             answered, late_s = loop.turn(), time.monotonic() - until
+            if device.monitor.stop_key and loop.state in ARMED:
+                loop.stop(Cause.STOP_KEY)
             if late_s > (0 if answered else _SLICE_S):
                 return
             if not answered:

@@ -195,7 +195,7 @@ class UnitreeDevice(Device):
         problems = (
             pending,
             "the watchdog has ended. Start the command again" * self.watchdog.gone,
-            monitor.stop_key(),
+            monitor.emergency_keys(),
             monitor.linkage_mode(),
             monitor.motor_faults(),
             monitor.heat(),

@@ -14,7 +14,7 @@ from imitation_ros.hardware.unitree.receiver import SILENT_S, SIMULATOR, Receive
 from imitation_ros.hardware.unitree.switcher import CHECK, Switcher
 from imitation_ros.robot.humanoid import Robot
 
-_STOP_KEYS = (key_mask("select"), DAMPING_KEYS)  # those of Unitree's own deployment examples
+_STOP_KEY = key_mask("select")
 _DISCOVERY_S = 5.0  # for the first state
 _QUIET_S = 0.5  # for which no rival may be heard
 _ROUND_S, _EAGER_ROUND_S = 0.25, 0.02  # between looks at the battery and the switcher
@@ -49,6 +49,11 @@ class Monitor:
     def motors(self) -> Record:
         """(joints,) the newest states of the described motors."""
         return self.state["motors"][self._link.slots]
+
+    @property
+    def stop_key(self) -> bool:
+        """Whether the remote's key for an ordinary stop is down."""
+        return self.state is not None and pressed(self.state, _STOP_KEY)
 
     @property
     def settled(self) -> bool:
@@ -144,9 +149,9 @@ class Monitor:
             return ""
         return "another program has left mode_pr at 1. Hoist the robot, and run `imitate relax`"
 
-    def stop_key(self) -> str:
-        """Whether the operator is stopping the robot."""
-        return "the remote's stop key was pressed" * any(pressed(self.state, keys) for keys in _STOP_KEYS)
+    def emergency_keys(self) -> str:
+        """Whether the operator wants the robot frozen at once."""
+        return "L2+B was pressed on the remote" * pressed(self.state, DAMPING_KEYS)
 
     def motor_faults(self) -> str:
         """Whether a motor reports a fault."""

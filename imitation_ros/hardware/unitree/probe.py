@@ -46,7 +46,8 @@ def findings(robot: Robot, network: Network) -> Iterator[Finding]:
     yield finding("motors", health, monitor.motor_faults(), monitor.heat())
     charge = "not reported" if monitor.charge is None else f"{monitor.charge}%"
     yield finding("battery", charge, monitor.battery())
-    yield finding("remote", "a stop key is down" if monitor.stop_key() else "no stop key", monitor.stop_key())
+    keys = "select is down" if monitor.stop_key else monitor.emergency_keys()
+    yield finding("remote", keys or "no stop key is down", "release it" * bool(keys))
     gyro, felt = np.linalg.norm(np.mean(readings, axis=0), axis=1)
     tilt = math.degrees(math.acos(np.clip(upward(monitor.state)[2], -1, 1)))
     yield finding(

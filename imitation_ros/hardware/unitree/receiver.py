@@ -11,6 +11,21 @@ SIMULATOR = 0  # the `mode_machine` of Unitree's Python simulator
 SILENT_S = 2.0  # by the wall clock, after which the link counts as lost
 _OWN_PAUSE_S = 0.1
 _TICKS = 2**32  # milliseconds
+_AT_REST = 1e-4  # rad/s, below which a joint's travel in a step is lost in rounding
+_LONGEST_STEP_S = 0.01  # by which the simulator may be ahead of the wall clock
+
+
+def simulated_seconds(before: Record, after: Record, wall_s: float) -> float:
+    """The time between two states of a simulator that sends no tick, and came `wall_s` apart.
+
+    It lags behind the wall clock by a varying share, and repeats states. But its integrator moves each
+    joint by the step times the new speed, so the step follows by least squares.
+    """
+    (earlier, *_), (angles, speeds, *_) = (s["motors"]["motion"].T.astype(float) for s in (before, after))
+    if np.abs(speeds).max() < _AT_REST:
+        return max(wall_s, 0.0)
+    step_s = float((angles - earlier) @ speeds / (speeds @ speeds))
+    return min(abs(step_s), max(wall_s, 0.0) + _LONGEST_STEP_S)
 
 
 class Receiver:
@@ -31,7 +46,7 @@ class Receiver:
         self.state: Record | None = None
         self.time = self.silent_s = 0.0
         self.simulator, self.sender, self.rejected = False, 0, 0
-        self._tick, self._milliseconds, self._stamp, self._looked_at = 0, 0, 0, time.monotonic()
+        self._tick, self._milliseconds, self._stamp, self._looked_at = 0, 0.0, 0, time.monotonic()
 
     def wait(self, seconds: float) -> None:
         """Return once a message has come, or the time is up."""
@@ -52,14 +67,17 @@ class Receiver:
             self.rejected += 1
             return False
         tick, info = int(state["tick"]), message.sample_info
-        if info.publication_handle != self.sender:
-            self._milliseconds += 1000 * (self.state is not None)  # a gap, so that nothing earlier is trusted
+        if self.state is None:
+            step_ms = 0.0
+        elif info.publication_handle != self.sender:
+            step_ms = 1000.0  # a gap, so that nothing earlier is trusted
         elif simulator and not tick:
-            self._milliseconds += (info.source_timestamp - self._stamp) / 1e6
-        elif tick == self._tick:
-            return False
+            step_ms = 1e3 * simulated_seconds(self.state, state, (info.source_timestamp - self._stamp) / 1e9)
         else:
-            self._milliseconds += (tick - self._tick) % _TICKS
+            step_ms = (tick - self._tick) % _TICKS
+        if self.state is not None and not step_ms:
+            return False
+        self._milliseconds += step_ms
         self.state, self.simulator, self.time = state, simulator, self._milliseconds / 1000
         self._tick, self._stamp, self.sender = tick, info.source_timestamp, info.publication_handle
         return True
