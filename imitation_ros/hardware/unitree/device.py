@@ -68,8 +68,8 @@ class UnitreeDevice(Device):
             return None
         self._blind, gap_s = False, receiver.time - self._time
         if gap_s < self.period - _EARLY_S:
-            if receiver.simulator and self._command:  # it applies the gains only when a command arrives
-                send(self._writer, self._encode(self._command))
+            if receiver.simulator:  # it applies the gains only when a command arrives
+                self._repeat()
             return None
         self._time, self._owed, self.queued = receiver.time, True, 0
         self._check_takeover(gap_s)
@@ -88,39 +88,29 @@ class UnitreeDevice(Device):
         self.busy = True
 
     def write(self, command: Command) -> None:
-        """Send it at once, unless the watchdog has taken over while it was computed."""
+        """Send it at once."""
         self.queued = 1
-        self.watchdog.listen()
-        if not self.enabled or self.watchdog.took_over:
-            return
-        if np.isfinite(command).all():
-            self._send(command)
-        else:
+        if not np.isfinite(command).all():
             self._fault = "the controller has computed a command that is not finite"
+        elif self.enabled:
+            self._send(command)
 
     def hold(self) -> None:
         """Freeze the last command. A robot that is damping goes on doing that."""
         was_enabled, self.enabled, self.busy, self.queued = self.enabled, False, False, 0
-        if was_enabled:
-            self._collapse = CollapseWatch(self.monitor.state)
-            self.watchdog.listen()
-            if self.watchdog.damped:
-                self.give_way()
-            elif self._command:
-                self._send(self._fallback(self._command))
+        if was_enabled and self._command:
+            self._command, self._collapse = self._fallback(self._command), CollapseWatch(self.monitor.state)
+            self._repeat()
 
     def give_way(self) -> None:
         """Damp every joint, if the motors are ours."""
-        self._collapse = None
         if self._stiff:
-            self._send(self._damping)
+            self._command, self._collapse = self._damping, None
+            self._repeat()
 
     def close(self) -> None:
         """Leave the held command in force, and end the watchdog."""
         self.hold()
-        self.watchdog.listen()
-        if self.watchdog.damped:
-            self.give_way()
         for _ in range(_LAST_WORDS if self._command else 0):
             self._repeat()
             time.sleep(self.period)
@@ -138,14 +128,16 @@ class UnitreeDevice(Device):
         return encode_command(self.monitor.state["mode_machine"], self._slots, command)
 
     def _send(self, command: Command) -> None:
-        send(self._writer, self._encode(command))
-        self.watchdog.feed(self._encode(self._fallback(command)))
-        self._command, self._owed, self._was_at_rest = command, False, self.at_rest
+        """Nothing goes out after a takeover until `read` has seen what became of the robot meanwhile."""
+        self.watchdog.listen()
+        if not self.watchdog.took_over:
+            send(self._writer, self._encode(command))
+            self.watchdog.feed(self._encode(self._fallback(command)))
+            self._command, self._was_at_rest = command, self.at_rest
+        self._owed = False
 
     def _repeat(self) -> None:
-        self._owed = False
-        self.watchdog.listen()
-        if self._command and not (self.watchdog.damped and self._stiff):
+        if self._command:
             self._send(self._command)
 
     def _let_go(self) -> None:
@@ -153,6 +145,7 @@ class UnitreeDevice(Device):
         if self._command:
             self.watchdog.stand_down()
         self._command = self._collapse = None
+        self.watchdog.took_over = self.watchdog.damped = False
 
     def _start(self) -> bool:
         """The loop gets no sample, and so cannot be armed, until the watchdog is at its post."""

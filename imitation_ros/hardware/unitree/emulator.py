@@ -30,6 +30,10 @@ class _DdsLine(Line):
     def __init__(self, net: Network) -> None:
         self._network, self.url = net, str(net.address)
         self._commands, self._states = net.reader(network.COMMANDS), net.writer(network.STATES)
+        self._waitset = net.waitset(self._commands)
+
+    def wait(self, seconds: float) -> None:
+        self._waitset.wait(int(seconds * 1e9))
 
     def read(self) -> bytes:
         return b"".join(message.payload for message in take(self._commands))
