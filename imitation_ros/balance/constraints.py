@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from imitation_ros.arrays import Array, spans
+from imitation_ros.balance.agility import agility
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.tasks.difference import ACCELERATION, CHANGE, Difference
 from imitation_ros.robot.humanoid import Robot
@@ -60,7 +61,7 @@ def _landing_costs(contacts: Array, size: float) -> Array:
             if first and end < len(contacts):
                 since_s = np.arange(end - first + 1) * KNOT_S
                 shares = np.maximum([1 - since_s / LIFT_OFF_S, 1 - since_s[::-1] / LANDING_S], 0) ** 2
-                costs[first - 1 : end, foot] = [LIFT_OFF * (size - 1), LANDING * size] @ shares
+                costs[first - 1 : end, foot] = [LIFT_OFF * max(size - 1, 0), LANDING * size] @ shares
     return costs
 
 
@@ -79,6 +80,6 @@ def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Ite
     yield SoleHeights(cost=contacts * PLANTED / leg)
     yield SoleHeights(targets.lifts[..., None], cost=(1 - contacts) * LIFT / leg, one_sided=True)
     slips = contacts[1:] * contacts[:-1] * [1, 1, 0] * PLANTED * (STILL / PLANTED) ** settled
-    landings = _landing_costs(targets.contacts, kinematics.time_scale**2)[:-1, :, None]
+    landings = _landing_costs(targets.contacts, agility(kinematics).foot_time_scale ** 2)[:-1, :, None]
     yield Difference(SoleDiagonals(), CHANGE, cost=(slips + landings)[:, :, None] / leg)
     yield Clearance(gap=ROOM * leg, within=NEAR * leg, cost=APART / leg)

@@ -12,7 +12,10 @@ from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST
 
 # Costs of an error of 1 rad/s^2, or of one leg length/s^2.
-_SWAY, _CENTRE, _HEIGHT, _TRUNK = 30.0, 14.0, 4.0, 1.0
+_SWAY, _HEIGHT, _TRUNK = 30.0, 4.0, 1.0
+# The centre of mass can depart from the sway only if the body turns about it. So it counts for little while
+# the soles can balance the robot, and outweighs the trunk and the arms once they must help.
+_CENTRE = (5.0, 14.0)
 # A sole's place, tilt and heading. A planted one may roll onto an edge, as it must at an ankle's limit.
 _PLANTED, _SWINGING = (30.0, 0.7, 10.0), (4.0, 0.5, 0.5)
 _LEG, _UPPER = 0.15, 0.5  # a joint. The soles and the body leave the legs little to decide.
@@ -36,6 +39,7 @@ class Wanted(NamedTuple):
     sway: Array  # (2,) the same, with `tipping` times the change of the angular momentum for each kilogram
     trunk: Array  # (3,) in its own axes
     joints: Array  # (joints,)
+    urgency: float  # from 0 to 1, how far the trunk and the arms are to help with the balance
     tipping: Array  # (2, 3)
     disturbance: Array  # (3,) N m on the trunk that the model lacks, in its own axes
 
@@ -68,7 +72,7 @@ class InverseDynamics:
         self._joint_costs = np.full(len(robot.joints), _UPPER**2)
         self._joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
         self._sole_costs = np.repeat(np.array([_SWINGING, _PLANTED]) / [leg, 1, 1], [3, 2, 1], axis=1) ** 2
-        self._centre_costs = (np.array([_CENTRE, _CENTRE, _HEIGHT, _SWAY, _SWAY]) / leg) ** 2
+        self._centre_costs = (np.array([0, 0, _HEIGHT, _SWAY, _SWAY]) / leg) ** 2
         half_length, half_width = robot.feet[0].size / 2
         levers = np.array([half_width, half_length, half_width])
         self._wrench_costs = np.r_[_SHEAR, _SHEAR, _LOAD, _MOMENT / levers] ** 2
@@ -106,6 +110,9 @@ class InverseDynamics:
         arms = skew(dynamics.soles - dynamics.mass_centre)
         moments = GRAVITY * (arms[0] @ axes[:3] + axes[3:6] + arms[1] @ axes[6:9] + axes[9:])
         forces = np.concatenate([forces, forces[:2] + wanted.tipping @ moments])
+        self._centre_costs[:2] = (
+            (_CENTRE[0] + wanted.urgency * (_CENTRE[1] - _CENTRE[0])) / dynamics.leg_length
+        ) ** 2
         weighted, needed = forces.T * self._centre_costs, np.concatenate([wanted.centre, wanted.sway])
         needed[2] += GRAVITY
         hessian[size:, size:], gradient[size:] = weighted @ forces, -weighted @ needed

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import UP
 from imitation_ros.balance.tasks.difference import ACCELERATION, Difference
 from imitation_ros.balance.tasks.floor import CentredZmp, CentreOverSupport, FloorWrench, ZmpInside
@@ -46,7 +47,6 @@ ORIGIN = 10.0  # At one knot. It only fixes the world frame; nothing opposes it.
 
 EVEN_LOAD = 0.7  # per weight of the robot. Mild: it keeps the robot from bouncing, and still lets it squat.
 GRIP = 3.0  # per allowance of friction. Moderate, since the allowance has a margin.
-FRICTION_SHARE = 0.25  # of the weight: half of what a hard sole gets from a smooth floor
 ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it costs little likeness.
 ZMP_INSIDE = 10.0  # per sole width. Here balance overrules imitation.
 SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what the model gets wrong.
@@ -88,7 +88,9 @@ def travel(at: Linearisation) -> Iterator[Task]:
     # Beyond a radian the pull stops growing, so that a turn that cannot be made does not wring the legs.
     yield Heading(facing - off_course, cost=(costs / (1 + off_course**2) ** 0.25 + origin)[:, None])
     yield PointPositions(PICK["hip"].mean(axis=0)[None], 0.0, cost=origin[:, None, None] * [1, 1, 0] / leg)
-    costs = STRIDE * at.kinematics.time_scale / leg * np.cos(off_course / 2) ** 4
+    costs = (
+        STRIDE * agility(at.kinematics).stride * at.kinematics.time_scale / leg * np.cos(off_course / 2) ** 4
+    )
     yield StepLength(targets.strides, cost=costs[:, None], one_sided=True)
 
 
@@ -96,7 +98,11 @@ def traction(kinematics: Kinematics) -> Iterator[Task]:
     """Press evenly on the floor, and ask little of its friction."""
     weight = kinematics.mass * GRAVITY
     yield FloorWrench([0, 1, 2], weight * UP, cost=EVEN_LOAD / weight)
-    grip = FRICTION_SHARE * weight * np.array([1, 1, np.hypot(*kinematics.robot.feet[0].size) / 2])
+    grip = (
+        agility(kinematics).friction_share
+        * weight
+        * np.array([1, 1, np.hypot(*kinematics.robot.feet[0].size) / 2])
+    )
     yield FloorWrench([0, 1, 5], cost=GRIP / grip, tolerance=grip)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from imitation_ros.arrays import Array, resample
+from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.objectives import SOLE_SHARE, TORQUES, balance, imitation, traction, travel
 from imitation_ros.balance.optimiser import first_guess, optimise
@@ -73,6 +74,18 @@ def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMoti
     return compare(points, resample(times, teacher.times, teacher.points))
 
 
+def _targets(
+    kinematics: Kinematics,
+    teacher: HumanMotion,
+    angles: Array,
+    lead_steps: bool = True,
+    behind: Array | None = None,
+) -> Targets:
+    return with_time_to_step(
+        make_targets(kinematics, teacher, angles, lead_steps, behind), agility(kinematics)
+    )
+
+
 def _with_steps_to_turn(
     kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str, trajectory: Trajectory
 ) -> Trajectory:
@@ -83,7 +96,7 @@ def _with_steps_to_turn(
             break
         times, points = _imitating(kinematics, trajectory)
         behind += turning(teacher.points) - np.interp(teacher.times, times, turning(points))
-        targets = with_time_to_step(make_targets(kinematics, teacher, angles, behind=behind))
+        targets = _targets(kinematics, teacher, angles, behind=behind)
         if np.array_equal(targets.contacts, trajectory.targets.contacts):
             break
         stepped = solve(kinematics, targets, prior)
@@ -95,10 +108,7 @@ def _with_steps_to_turn(
 
 def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
     """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
-    planted, stepping = (
-        with_time_to_step(make_targets(kinematics, teacher, angles, lead_steps))
-        for lead_steps in (False, True)
-    )
+    planted, stepping = (_targets(kinematics, teacher, angles, lead_steps) for lead_steps in (False, True))
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
     cramped = without.leg_amplitude < _ENOUGH.leg_amplitude or without.travel < _ENOUGH.travel
@@ -116,9 +126,7 @@ def make_reference(kinematics: Kinematics, teacher: HumanMotion, angles: Array, 
         trajectory = _with_fewest_steps(kinematics, teacher, angles, prior)
         trajectory = _with_steps_to_turn(kinematics, teacher, angles, prior, trajectory)
     else:  # any step would tip it onto the edge of a sole, so none is added to the teacher's own
-        trajectory = solve(
-            kinematics, with_time_to_step(make_targets(kinematics, teacher, angles, False)), prior
-        )
+        trajectory = solve(kinematics, _targets(kinematics, teacher, angles, False), prior)
     strains = strain(kinematics, trajectory, prior)
     for _ in range(_ROUNDS):
         if (slower := slowed(trajectory, strains > 0)) is None:

@@ -7,6 +7,7 @@ from scipy.ndimage import maximum_filter1d
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, resample, spans, unit
+from imitation_ros.balance.agility import agility
 from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, knots_in
 from imitation_ros.balance.turning import with_turning_steps
 from imitation_ros.mocap.human import HumanMotion, heading, pair
@@ -161,7 +162,9 @@ def make_targets(
         postures=with_leads(postures, kinematics.robot.stance),
         attitudes=with_leads(attitudes, Rotation.from_quat(kinematics.stance[3:ROOT]).as_rotvec()),
         contacts=contacts.astype(float),
-        lifts=_lifts(contacts, np.pad(heights > _RAISED, (leads, (0, 0))), kinematics.time_scale)
+        lifts=_lifts(
+            contacts, np.pad(heights > _RAISED, (leads, (0, 0))), agility(kinematics).foot_time_scale
+        )
         * kinematics.leg_length,
         headings=np.pad(headings - headings[0], leads, mode="edge"),
         strides=np.pad(strides, (leads, (0, 0))) * kinematics.leg_length,

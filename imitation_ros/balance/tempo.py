@@ -6,14 +6,13 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from imitation_ros.arrays import Array, spans
+from imitation_ros.balance.agility import Agility
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.trajectory import Trajectory
 
 MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6
 EASING_S = 0.12  # of a change of tempo
 _SLOWER = 1.6  # by this much a round
-# The least time for a swing that ends in a soft landing, and for passing the weight from foot to foot.
-_SWING_S, _DOUBLE_SUPPORT_S = 0.6, 0.2
 
 
 def _stretched(targets: Targets, extra: Array) -> Array | None:
@@ -38,11 +37,11 @@ def slowed(trajectory: Trajectory, where: Array) -> Trajectory | None:
     return None if positions is None else trajectory.retimed(positions)
 
 
-def with_time_to_step(targets: Targets) -> Targets:
-    """`targets`, slowed where a step is too quick for compliant servos."""
+def with_time_to_step(targets: Targets, agility: Agility) -> Targets:
+    """`targets`, slowed where a step is too quick for the robot."""
     swings = sorted(swing for contacts in targets.contacts.T for swing in spans(contacts == 0))
-    phases = [(first, end, _SWING_S) for first, end in swings]
-    phases += [(landed, lifts, _DOUBLE_SUPPORT_S) for (_, landed), (lifts, _) in pairwise(swings)]
+    phases = [(first, end, agility.swing_s) for first, end in swings]
+    phases += [(landed, lifts, agility.double_support_s) for (_, landed), (lifts, _) in pairwise(swings)]
     extra = np.zeros(len(targets.contacts))
     for first, end, least_s in phases:
         extra[first:end] = max(least_s / KNOT_S / max(end - first, 1) - 1, 0)

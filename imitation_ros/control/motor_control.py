@@ -20,7 +20,8 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Motion, Sample
 from imitation_ros.robot.specimen import Specimen
 
-_OVERSTEP = (0.06, 0.025)  # leg lengths of `Footing.overstep` from which it steps: on one foot, and on both
+_OVERSTEP = (0.06, 0.025)  # leg lengths of `Footing.overstep` from which it steps: in a stride, and standing
+_STANDING = 0.3  # of the weight that each foot is going to bear
 _FALLEN = math.tan(math.radians(35))  # of the line from the nearer sole to the centre of mass
 _UNLOADED, _UNLOADED_S = 0.45, 0.25  # of the weight on both feet, and for how long, of a robot that is lifted
 _LAPSE_S = 0.1  # between two samples, after which the estimate starts afresh
@@ -179,7 +180,11 @@ class MotorControl:
             goal = self._standing.toward(target, step_s)
         footing = self._footing = self._footing or Footing(self._kinematics, goal, state)
         goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
-        falling = footing.overstep > _OVERSTEP[int(goal.contacts.all())] * self._kinematics.leg_length
+        falling = (
+            footing.overstep
+            > _OVERSTEP[int(goal.contacts.all() and goal.coming.min() > _STANDING)]
+            * self._kinematics.leg_length
+        )
         if falling and self.may_step and not self._unloaded_s:
             self._time = time
             return self._recover(goal, state).goal(state, step_s)

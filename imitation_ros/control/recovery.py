@@ -176,12 +176,21 @@ class Recovery:
                 self._steps_home += 1
                 self._lift(foot, state)
         else:
-            home, middle = self._home, middle_of(self._home_feet())
-            rest = flat(home.places[BODY]) + self._falling_s * flat(home.twists[BODY])
-            wanted = supported(middle_of(feet).world(middle.local(rest)), feet, self._corner)
-            still = max(abs(dcm - wanted), abs(dcm - state.centre_on_floor)) < _STILL * self._leg
-            self.settled = still and np.abs(self._angles - home.posture[0]).max() < _SAME_POSTURE
+            return self._at_home(state, dcm)
         return supported(dcm + _DCM_GAIN * (dcm - wanted), feet, self._corner / _SOLE_SHARE)
+
+    def _at_home(self, state: BodyState, dcm: complex) -> complex:
+        """The centre of pressure that takes the body to home's place and, once in its posture, to its DCM."""
+        home, feet, planned = self._home, state.feet, middle_of(self._home_feet())
+        posed = np.abs(self._angles - home.posture[0]).max() < _SAME_POSTURE
+        lead = self._falling_s * flat(home.twists[BODY]) * posed
+        wanted = middle_of(feet).world(planned.local(flat(home.places[BODY]) + lead))
+        wanted, still = supported(wanted, feet, self._corner), _STILL * self._leg
+        self.settled = (
+            posed and abs(dcm - wanted) < still and abs(dcm - state.centre_on_floor) < still + abs(lead)
+        )
+        gain = _DCM_GAIN * (2 if abs(lead) > 2 * still else 1)
+        return supported(dcm + gain * (dcm - wanted), feet, self._corner / _SOLE_SHARE)
 
     def _gain(self, foot: int, feet: list[Footprint], dcm: complex) -> float:
         """The worth of stepping with `foot` next: how far it would get, and how little weight it bears."""

@@ -6,6 +6,8 @@ two directions in which the whole robot sways, the targets follow the joints: th
 and the centre of pressure is where the program has put it.
 """
 
+import math
+
 import numpy as np
 import pinocchio as pin
 from scipy.linalg.lapack import dposv
@@ -32,7 +34,8 @@ _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a j
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 # Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
 # up the rest by their angular momentum, and with more they would soon run into their limits.
-_FLYWHEEL = 0.04
+_FLYWHEEL = 0.06
+_URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
 
@@ -55,7 +58,7 @@ class WholeBody:
         self._springs = np.r_[np.full(TWIST, 1 / _RIGID), self._stiffness[self._legs]]
         rates = np.array([[_SWING_RATE] * 6] * 2 + [[0, 0, _HEIGHT_RATE] + [_TRUNK_RATE] * 3])
         self._by_error, self._by_speed = rates**2, 2 * rates
-        self._corner = complex(*robot.feet[0].size) / 2
+        self._corner, self._urgency = complex(*robot.feet[0].size) / 2, 0.0
         self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
 
     def calibrate(self, specimen: Specimen) -> None:
@@ -74,7 +77,7 @@ class WholeBody:
         """
         estimator, speeds = self.estimator, self._velocity[TWIST:]
         state, specimen = estimator.state, estimator.specimen
-        solution = self._program.solve(state.angles, speeds, self._wanted(goal, state), goal)
+        solution = self._program.solve(state.angles, speeds, self._wanted(goal, state, step_s), goal)
         if solution is None:
             return None
         friction = _FRICTION_SHARE * specimen.friction * np.tanh(speeds / _SLIDING)
@@ -87,7 +90,7 @@ class WholeBody:
         self._advance(solution.acceleration, change, goal.contacts, step_s)
         return command
 
-    def _wanted(self, goal: Goal, state: BodyState) -> Wanted:
+    def _wanted(self, goal: Goal, state: BodyState, step_s: float) -> Wanted:
         """The accelerations that take each task to its goal."""
         estimator, errors = self.estimator, np.empty((3, 6))
         errors[:BODY, :3], errors[BODY, :3] = (
@@ -109,6 +112,10 @@ class WholeBody:
         beyond = (pressure - supported(pressure, feet, self._corner)) * rate**2
         cut = beyond - in_disc(beyond, _FLYWHEEL * estimator.model.leg_length * rate**2)
         sway += beyond
+        self._urgency = max(
+            min(abs(beyond) / (_URGENT * estimator.model.leg_length * rate**2), 1),
+            self._urgency * math.exp(-step_s / _CALMING_S),
+        )
         wanted[BODY, :2] += cut.real, cut.imag
         angles, speeds, joints = goal.posture
         joints = joints + _JOINT_RATE * (
@@ -116,7 +123,14 @@ class WholeBody:
         )
         trunk, moment = np.array([wanted[BODY, 3:], estimator.moment]) @ state.rotations[BODY]
         return Wanted(
-            soles, wanted[BODY, :3], np.array([sway.real, sway.imag]), trunk, joints, tipping, moment
+            soles,
+            wanted[BODY, :3],
+            np.array([sway.real, sway.imag]),
+            trunk,
+            joints,
+            self._urgency,
+            tipping,
+            moment,
         )
 
     def _advance(self, acceleration: Array, sway_change: Array, planted: Array, step_s: float) -> None:

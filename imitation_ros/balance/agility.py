@@ -1,0 +1,23 @@
+"""How boldly a robot may step, which depends on what drives its joints."""
+
+from typing import NamedTuple
+
+from imitation_ros.robot.kinematics import Kinematics
+
+
+class Agility(NamedTuple):
+    """Position servos sag, lag and cannot feel the floor, so their steps must be slow and land softly."""
+
+    swing_s: float  # the least for a swing
+    double_support_s: float  # the least for passing the weight from foot to foot
+    foot_time_scale: float  # how many times longer than a small robot's a foot takes to rise and to land
+    friction_share: float  # of the weight, that a plan may ask of the floor's friction
+    stride: float  # a factor on the cost of a step that is shorter than the teacher's
+
+
+_MOTORS = Agility(0.32, 0.08, 0.7, 0.35, 2.0)
+
+
+def agility(kinematics: Kinematics) -> Agility:
+    """That of the robot of `kinematics`."""
+    return _MOTORS if kinematics.robot.motors else Agility(0.6, 0.2, kinematics.time_scale, 0.25, 1.0)
