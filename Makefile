@@ -8,8 +8,8 @@ PIP := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraint
 env: .venv/installed
 
 # The second has all that the first has, so the tests need only one pass of pip.
-.venv/installed: EXTRAS := ros
-.venv/installed-dev: EXTRAS := ros,unitree,dev
+.venv/installed: EXTRAS := ros,video
+.venv/installed-dev: EXTRAS := ros,video,unitree,dev
 .venv/installed .venv/installed-dev: setup.py constraints.txt
 	@echo "Installing into .venv (a minute or two, once)"
 	$(PYTHON) -m venv .venv
@@ -17,7 +17,7 @@ env: .venv/installed
 	touch .venv/COLCON_IGNORE .venv/installed $@
 
 benchmark-env: env
-	$(PIP) --editable '.[ros,benchmarks]'
+	$(PIP) --editable '.[ros,video,benchmarks]'
 
 demo: env
 	@mkdir -p runs

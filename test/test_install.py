@@ -20,7 +20,7 @@ KEYS = {
     "rosbags": "python3-rosbags-pip",
 }
 WITHOUT_A_KEY = {"c3d", "daqp", "pydantic"}  # rosdep's key for pydantic gives version 1 on Ubuntu 24.04
-OPTIONAL = {"mocap4r2_msgs", "distributed", "cyclonedds"}
+OPTIONAL = {"mocap4r2_msgs", "distributed", "cyclonedds", "av", "ai_edge_litert"}
 
 
 def files(folder):

@@ -10,7 +10,9 @@ plain tables of keypoints, and SMPL or joints in NumPy files.
 Times are seconds from the first stored frame.
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from imitation_ros.commands._clip import add_clip_options, clip_options
@@ -19,7 +21,7 @@ from imitation_ros.outputs import require_output
 
 def configure(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
-    parser.add_argument("clip", type=Path, metavar="CLIP", help="a capture file")
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="a capture file, or a video")
     parser.add_argument("--start", type=float, metavar="S", help="look from this second on")
     parser.add_argument("--end", type=float, metavar="S", help="look up to this second")
     parser.add_argument(
@@ -37,7 +39,7 @@ def run(args: Namespace) -> int:
 
     if args.points:
         require_output(args.points, args.overwrite, clip_files(args.clip, clip_options(args)))
-    clip = open_clip(args.clip, clip_options(args))
+    clip = open_clip(args.clip, clip_options(args), (args.start, args.end), partial(print, file=sys.stderr))
     with about(args.clip):
         motion, residuals = clip.window(args.start, args.end)
     rows = describe(clip, motion, residuals)

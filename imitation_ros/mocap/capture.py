@@ -18,6 +18,26 @@ MAX_COORDINATE = 1e9  # in the file's unit
 SAMPLE_FRAMES = 200  # enough to estimate a distance or a shape from
 
 
+Window = tuple[float | None, float | None]  # the first and the last second; None for the clip's own
+
+
+@dataclass(frozen=True)
+class Footage:
+    """What is known of a video beside its joints.
+
+    Attributes:
+        usable: (frames,) where the joints were fitted. Elsewhere they are only bridged.
+        faults: A sentence for each cause of frames that are not usable, and (frames,) where it applies.
+        notes: Likewise, for what was dealt with.
+        pixels: (frames, 14) the joints in the picture: x + iy as shares of its longer side, or NaN.
+    """
+
+    usable: Array
+    faults: dict[str, Array]
+    notes: dict[str, Array]
+    pixels: Array
+
+
 @dataclass(frozen=True)
 class Capture:
     """Named points over time, in the file's own unit and axes.
@@ -35,6 +55,7 @@ class Capture:
         confidence: (frames, points) from 0 to 1, if an estimator gave any.
         lacks_depth_travel: Whether z is measured from the hips, so that travel along it is not recorded.
         lacks_legs: Whether only the upper body was captured, and standing legs were added.
+        footage: If it was read from a video.
     """
 
     format: str
@@ -49,6 +70,7 @@ class Capture:
     confidence: Array | None = None
     lacks_depth_travel: bool = False
     lacks_legs: bool = False
+    footage: Footage | None = None
 
     def __post_init__(self) -> None:
         if self.rate and not MIN_RATE <= self.rate <= MAX_RATE:

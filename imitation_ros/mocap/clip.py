@@ -1,6 +1,7 @@
 """From a capture file to a `HumanMotion`."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,21 +9,23 @@ import numpy as np
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.capture import Capture
+from imitation_ros.mocap.capture import Capture, Footage, Window
 from imitation_ros.mocap.cleaning import clean
 from imitation_ros.mocap.contacts import find_contacts
 from imitation_ros.mocap.feasibility import name_spans
 from imitation_ros.mocap.floor import Floor
-from imitation_ros.mocap.formats import read_capture
+from imitation_ros.mocap.formats import is_video, read_capture
 from imitation_ros.mocap.formats.acclaim import skeletons_beside
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.mocap.naming import Body
 from imitation_ros.mocap.person import find_person
 from imitation_ros.mocap.subject import Subject
-from imitation_ros.text import about
+from imitation_ros.mocap.video import needing_extra
+from imitation_ros.text import about, require_file
 
 MIN_WINDOW_S = 0.2
 MARGIN_S = 1.0  # fitted beyond each end of a window, so that its ends are judged as in the whole clip
+MAX_VIDEO_BYTES = 8_000_000_000
 ROUNDING_S = 0.005  # by which a time copied from `imitate inspect` may be off
 
 
@@ -36,6 +39,7 @@ class ClipOptions:
         asf: The path of an AMC file's skeleton.
         rate: The frames a second of a file that states none.
         names: The path of a naming map to use in place of those that ship.
+        person: The number from the left of the person wanted, in a video with several.
     """
 
     subject: str = ""
@@ -43,6 +47,7 @@ class ClipOptions:
     asf: str = ""
     rate: float = 0.0
     names: str = ""
+    person: int = 0
 
 
 NO_OPTIONS = ClipOptions()
@@ -64,6 +69,7 @@ class Clip:
         subject: That person over the whole file.
         floor: The floor under them.
         frames: From the first frame with a body in it to the last.
+        footage: If it is a video.
     """
 
     format: str
@@ -71,6 +77,7 @@ class Clip:
     subject: Subject
     floor: Floor
     frames: slice
+    footage: Footage | None = None
 
     def window(self, start: float | None = None, end: float | None = None) -> tuple[HumanMotion, Array]:
         """A window's motion, as from `load_motion`, and its markers' residuals (frames, n) in metres."""
@@ -96,9 +103,16 @@ class Clip:
 
     def corrections(self, motion: HumanMotion) -> list[str]:
         """A line for each repair that touches `motion`, one of this clip's windows, in the clip's seconds."""
+        return self._during(motion, (self.footage.notes if self.footage else {}) | self.subject.repairs)
+
+    def faults(self, motion: HumanMotion) -> list[str]:
+        """Likewise, a line for each fault of a video that leaves a part of `motion` unknown."""
+        return self._during(motion, self.footage.faults if self.footage else {})
+
+    def _during(self, motion: HumanMotion, events: dict[str, Array]) -> list[str]:
         rate = self.subject.rate
         first = round(motion.start * rate)
-        touched = {what: at[first : first + len(motion.points)] for what, at in self.subject.repairs.items()}
+        touched = {what: at[first : first + len(motion.points)] for what, at in events.items()}
         return [
             what if frames.all() else f"{what}: {name_spans(frames, rate, first / rate)}"
             for what, frames in touched.items()
@@ -125,9 +139,31 @@ class Clip:
         return start, min(end, last)
 
 
-def open_clip(path: str | Path, options: ClipOptions = NO_OPTIONS) -> Clip:
-    """Read a file and find the person, the vertical and the floor in it. Raises InputError with the cause."""
+def _read_video(path: Path, options: ClipOptions, window: Window, say: Callable[[str], None]) -> Capture:
+    require_file(path, MAX_VIDEO_BYTES)
+    for name in ("subject", "static", "asf", "rate", "names"):
+        if getattr(options, name):
+            raise InputError(f"--{name} is not for a video; of the options for a clip, it takes --person")
+    with needing_extra():
+        from imitation_ros.mocap.video.reader import read_video
+    return read_video(path, options.person, window, say)
+
+
+def open_clip(
+    path: str | Path,
+    options: ClipOptions = NO_OPTIONS,
+    window: Window = (None, None),
+    say: Callable[[str], None] = lambda _: None,
+) -> Clip:
+    """Read a file and find the person, the vertical and the floor in it. Raises InputError with the cause.
+
+    A video takes long, so only the part around `window` is read, and `say` is told the progress.
+    """
     with about(path):
+        if is_video(path):
+            return clip_of(_read_video(Path(path), options, window, say))
+        if options.person:
+            raise InputError("--person is for videos; in a capture, choose with --subject")
         return clip_of(read_capture(Path(path), options.asf, options.rate), options)
 
 
@@ -136,11 +172,14 @@ def clip_of(capture: Capture, options: ClipOptions = NO_OPTIONS) -> Clip:
     if not capture.rate:
         raise InputError("it does not state its frame rate; give it with --rate")
     capture, body, subject = find_person(capture, options.subject, options.static, options.names)
+    if capture.footage:
+        subject.present = capture.footage.usable
+        subject.certainty *= subject.present[:, None]
     present = np.flatnonzero(subject.present)
     frames = slice(int(present[0]), int(present[-1]) + 1)
     if (len(present) - 1) / capture.rate < MIN_WINDOW_S - 1e-9:
         raise InputError(f"it is too short: {len(present)} frames have a body, less than {MIN_WINDOW_S} s")
-    return Clip(capture.format, body, subject, clean(subject, frames, capture), frames)
+    return Clip(capture.format, body, subject, clean(subject, frames, capture), frames, capture.footage)
 
 
 def load_motion(
@@ -157,6 +196,6 @@ def load_motion(
     Raises:
         InputError: The file cannot be read or has no full body, or the window is not inside it.
     """
-    clip = open_clip(path, options)
+    clip = open_clip(path, options, (start, end))
     with about(path):
         return clip.window(start, end)[0]

@@ -23,6 +23,7 @@ GLITCH_S, GLITCH_MARGIN_S = 0.5, 0.1  # how near to an end a glitch is, and the 
 GLITCH_SPEED = 12.0  # leg lengths a second, on average over the joints
 MIN_SUGGESTED_S = 1.0
 MAX_SPANS_NAMED = 4
+CHOOSE_WINDOW = "Choose --start and --end from the windows that `imitate inspect` suggests"
 
 
 class Obstacle(StrEnum):
@@ -109,17 +110,19 @@ def require_feasible(motion: HumanMotion) -> None:
         if frames.any()
     ]
     if found:
-        raise InputError(
-            f"the robot cannot imitate {'; '.join(found)}. "
-            "Choose --start and --end from the windows that `imitate inspect` suggests"
-        )
+        raise InputError(f"the robot cannot imitate {'; '.join(found)}. {CHOOSE_WINDOW}")
 
 
 def name_spans(frames: Array, rate: float, start_s: float = 0.0, most: int = MAX_SPANS_NAMED) -> str:
     """The stretches in which `frames` is true, such as "1.20-1.55, 3.00-3.10 s"."""
+    return name_times(frames, start_s + np.arange(len(frames)) / rate, most)
+
+
+def name_times(frames: Array, times: Array, most: int = MAX_SPANS_NAMED) -> str:
+    """As `name_spans`, for frames at any `times`."""
     found = spans(frames)
     if not found:
         return "never"
-    seconds = start_s + (np.array(found[:most]) - [0, 1]) / rate
+    seconds = times[np.array(found[:most]) - [0, 1]]
     named = ", ".join(f"{start:.2f}-{end:.2f}" for start, end in seconds)
     return f"{named} s" + (f" and {len(found) - most} more" if len(found) > most else "")

@@ -13,6 +13,7 @@ from imitation_ros.mocap.clip import NO_OPTIONS, ClipOptions, open_clip
 from imitation_ros.mocap.formats import SUFFIXES, read_capture
 from imitation_ros.mocap.live import LivePose
 from imitation_ros.mocap.naming import MAX_MAP_BYTES
+from imitation_ros.mocap.subject import ADDED_CERTAINTY
 from imitation_ros.mocap.watcher import Frame
 from imitation_ros.text import about, read_lines, require_file
 
@@ -41,7 +42,7 @@ def open_stream(
     Raises:
         InputError: As `load_motion` does, or the markers cannot be followed live.
     """
-    clip = open_clip(path, options)
+    clip = open_clip(path, options, (start, end))
     subject = clip.subject
     with about(path):
         start, end = clip.checked(start, end)
@@ -49,8 +50,8 @@ def open_stream(
         if subject.unsmoothed is None:
             LivePose(subject.labels, options.subject, options.names)
             return Stream(tuple(subject.labels), subject.markers[frames], subject.rate)
-    # A rest pose that a converter has added was never captured.
-    points = np.where(subject.certainty[..., None] < 1, np.nan, subject.unsmoothed)
+    # A rest pose that a converter has added was never captured, and a hidden joint was never seen.
+    points = np.where(subject.certainty[..., None] <= ADDED_CERTAINTY, np.nan, subject.unsmoothed)
     return Stream(POINTS, points[frames], subject.rate)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imitation_ros.arrays import Array, cross, ease, frame_from, matvec, norm, transposed, unit
-from imitation_ros.body import PARTS
+from imitation_ros.body import PARTS, POINTS
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.anchoring import is_pinned
 from imitation_ros.mocap.capture import Capture, thinned
@@ -106,7 +106,9 @@ def from_skeleton(capture: Capture, body: Body) -> Subject:
     unit_name, metres = find_unit(leg_length(points), is_skeleton=True, claimed=capture.unit)
     points = points * metres
     present, certainty = np.ones(len(points), bool), np.ones(points.shape[:2])
-    if added := _added_frames(points):
+    if capture.confidence is not None:
+        certainty = capture.confidence[:, [body.roles[joint] for joint in POINTS]]
+    if added := 0 if capture.footage else _added_frames(points):
         points[:added], certainty[:added] = points[added], ADDED_CERTAINTY
         repairs["an added rest pose, replaced by the first real pose"] = np.arange(len(points)) < added
     require_proportions(points)

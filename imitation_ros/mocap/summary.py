@@ -36,15 +36,17 @@ def describe(clip: Clip, motion: HumanMotion, residuals: Array) -> list[tuple[st
     hips = pair(motion.points, "hip").mean(axis=1)
     floor = float(np.median(clip.floor.heights))
     facing, slope = np.degrees([float(heading(motion.points[0])), clip.floor.slope])
+    stature = f"so about {STATURE_PER_LEG * leg:.1f} m tall"
     rows += [
         ("map", clip.body.title + (f", subject {clip.body.subject!r}" if clip.body.subject else "")),
-        ("size", f"leg {leg:.2f} m, so about {STATURE_PER_LEG * leg:.1f} m tall"),
+        ("size", f"leg {leg:.2f} m, {'assumed' if clip.footage else stature}"),
         ("axes", f"unit {subject.unit}, up {subject.up}, first facing {round(facing)} deg from x"),
         ("floor", f"at {round(floor, 2) + 0:.2f} m and sloping {slope:.1f} deg; levelled to z = 0"),
         ("travel", f"{np.linalg.norm((hips[-1] - hips[0])[:2]):.2f} m"),
     ]
     if belt := norm(belt_velocity(motion.points, rate)).max():
         rows.append(("treadmill", f"up to {belt:.2f} m/s"))
+    rows += _listed("in the video", clip.faults(motion))
     rows += _listed("repaired", clip.corrections(motion))
     if subject.labels:
         rows += _gaps(subject.labels, motion)

@@ -49,13 +49,14 @@ BACKEND_OPTIONS = (
     Option("params", "", "a ROS parameter file, read after config/imitate.yaml", metavar="FILE"),
 )  # fmt: skip
 _MOCAP = ("mocap",)
-CLIP = Option("clip", "", "the capture: C3D, TRC, CSV, TSV, BVH, AMC, NPZ or NPY", _MOCAP)
+CLIP = Option("clip", "", "the capture: C3D, TRC, CSV, TSV, BVH, AMC, NPZ or NPY; or a video", _MOCAP)
 CLIP_OPTIONS = (
     Option("subject", "", "the person, in a file with several", _MOCAP, metavar="NAME"),
     Option("static", "", "a calibration trial with the same markers", _MOCAP, metavar="FILE"),
     Option("asf", "", "an AMC file's skeleton (default: beside it)", _MOCAP, metavar="FILE"),
     Option("rate", 0.0, "frames a second, for a file that states none", _MOCAP, metavar="HZ"),
     Option("names", "", "your own map of marker or joint names", _MOCAP, metavar="YAML"),
+    Option("person", 0, "the person, counted from the left, in a video with several", _MOCAP, metavar="N"),
 )
 WINDOW_OPTIONS = (
     Option("start", "", "the window's first second (default: the clip's)", metavar="S"),
@@ -86,7 +87,7 @@ WHERE_OPTIONS = ("port", "baud", "interface", "domain", "controllers", "calibrat
                  "namespace")  # fmt: skip
 # The options that a row of a batch's list may set.
 _ROW = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials", "flawed",
-        "experience", "robot", "subject", "static", "asf", "rate", "names", "params")  # fmt: skip
+        "experience", "robot", "subject", "static", "asf", "rate", "names", "person", "params")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _ROW)
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from imitation_ros.balance.reference import make_reference
+from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.mocap.clip import ClipOptions, open_clip
-from imitation_ros.mocap.feasibility import without_end_glitches
+from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, without_end_glitches
 from imitation_ros.mocap.latent import PoseLatent
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
@@ -51,12 +52,14 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
     start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
-    clip = open_clip(settings.clip, options)
+    clip = open_clip(settings.clip, options, (start, end), say)
     with about(settings.clip):
         window = clip.window(start, end)[0]
         motion, notes = without_end_glitches(window, start is None, end is None)
         for note in [*(f"In the clip, {what}." for what in clip.corrections(motion)), *notes]:
             say(note)
+        if faults := clip.faults(motion):
+            raise InputError(f"{'; '.join(faults)}. {CHOOSE_WINDOW}")
         return Teacher.of(motion, settings.latent_dimensions)
 
 

@@ -22,8 +22,14 @@ _READERS = {
     ".trc": read_text_table,
 }
 _NUMPY = (".npy", ".npz")
-SUFFIXES = sorted([".amc", *_READERS, *_NUMPY])
+VIDEOS = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm")
+SUFFIXES = [*sorted([".amc", *_READERS, *_NUMPY]), *VIDEOS]
 PICKLES = (".pt", ".pth", ".pkl", ".pickle")
+
+
+def is_video(path: str | Path) -> bool:
+    """Whether a clip is a video, which `read_capture` does not read."""
+    return Path(path).suffix.lower() in VIDEOS
 
 
 def read_capture(path: Path, asf: str = "", rate: float = 0.0) -> Capture:
@@ -39,6 +45,8 @@ def read_capture(path: Path, asf: str = "", rate: float = 0.0) -> Capture:
         raise InputError("an ASF file holds a skeleton and no motion; give the AMC file")
     if suffix in PICKLES:
         raise InputError(HOW_TO_CONVERT)
+    if suffix in VIDEOS:
+        raise InputError("it is a video, which has no markers")
     if suffix not in SUFFIXES:
         raise unknown_name("kind of file", path.suffix, SUFFIXES)
     if asf:

@@ -32,10 +32,10 @@ def mirror_graph(given: Mapping[str, Any]) -> Graph:
         if values["topic"] or values["labels"]:
             raise InputError("give a clip or a topic, not both; --labels is for a topic")
         window = window_of(values)
-        clip = {name: values[name] for name in ("clip", "asf", "rate")}
+        clip = {name: values[name] for name in ("clip", "asf", "rate", "person")}
         nodes = [NodeSpec("mirror", parameters), NodeSpec("clip", clip | window | person)]
     else:
-        if misplaced := [name for name in ("start", "end", "asf", "rate") if values[name]]:
+        if misplaced := [name for name in ("start", "end", "asf", "rate", "person") if values[name]]:
             raise InputError(f"{misplaced[0]} is for a clip, and none was named")
         topic = values["topic"] or "/markers"
         if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):

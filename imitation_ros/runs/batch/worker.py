@@ -51,7 +51,8 @@ def learn_clip(task: Task) -> Task:
     options = task["options"]
     _remove_stale_windows(Path(task["out"]))
     named = {name: options[name] for name in ("subject", "static", "asf", "names") if name in options}
-    clip = open_clip(options["clip"], ClipOptions(**named, rate=float(options.get("rate", 0))))
+    rate, person = float(options.get("rate", 0)), int(options.get("person", 0))
+    clip = open_clip(options["clip"], ClipOptions(**named, rate=rate, person=person))
     with about(options["clip"]):
         motion = clip.window()[0]
     windows, left_out = split(motion, task["longest_s"])
