@@ -6,8 +6,8 @@ default with 3 trials and no flawed replays. A LIST is a CSV file with a `clip` 
 A failure does not stop the rest, and the same command again goes on where it left off.
 
 examples:
-  imitate batch ~/amass --robot g1.yaml --out runs/amass
-  imitate batch ~/amass --robot g1.yaml --out runs/amass --cluster tcp://head:8786
+  imitate batch ~/amass --robot g1 --out runs/amass
+  imitate batch ~/amass --robot g1 --out runs/amass --cluster tcp://head:8786
   imitate batch motions.csv --clips ~/mocap --jobs 4 --prior copy
 
 Exit status: 0 all learned, 1 some not, 2 bad input.

@@ -3,8 +3,8 @@
 It writes the YAML file that `--robot` takes, and a picture of it. Then it says what to check.
 
 examples:
-  imitate describe g1_29dof.urdf --out g1.yaml
-  imitate learn squat.bvh --robot g1.yaml
+  imitate describe g1_23dof_rev_1_0.urdf --out g1_23.yaml
+  imitate learn squat.bvh --robot g1_23.yaml
 
 Exit status: 0 described, 1 described but it cannot stand, 2 bad input.
 """
@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
         found = draft(args.urdf, args.out, activity.begin)
         activity.begin("drawing the picture")
         with replacing(args.out) as partial, replacing(picture) as drawn:
-            partial.write_text(yaml_text(found.document), encoding="utf-8")
+            partial.write_text(yaml_text(found), encoding="utf-8")
             draw_description(found.robot, drawn)
     rows = [*findings(found), *(("to check", line) for line in checks(found))]
     print(aligned([*rows, ("wrote", f"{args.out}, and its picture {picture}")]))

@@ -1,7 +1,7 @@
 """How two descriptions differ, which decides whether a run that was made with one holds for the other."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,7 @@ def _drive_facts(robot: Robot) -> Facts:
     yield from _by_joint(robot, top_speed=robot.speed, peak_torque=robot.torque)
     yield "the servo lag", robot.servo_lag
     yield "the servos", list(asdict(robot.servos).values()) if robot.servos else []
+    yield "the motors", np.hstack(astuple(robot.motors)) if robot.motors else []
     yield "the motor counts", repr(list(robot.motor_counts.items()))
     if bus := robot.dynamixel:
         yield from _by_joint(robot, servo_id=bus.ids, sign=bus.signs, position_gains=bus.gains)

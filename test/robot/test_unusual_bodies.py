@@ -29,7 +29,7 @@ TRUE = load_robot("testbot")
 
 def drafted(xml, folder):
     found = draft(makers.write(xml, folder / "bot.urdf"), folder / "bot.yaml")
-    (folder / "bot.yaml").write_text(yaml_text(found.document))
+    (folder / "bot.yaml").write_text(yaml_text(found))
     assert not standing_fault(found.robot)
     return found
 

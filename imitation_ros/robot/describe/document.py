@@ -17,6 +17,7 @@ from imitation_ros.robot.describe import servos
 from imitation_ros.robot.describe.centres import Limb, bones, find_centres
 from imitation_ros.robot.describe.limbs import Limbs, Tree, find_limbs
 from imitation_ros.robot.describe.mesh_axes import needs_up_axes
+from imitation_ros.robot.describe.relatives import Relative, find_relative
 from imitation_ros.robot.describe.soles import Sole, find_sole, within_ankle_torque
 from imitation_ros.robot.describe.stance import find_stance
 from imitation_ros.robot.description import described_robot
@@ -42,6 +43,7 @@ class Draft:
         guessed_soles: Whether the feet's geometry was missing.
         shortened_soles: Whether weak ankles leave only a part of each sole of use.
         missing_meshes: How many meshes were needed for the shapes, and could not be read.
+        relative: The shipped robot whose motors it was given, if any.
     """
 
     document: dict[str, Any]
@@ -50,6 +52,7 @@ class Draft:
     guessed_soles: bool
     shortened_soles: bool
     missing_meshes: int
+    relative: Relative | None
 
 
 def _base(urdf: Urdf) -> str:
@@ -171,7 +174,7 @@ def draft(urdf_path: Path, out: Path, begin: Callable[[str], None] = lambda step
     for side, leg, arm in zip(FEET, legs, arms, strict=True):
         chains |= {f"{side}_leg": leg.driven, f"{side}_arm": arm.driven}
     turned = np.degrees(roll_pitch_yaw(limbs.upright)).round() + 0.0
-    document = {
+    document: dict[str, Any] = {
         "format": FORMAT,
         "name": source.xml.get("name"),
         "urdf": _path_from(out.resolve().parent, source.path),
@@ -189,9 +192,16 @@ def draft(urdf_path: Path, out: Path, begin: Callable[[str], None] = lambda step
         "points": points,
         "frames": frames,
     }
+    if relative := find_relative(described_robot(out, document, source)):
+        guesses = {
+            key: values for key, values in document["guessed_limits"].items() if key in ("lower", "upper")
+        }
+        document |= relative.entries | {"guessed_limits": guesses}
     begin("fitting boxes to the meshes")
     document["shapes"], missing = _shapes(described_robot(out, document, source))
     begin("finding a stance")
     document["stance"] = _stance(described_robot(out, document, source))
     guessed, shortened = any(sole.guessed for sole in soles), any(sole.shortened for sole in soles)
-    return Draft(document, described_robot(out, document, source), limbs.doubt, guessed, shortened, missing)
+    return Draft(
+        document, described_robot(out, document, source), limbs.doubt, guessed, shortened, missing, relative
+    )

@@ -7,6 +7,7 @@ import numpy as np
 import yaml
 
 from imitation_ros.robot.describe.document import Draft
+from imitation_ros.robot.describe.relatives import Relative
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.limits import unknown_in_words
@@ -32,13 +33,15 @@ _COMMENTS = {
 _WIDTH = 110
 
 
-def yaml_text(document: dict[str, Any]) -> str:
+def yaml_text(draft: Draft) -> str:
     """The file. An empty entry is left out, unless the user is meant to fill it in."""
-    parts = [_HEADER]
-    for key, value in document.items():
+    parts, comments = [_HEADER], _COMMENTS
+    if relative := draft.relative:
+        comments = comments | dict.fromkeys(relative.entries, f"As for the {relative.name} that ships.")
+    for key, value in draft.document.items():
         if value or key in ("limits", "stance"):
             comment = textwrap.fill(
-                _COMMENTS.get(key, ""), _WIDTH, initial_indent="# ", subsequent_indent="# "
+                comments.get(key, ""), _WIDTH, initial_indent="# ", subsequent_indent="# "
             )
             style = None if isinstance(value, dict | list) else False
             entry = yaml.safe_dump({key: value}, default_flow_style=style, sort_keys=False, width=_WIDTH)
@@ -48,6 +51,13 @@ def yaml_text(document: dict[str, Any]) -> str:
 
 def _joints(robot: Robot, indices: Any) -> str:
     return ", ".join(robot.joints[index] for index in indices) or "no joints"
+
+
+def _inheritance(relative: Relative) -> str:
+    return (
+        f"it has the joints of the {relative.name} that ships, and takes these keys from that: "
+        f"{', '.join(relative.entries)}"
+    )
 
 
 def findings(draft: Draft) -> list[tuple[str, str]]:
@@ -65,6 +75,7 @@ def findings(draft: Draft) -> list[tuple[str, str]]:
         ("soles", f"{sole[0]:.0f} by {sole[1]:.0f} mm, {pads}"),
         ("shapes", f"{len(robot.shapes)} primitives"),
         ("inertial unit", robot.imu.link),
+        ("motors", _inheritance(draft.relative) if draft.relative else ""),
     ]
     return [row for row in rows if row[1]]
 
@@ -100,4 +111,9 @@ def checks(draft: Draft) -> list[str]:
         )
     if robot.imu.link == robot.base:
         lines.append(f"No inertial unit is named, so it is taken to have the axes of {robot.base}.")
+    if draft.relative:
+        return lines + [
+            f"{joint} has another gear, so it is given the motor of {other}."
+            for joint, other in draft.relative.regeared.items()
+        ]
     return [*lines, "The servos' lag and the inertial unit's ranges are guesses: no URDF has them."]
