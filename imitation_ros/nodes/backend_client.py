@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from sensor_msgs.msg import Imu, JointState
 
-from imitation_ros.arrays import Array
 from imitation_ros.control.states import ARMED, State
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
@@ -21,6 +20,7 @@ from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion, Readings, Sample
 
 _BATCH_S = 0.02
+_WEIGHING = "weighing"  # stands for a trial's name while samples are collected outside one
 _STREAMS: dict[str, Any] = {  # the type of each topic of a sample, and what reads its fields of `Sample`
     "joint_states": (JointState, lambda m: {"angles": m.position, "speeds": m.velocity, "torques": m.effort}),
     "imu": (Imu, lambda m: {"gyro": imu_values(m)[:3], "acceleration": imu_values(m)[3:]}),
@@ -95,13 +95,17 @@ class BackendClient(BackendLink):
         """The time in the last trial at which the robot began to back out to its stance, or NaN."""
         return float(self.values.get("backed_out_s", math.nan))
 
-    def weigh(self, samples: int) -> Array:
-        """(8,) newtons on the pads, the mean of the next `samples`."""
-        heard: list[Any] = []
-        pads = self._node.create_subscription(JointState, "foot_pressure", heard.append, SAMPLES)
-        self._node.wait_for(lambda: len(heard) >= samples, "the foot pads", PATIENCE_S)
-        self._node.destroy_subscription(pads)
-        return np.mean([message.effort for message in heard], axis=0)
+    def weigh(self, samples: int) -> Readings:
+        """The next `samples`, outside any trial."""
+        deliver_waiting(*self._sensors)  # which drops the samples from before the call
+        self._samples, self._trial = defaultdict(dict), _WEIGHING
+
+        def heard() -> list[int]:
+            return sorted(stamp for stamp, parts in self._samples.items() if len(parts) == len(_STREAMS))
+
+        self._node.wait_for(lambda: len(heard()) >= samples, "the robot's sensors", PATIENCE_S)
+        self._trial = None
+        return self._readings(heard()[:samples])
 
     def take_readings(self) -> Readings | None:
         """The current trial's readings so far, once only. None if there is no such trial, or no sample."""

@@ -57,8 +57,9 @@ class CoachNode(StackNode):
             self._under_way, readings = attempt, None
             while readings is None:  # a trial stopped before its first sample has tried nothing
                 self._backend.prepare()
-                if number == first and history and not self._backend.simulated and self.robot.pad_names:
-                    require_same_weight(history[0][0].readings, self._backend.weigh(WEIGHING_SAMPLES))
+                if number == first and history and not self._backend.simulated:
+                    now = self._backend.weigh(WEIGHING_SAMPLES)
+                    require_same_weight(self.robot, history[0][0].readings, now)
                 readings, ending = self._backend.play(attempt.motion, str(number))
             self._activity.begin(f"learning from trial {number}")
             return Trial(attempt, readings, ending, self._backend.backed_out_s)

@@ -159,6 +159,10 @@ class Readings:
         """Whether the motors took torques, and reported them."""
         return bool(self.demands.size)
 
+    def part(self, rows: slice) -> "Readings":
+        """Only these samples."""
+        return Readings(*(column[rows] for column in vars(self).values()))
+
     def samples(self) -> Iterator[Sample]:
         """The inverse of `of`."""
         return map(Sample, *(column for column in vars(self).values() if len(column)))

@@ -17,7 +17,8 @@ NOTES = ("extra_mass_kg", "findings", "finding_links")  # the entries of a summa
 _NOTABLE = np.radians(0.3)
 _NOTABLE_LAG_S, _NOTABLE_SHIFT = 0.004, 0.003
 _NOTABLE_COMPLIANCE = 0.1  # of the described compliance
-_NOTABLE_MASS = 0.01  # of the robot's
+_NOTABLE_STRENGTH, _NOTABLE_FRICTION = 0.1, 0.5  # of what is described
+_NOTABLE_MASS, _NOTABLE_BY_TORQUES = 0.01, 0.025  # of the robot's mass
 _DIRECTIONS = (("forward", "back"), ("left", "right"))
 
 
@@ -32,7 +33,11 @@ def _of_servos(robot: Robot, specimen: Specimen) -> list[Finding]:
     legs, found = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]], []
     described = np.mean(1 / robot.servos.stiffness[legs]) if robot.servos else 0.0
     compliance = specimen.compliance[legs].mean()
-    if feedback_for(robot, specimen) and abs(compliance - described) > _NOTABLE_COMPLIANCE * described:
+    if (
+        compliance
+        and feedback_for(robot, specimen)
+        and abs(compliance - described) > _NOTABLE_COMPLIANCE * described
+    ):
         stiffness, said = 1 / compliance, f"{1 / described:.0f}" if described else "rigid"
         text = f"Its legs give under load like springs of {stiffness:.0f} N m/rad (described: {said})."
         found.append(Finding(text, robot.points[1]))
@@ -46,6 +51,27 @@ def _of_servos(robot: Robot, specimen: Specimen) -> list[Finding]:
             f"by about {np.degrees(zeros.max()):.1f} degrees."
         )
         found.append(Finding(text, joint.link))
+    return found
+
+
+def _of_motors(robot: Robot, specimen: Specimen) -> list[Finding]:
+    assert robot.motors
+    found, joints, described = [], robot.urdf.joints, robot.motors.dry_friction
+    if (
+        abs(change := specimen.strength[worst := np.abs(specimen.strength - 1).argmax()] - 1)
+        > _NOTABLE_STRENGTH
+    ):
+        how = f"about {abs(change):.0%} {'more' if change > 0 else 'less'}"
+        found.append(
+            Finding(
+                f"The motor of {joints[worst].name} gives {how} torque than it reports.", joints[worst].link
+            )
+        )
+    friction = specimen.friction[worst := np.abs(specimen.friction - described).argmax()]
+    if abs(friction - described[worst]) > _NOTABLE_FRICTION * described[worst]:
+        amount = f"about {friction:.1f} N m (described: {described[worst]:.1f})"
+        text = f"The friction of {joints[worst].name} is {amount}."
+        found.append(Finding(text, joints[worst].link))
     return found
 
 
@@ -66,9 +92,9 @@ def _of_trunk(robot: Robot, specimen: Specimen) -> list[Finding]:
 
 def _of_mass(robot: Robot, part: str, kg: float) -> str:
     how = f"about {abs(kg):.2f} kg {'heavier' if kg > 0 else 'lighter'} than described"
-    if (
-        not robot.pad_names
-    ):  # the mass then comes from the servos' sag, where backlash looks like a small load
+    if robot.motors and not robot.pad_names:
+        return f"Its motors work as if its {part} were {how}."
+    if not robot.pad_names:  # the mass then comes from the servos' sag, where backlash looks like a load
         return (
             f"Its joints sag as if its {part} were {how}. "
             "It has no foot pads to weigh that with, so the servos may be the cause instead."
@@ -78,7 +104,8 @@ def _of_mass(robot: Robot, part: str, kg: float) -> str:
 
 def notes_on(robot: Robot, specimen: Specimen, extra_masses: Array) -> dict[str, Any]:
     """The entries of a summary that say how the robot notably differs from its description."""
-    found = _of_servos(robot, specimen) + _of_trunk(robot, specimen)
+    found = _of_servos(robot, specimen) + (_of_motors(robot, specimen) if robot.motors else [])
+    found += _of_trunk(robot, specimen)
     links = [robot.base, *(joint.link for joint in robot.urdf.joints)]
     return {
         "extra_mass_kg": {
@@ -96,9 +123,9 @@ def findings(robot: Robot, summary: Mapping[str, Any]) -> list[Finding]:
     parts, by_part = body_parts(robot), defaultdict[str, dict[str, float]](dict)
     for link, kg in summary["extra_mass_kg"].items():
         by_part[parts[link]][link] = kg
-    found = []
+    found, least = [], (_NOTABLE_BY_TORQUES if robot.motors else _NOTABLE_MASS) * robot.model.mass
     for part, masses in by_part.items():
-        if abs(kg := sum(masses.values())) > _NOTABLE_MASS * robot.model.mass:
+        if abs(kg := sum(masses.values())) > least:
             link = max(masses, key=lambda link: abs(masses[link]))
             found.append(Finding(_of_mass(robot, part, kg), link))
     rest = zip_longest(summary.get("findings", ()), summary.get("finding_links", ()), fillvalue="")

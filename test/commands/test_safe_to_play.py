@@ -112,10 +112,10 @@ def test_a_table_that_no_run_made_must_hold_on_flawed_specimens(tmp_path, capsys
 @pytest.mark.parametrize(("backend", "kg"), [("real", 0.3), ("sim", 0.8)])
 def test_a_load_that_the_run_did_not_have_is_refused(tmp_path, backend, kg):
     run = learned(tmp_path, backend=backend)
-    check, pressures = load_check(run, print), run.trial(1).readings.pressures[-1]
-    check.in_stance(1.01 * pressures)
+    check, last = load_check(run, print), run.trial(1).readings.part(slice(-1, None))
+    check.in_stance(replace(last, pressures=1.01 * last.pressures))
     with pytest.raises(InputError, match=rf"weighs {kg:.1f}\d kg more|weighs {kg - 0.1:.1f}9 kg more"):
-        check.in_stance(pressures + kg * 9.81 / 8)
+        check.in_stance(replace(last, pressures=last.pressures + kg * 9.81 / 8))
 
 
 @pytest.mark.parametrize("column", ["times", "angles"])

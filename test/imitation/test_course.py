@@ -22,9 +22,9 @@ def test_a_physical_robot_is_weighed_before_it_plays_for_an_earlier_runs_load():
 
 def test_a_run_is_not_resumed_on_a_robot_with_another_load():
     bare, loaded = first_trial().readings, first_trial(larm_joint_4=1.3).readings
-    require_same_weight(bare, bare.pressures[-20:].mean(axis=0))
+    require_same_weight(ROBOT, bare, bare.part(slice(-20, None)))
     with pytest.raises(InputError, match=r"changed by -1\.\d+ kg"):
-        require_same_weight(loaded, bare.pressures[-20:].mean(axis=0))
+        require_same_weight(ROBOT, loaded, bare.part(slice(-20, None)))
 
 
 def test_a_plan_that_would_repeat_a_lost_balance_is_slowed():

@@ -51,7 +51,7 @@ def test_babbling_and_stopped_trials_are_never_accepted():
     good = first_trial()
     assert not judged(replace(good, attempt=replace(good.attempt, kind="babbling")))[1].accepted
     for samples in (1, 2, 100):
-        cut = type(good.readings)(*(column[:samples] for column in vars(good.readings).values()))
+        cut = good.readings.part(slice(samples))
         assert "stopped" in judged(replace(good, readings=cut, ending="fault"))[1].text
 
 

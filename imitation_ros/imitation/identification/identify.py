@@ -16,6 +16,7 @@ from imitation_ros.robot.specimen import Specimen
 
 # Two specimens differ by less than these if they are one robot with one load.
 _SAME_WEIGHT, _SAME_CENTRE = 0.02, 0.06  # of the weight, where pads tell it; sole widths
+_SAME_BURDEN = 0.06  # of the weight over the motors' strength, which changes as they warm
 _SAME_ZEROS, _SAME_SAG = np.radians(0.8), np.radians(1.5)  # of any joint; of the servos at peak torque
 
 
@@ -43,8 +44,10 @@ def same_robot(robot: Robot, first: Specimen, second: Specimen) -> bool:
         body.update(body.stance)
         centres.append(body.centre()[:2])
     sags = [np.mean(specimen.compliance * robot.torque) for specimen in (first, second)]
+    burdens = [body.mass / s.strength.mean() for body, s in zip(bodies, (first, second), strict=True)]
     return bool(
         (not robot.pad_names or abs(bodies[0].mass / bodies[1].mass - 1) < _SAME_WEIGHT)
+        and (not robot.motors or abs(burdens[0] / burdens[1] - 1) < _SAME_BURDEN)
         and np.linalg.norm(centres[0] - centres[1]) < _SAME_CENTRE * robot.feet[0].size.min()
         and np.abs(first.zeros - second.zeros).max() < _SAME_ZEROS
         and abs(sags[0] - sags[1]) < max(_SAME_SAG, max(sags) / 4)

@@ -91,9 +91,7 @@ class Loads:
             ],
             axis=2,
         )
-        # The torques with which each leg would supply a wrench on the root.
-        soles = np.swapaxes(body.sole_jacobians, 2, 3)
-        by_leg = soles[:, :, TWIST:] @ np.linalg.inv(soles[:, :, :TWIST])
+        by_leg = torques_by_leg(body.sole_jacobians)
         torques = needed[:, TWIST:] - np.einsum("kf,kfjw->kjw", shares, by_leg) @ needed[:, :TWIST]
         apart = np.abs(body.soles[:, 0, 2] - body.soles[:, 1, 2]) < _CLEAR * kinematics.leg_length
         both = maximum_filter1d(apart | (measured.shares.min(axis=1) > 0), 5)
@@ -115,6 +113,12 @@ class Loads:
             _pad_rows(measured, places, forces, moments),
             *(smoothed(column, measured.steady, _SMOOTHING_S)[::_EVERY] for column in columns),
         )
+
+
+def torques_by_leg(sole_jacobians: Array) -> Array:
+    """(..., 2, joints, 6) the torques with which each leg would supply a wrench on the root."""
+    soles = np.swapaxes(sole_jacobians, -2, -1)
+    return soles[..., TWIST:, :] @ np.linalg.inv(soles[..., :TWIST, :])
 
 
 def _with_alignment(measured: Measurement, aligned: Specimen, jacobians: Array) -> tuple[Array, Array]:

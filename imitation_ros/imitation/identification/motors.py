@@ -66,14 +66,18 @@ class MotorProblem(Problem):
         )
 
     def deviations(self, unknowns: Array | None, weigh: bool) -> Array:
-        """The floor may slope."""
-        return self.mass_deviations(unknowns) * weigh + self.vector(
-            (), alignment=alignment_deviations(len(self.prior.zeros), sloping=True), weakness=_STRENGTH,
+        """The zeros of the arms stay 0, since a load that lies off a link's centre would pass for them."""
+        robot = self.kinematics.robot
+        alignment = alignment_deviations(len(robot.joints), sloping=True)
+        bearing = np.concatenate([robot.segments[name] for name in ("left_leg", "right_leg", "torso")])
+        alignment[np.setdiff1d(range(len(robot.joints)), bearing)] = 0
+        return self.mass_deviations(unknowns, weigh) + self.vector(
+            (), alignment=alignment, weakness=_STRENGTH,
             own_weakness=_OWN_STRENGTH, friction=_FRICTION, own_friction=_OWN_FRICTION, viscous=_VISCOUS,
         )  # fmt: skip
 
     def rows(self, unknowns: Array) -> Array:
-        """Those of the alignment, and those of the torques."""
+        """Those of any pads, of the alignment, and of the torques."""
         loads, motors, eye = self.loads, self._motors, np.eye(len(self.prior.zeros))
         torques = self.torques(unknowns) + motors.rotor_inertia * loads.accelerations
         dry, viscous = motors.dry_friction * loads.directions, motors.viscous_friction * loads.speeds
@@ -82,4 +86,4 @@ class MotorProblem(Problem):
             weakness=torques[..., None], own_weakness=torques[..., None] * eye,
             friction=dry[..., None], own_friction=dry[..., None] * eye, viscous=viscous[..., None],
         )  # fmt: skip
-        return np.concatenate([self._alignment, reported])
+        return np.concatenate([self.pad_rows, self._alignment, reported])

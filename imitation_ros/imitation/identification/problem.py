@@ -17,6 +17,7 @@ from imitation_ros.robot.specimen import Specimen
 _LINK = 0.05  # of a link's own mass, either way
 _PAYLOAD = 0.05  # of the robot's mass, on any link; never negative. Each round narrows it to a few links.
 _TRUNK = 0.1  # sole widths
+_PAD_GAIN = 0.04
 _LEAST_KNOTS = 5
 _ROUNDS = 7
 INDEPENDENT = 0.15  # the share of a row's error that is independent of its neighbours', after smoothing
@@ -31,12 +32,17 @@ class Problem(ABC):
     def __init__(self, kinematics: Kinematics, prior: Specimen, loads: Loads, **sizes: int) -> None:
         self.kinematics, self.prior, self.loads = kinematics, prior, loads
         links = len(kinematics.masses)
-        sizes = {"payload": links, "link": links, "trunk": 3, **sizes}
+        sizes = {"payload": links, "link": links, "trunk": 3, **sizes, "pad": len(kinematics.robot.pad_names)}
         ends = np.cumsum(list(sizes.values())).tolist()
         self.at = {
             name: slice(end - size, end) for (name, size), end in zip(sizes.items(), ends, strict=True)
         }
         self.size, self._of_torques = ends[-1], slice(links, links + loads.torques.shape[2] - 1)
+        self.pad_rows = np.zeros((0, self.size + 1))
+        if len(rows := loads.pad_rows):
+            by_mass, by_trunk, by_pad = np.split(rows[:, :-1], [links, links + 3], axis=1)
+            factors = self.vector((len(rows),), link=by_mass, payload=by_mass, trunk=by_trunk, pad=by_pad)
+            self.pad_rows = np.c_[factors, rows[:, -1]]
 
     @abstractmethod
     def specimen(self, unknowns: Array) -> Specimen:
@@ -44,7 +50,7 @@ class Problem(ABC):
 
     @abstractmethod
     def deviations(self, unknowns: Array | None, weigh: bool) -> Array:
-        """Of the priors, given the last round's `unknowns`. Without `weigh`, those of the masses are 0."""
+        """Of the priors, given the last round's `unknowns`."""
 
     @abstractmethod
     def rows(self, unknowns: Array) -> Array:
@@ -78,15 +84,14 @@ class Problem(ABC):
             unknowns[self.at["link"]] + unknowns[self.at["payload"]], -self.kinematics.masses / 2
         )
 
-    def mass_deviations(self, unknowns: Array | None) -> Array:
-        """(size,) those of `payload`, `link` and `trunk`."""
-        masses = self.kinematics.masses
+    def mass_deviations(self, unknowns: Array | None, weigh: bool) -> Array:
+        """(size,) those of the masses, which are 0 without `weigh`, and of the pads' gains."""
+        masses, width = self.kinematics.masses, self.kinematics.robot.feet[0].size.min()
         payload = np.full(len(masses), _PAYLOAD * masses.sum())
         if unknowns is not None:  # as in iteratively reweighted least squares for a sparse answer
             payload = np.maximum(unknowns[self.at["payload"]], payload / 100)
-        return self.vector(
-            (), link=_LINK * masses, payload=payload, trunk=_TRUNK * self.kinematics.robot.feet[0].size.min()
-        )
+        weighed = self.vector((), link=_LINK * masses, payload=payload, trunk=_TRUNK * width)
+        return weighed * weigh + self.vector((), pad=_PAD_GAIN)
 
     def _in_torques(self, unknowns: Array) -> Array:
         return np.r_[self.extra_masses(unknowns), unknowns[self._of_torques][len(self.kinematics.masses) :]]

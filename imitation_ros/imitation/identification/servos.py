@@ -15,7 +15,6 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 
 # Deviations of the priors.
-_PAD_GAIN = 0.04
 _SAG = np.radians(3)  # of all servos at their peak torque
 _DESCRIBED = 0.03  # the same, as a share of what a description gives
 _LAG_S, _INERTIA_S2, _FRICTION = 0.02, 0.003, np.radians(0.2)  # of all servos
@@ -28,16 +27,12 @@ class ServoProblem(Problem):
     """For a robot that takes positions only."""
 
     def __init__(self, kinematics: Kinematics, prior: Specimen, loads: Loads) -> None:
-        joints, pads = len(prior.zeros), len(kinematics.robot.pad_names)
+        joints = len(prior.zeros)
         super().__init__(
-            kinematics, prior, loads, pad=pads, sag=1, compliance=joints, lag=1, own_lag=joints,
+            kinematics, prior, loads, sag=1, compliance=joints, lag=1, own_lag=joints,
             inertia=1, friction=1,
         )  # fmt: skip
-        self._per_sag, rows, links = 1 / kinematics.robot.torque, loads.pad_rows, len(kinematics.masses)
-        by_mass, by_trunk, by_pad = np.split(rows[:, :-1], [links, links + 3], axis=1)
-        self._pad_rows = np.c_[
-            self.vector((len(rows),), link=by_mass, payload=by_mass, trunk=by_trunk, pad=by_pad), rows[:, -1]
-        ]
+        self._per_sag = 1 / kinematics.robot.torque
 
     def _compliance(self, unknowns: Array) -> Array:
         part = self.parts(unknowns)
@@ -63,8 +58,8 @@ class ServoProblem(Problem):
         # Without pads, lighter links and stiffer servos look alike. A described stiffness sets the scale.
         anchored = described.any() and not robot.pad_names
         sag = _DESCRIBED * np.mean(described / self._per_sag) if anchored else _SAG
-        return self.mass_deviations(unknowns) * weigh + self.vector(
-            (), pad=_PAD_GAIN, sag=sag, compliance=_UNEVEN * np.maximum(usual, described), lag=_LAG_S,
+        return self.mass_deviations(unknowns, weigh) + self.vector(
+            (), sag=sag, compliance=_UNEVEN * np.maximum(usual, described), lag=_LAG_S,
             own_lag=_UNEVEN * self.prior.lag, inertia=_INERTIA_S2, friction=_FRICTION,
         )  # fmt: skip
 
@@ -79,4 +74,4 @@ class ServoProblem(Problem):
             lag=loads.speeds[..., None], own_lag=loads.speeds[..., None] * eye,
             inertia=loads.accelerations[..., None], friction=loads.directions[..., None],
         )  # fmt: skip
-        return np.concatenate([self._pad_rows, tracking])
+        return np.concatenate([self.pad_rows, tracking])

@@ -1,5 +1,6 @@
-"""Whether a physical robot carries the load that a motion was learned with, by what its feet weigh."""
+"""Whether a physical robot carries the load that a motion was learned with, by its pads or its torques."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -8,7 +9,9 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
-from imitation_ros.robot.humanoid import GRAVITY
+from imitation_ros.imitation.identification.weighing import load_change
+from imitation_ros.robot.body_parts import body_parts
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.meshes import moved
 from imitation_ros.robot.motion import Readings
@@ -28,12 +31,18 @@ def load_check(
 ) -> "LoadCheck | None":
     """What the physical robot that `options` locate must pass before it plays `run`. Raises InputError."""
     if run.robot().pad_names:
-        return LoadCheck(run, options)
+        return PadCheck(run, options)
+    if run.accepted_trial().readings.has_torques:
+        return TorqueCheck(run, say, options)
+    _go_unweighed(run, say, options)
+    return None
+
+
+def _go_unweighed(run: RunFolder, say: Callable[[str], None], options: Mapping[str, Any] | None) -> None:
     if (payloads := run.payloads()) and run.simulated:
         raise _refusal(run, "has no foot pads to weigh that with", options)
     if payloads:  # they were identified on this robot, and may only be errors of its model
         say(f"It was learned with {describe_payloads(payloads)}. Without foot pads, that is not checked.")
-    return None
 
 
 def _refusal(run: RunFolder, finding: str, options: Mapping[str, Any] | None) -> InputError:
@@ -41,8 +50,43 @@ def _refusal(run: RunFolder, finding: str, options: Mapping[str, Any] | None) ->
     return refusal(run, f"it was learned with {load}, and this robot {finding}", options)
 
 
-class LoadCheck:
-    """Compares the pads with how they read at the end of the accepted trial, at rest in the stance."""
+def _weighs(robot: Robot, before: Readings, now: Readings, same_specimen: bool = True) -> str:
+    """Such as `about 4 kg less at its right forearm`, by the torques. Empty if the load may be the same."""
+    if not (change := load_change(Kinematics(robot), before, now, same_specimen)):
+        return ""
+    amount = f"about {abs(change.kg):.2g} kg {'more' if change.kg > 0 else 'less'}"
+    return f"{amount} at its {body_parts(robot)[change.link]}"
+
+
+class LoadCheck(ABC):
+    """Compares `WEIGHING_SAMPLES` readings with the accepted trial's last, at rest in the stance."""
+
+    def before_arming(self, now: Readings) -> None:  # noqa: B027
+        """Raise InputError if the readings already show that the load is missing, whatever the pose."""
+
+    @abstractmethod
+    def in_stance(self, now: Readings) -> None:
+        """Raise InputError unless the readings of the standing robot show the run's load and no other."""
+
+
+class TorqueCheck(LoadCheck):
+    """By the torques that the motors report."""
+
+    def __init__(self, run: RunFolder, say: Callable[[str], None], options: Mapping[str, Any] | None) -> None:
+        self._run, self._say, self._options = run, say, options
+        self._learned = run.accepted_trial().readings.part(slice(-WEIGHING_SAMPLES, None))
+
+    def in_stance(self, now: Readings) -> None:
+        """Over a link that gives no torques, the robot is like any other without pads."""
+        run = self._run
+        if not now.has_torques:
+            _go_unweighed(run, self._say, self._options)
+        elif change := _weighs(run.robot(), self._learned, now, same_specimen=not run.simulated):
+            raise _refusal(run, f"weighs {change}", self._options)
+
+
+class PadCheck(LoadCheck):
+    """By the foot pads."""
 
     def __init__(self, run: RunFolder, options: Mapping[str, Any] | None = None) -> None:
         self._run, self._kinematics = run, Kinematics(run.robot())
@@ -57,13 +101,15 @@ class LoadCheck:
         if self._half_load and (missing := self._learned.sum() - pressures.sum()) > tolerance:
             raise self._refusal(f"weighs {missing / GRAVITY:.2f} kg less")
 
-    def before_arming(self, pressures: Array) -> None:
-        """Raise InputError if the pads (8,) already show that the load is missing, whatever the pose."""
+    def before_arming(self, now: Readings) -> None:
+        """A robot that someone holds cannot be weighed."""
+        pressures = now.pressures.mean(axis=0)
         if pressures.sum() > _STANDING * self._weight:
             self._require_load(pressures)
 
-    def in_stance(self, pressures: Array) -> None:
-        """Raise InputError unless the pads (8,) of the standing robot show the run's load and no other."""
+    def in_stance(self, now: Readings) -> None:
+        """The weight must be the same, and with a load its place too."""
+        pressures = now.pressures.mean(axis=0)
         self._require_load(pressures)
         if (gained := pressures.sum() - self._learned.sum()) > max(self._spread, self._half_load):
             raise self._refusal(f"weighs {gained / GRAVITY:.2f} kg more")
@@ -78,11 +124,17 @@ class LoadCheck:
             raise self._refusal(f"carries its weight {1000 * shift:.0f} mm from where it did then")
 
 
-def require_same_weight(before: Readings, pressures: Array) -> None:
-    """Raise InputError unless the pads (8,) of a standing robot weigh what they did as a trial began."""
-    weight = before.pressures[:WEIGHING_SAMPLES].sum(axis=1).mean()
-    if abs(change := pressures.sum() - weight) > _REPEATABILITY * weight:
+def require_same_weight(robot: Robot, trial: Readings, now: Readings) -> None:
+    """Raise InputError unless a standing robot weighs what it did as `trial` began, if that can be told."""
+    before, change = trial.part(slice(WEIGHING_SAMPLES)), ""
+    if robot.pad_names:
+        weight = before.pressures.sum(axis=1).mean()
+        if abs(gained := now.pressures.sum(axis=1).mean() - weight) > _REPEATABILITY * weight:
+            change = f"{gained / GRAVITY:+.2f} kg"
+    elif before.has_torques and now.has_torques:
+        change = _weighs(robot, before, now)
+    if change:
         raise InputError(
-            f"the robot's weight has changed by {change / GRAVITY:+.2f} kg since this run's trials; give it "
+            f"the robot's weight has changed by {change} since this run's trials; give it "
             "the same load, or start a new run with this one as --experience"
         )
