@@ -13,6 +13,7 @@ from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 BODY, SPIN = 2, 3  # the rows after those of the left and the right sole
 _SMOOTHING = 40.0  # rad/s, of the critically damped filter on live targets
 _AT_REST = 1e-6
+_STRIDE = 0.75  # leg lengths between two feet that a robot can still stand on at rest
 _INSIDE = 0.7  # of the way to the soles' edge
 
 
@@ -39,7 +40,7 @@ class Goals:
 
     def __init__(self, kinematics: Kinematics, plan: Plan) -> None:
         self.plan, step_s = plan, plan.times[1] - plan.times[0]
-        self._sole = kinematics.robot.feet[0].size
+        self._sole, self._leg = kinematics.robot.feet[0].size, kinematics.leg_length
         configurations = np.c_[plan.positions, plan.attitudes, plan.postures]
         soles, maps = kinematics.along(configurations, lambda at: (at.sole_rotations, at.momentum_map()))
         rotations = np.concatenate([soles, Rotation.from_quat(plan.attitudes).as_matrix()[:, None]], axis=1)
@@ -76,7 +77,14 @@ class Goals:
         along = np.clip(((dcm - right) / (left - right)).real, 0, 1)
         off = (dcm - right - along * (left - right)) * np.exp(-1j * plan.headings.mean(axis=1))
         inside = (np.abs(off.real) < half[0] * _INSIDE) & (np.abs(off.imag) < half[1] * _INSIDE)
-        return float(plan.times[inside & plan.contacts.all(axis=1) & (plan.times <= time)].max(initial=0.0))
+        return float(
+            plan.times[
+                inside
+                & (np.abs(left - right) < _STRIDE * self._leg)
+                & plan.contacts.all(axis=1)
+                & (plan.times <= time)
+            ].max(initial=0.0)
+        )
 
 
 class StandingGoals:

@@ -112,6 +112,7 @@ def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Arr
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
     cramped = without.leg_amplitude < _ENOUGH.leg_amplitude or without.travel < _ENOUGH.travel
+    cramped |= without.excursion < agility(kinematics).excursion
     unlike = without.limb_error_deg > _ENOUGH.limb_error_deg or without.follows < _ENOUGH.follows
     if np.array_equal(planted.contacts, stepping.contacts) or not (cramped or unlike):
         return trajectory

@@ -57,7 +57,7 @@ class MotorControl:
         self._last: tuple[Goal, BodyState] | None = None
         self._unloaded_s = self._unsolved_s = 0.0
         self._torques = sample.torques if sample else 0 * self._torques
-        self.may_step = self._stopping = False
+        self.may_step = False
 
     def engage(self, sample: Sample, target: Array) -> None:
         """Balance the robot, which stands still on both feet, in the pose `target`."""
@@ -114,7 +114,6 @@ class MotorControl:
 
     def come_to_rest(self) -> None:
         """Give up whatever is under way, for a stance on both feet. `calm` says when it is there."""
-        self._stopping = True
         if self._last and self._playing and not self.recovery:
             self._recover(*self._last)
         if self.recovery:
@@ -171,7 +170,7 @@ class MotorControl:
     def _goal(self, state: BodyState, target: Array, time: float, step_s: float) -> Goal:
         assert self.whole_body
         if self.recovery and self.recovery.settled:
-            self._go_on(state, time)
+            self._go_on(self.recovery, state, time)
         if self.recovery:
             return self.recovery.goal(state, step_s)
         if self._playing:
@@ -209,17 +208,19 @@ class MotorControl:
         self.recovery.return_to(self._home and self._footing.laid(self._home))
         return self.recovery
 
-    def _go_on(self, state: BodyState, time: float) -> None:
+    def _go_on(self, recovery: Recovery, state: BodyState, time: float) -> None:
         """The recovery is over."""
         assert self._footing
-        self.recovery = None
-        if self._home and not self._stopping:
+        arrived, self.recovery = not recovery.anywhere, None
+        if self._home and arrived:
             self._footing.resume(self._home, state)
             if self._playing:
                 self._playing[1].clock.jump(time, self._resume_s)
             return
         if self._playing:
-            self._playing[1].clock.jump(time, self._playing[0].plan.duration)
+            goals, playback = self._playing
+            playback.backed_out_s = float(np.fmin(playback.backed_out_s, time - playback.start))
+            playback.clock.jump(time, goals.plan.duration)
         self.stand(self._robot.stance)
 
     def finish(self) -> None:

@@ -11,7 +11,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.balance.capture_step import CaptureSteps, Step
 from imitation_ros.balance.goal import BODY, Goal
 from imitation_ros.balance.pendulum import Pendulum
-from imitation_ros.balance.support import Footprint, flat, middle_of, share_toward, supported
+from imitation_ros.balance.support import Footprint, flat, in_box, middle_of, share_toward, supported
 from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.control.footing import TOUCHING, about_vertical
 from imitation_ros.robot.kinematics import Kinematics
@@ -26,9 +26,9 @@ _OUTSIDE = 0.01  # by which the DCM may leave both feet's support before a step 
 _LIFT, _SEEKING = 0.08, 0.12  # of a swinging sole; and the speed at which it lands
 _HOME, _HOME_TURN = 0.06, math.radians(10)  # within which a foot need not step again
 _TURN = math.radians(35)  # of a step, from the bearing foot
-_READY, _STILL = 0.03, 0.025  # from where the DCM is wanted, to lift a foot; and to count as at rest
+_READY, _STILL = 0.015, 0.025  # from where the DCM is wanted, to lift a foot; and to count as at rest
 _SAME_POSTURE = math.radians(6)
-_MOST_STEPS_HOME = 12  # after which it stays where it is
+_MOST_STEPS_HOME = 24  # after which it comes to a stance where it is
 _STRETCH = 0.97  # of a straight leg's length, that the height of the hips leaves it
 
 
@@ -61,11 +61,12 @@ class Recovery:
     Attributes:
         steps: How many it has begun.
         settled: Whether the robot is at rest there.
+        anywhere: Whether home is the stance, wherever the steps may end.
     """
 
     def __init__(self, kinematics: Kinematics, stance: Goal, last: Goal, state: BodyState) -> None:
         """`last` is the goal that is given up. Until `return_to`, home is the `stance` wherever it stops."""
-        self._leg, self._stance, self._home, self._anywhere = kinematics.leg_length, stance, stance, True
+        self._leg, self._stance, self._home, self.anywhere = kinematics.leg_length, stance, stance, True
         self._corner = complex(*kinematics.robot.feet[0].size) * _SOLE_SHARE / 2
         self._falling_s = Pendulum(stance.places[BODY, 2]).time_constant
         width = abs(flat(stance.places[0] - stance.places[1]))
@@ -79,7 +80,7 @@ class Recovery:
 
     def return_to(self, home: Goal | None) -> None:
         """End as `home` stands, with the centre of mass at its DCM; or else in the stance, anywhere."""
-        self._home, self._anywhere = home or self._stance, home is None
+        self._home, self.anywhere = home or self._stance, home is None
 
     def goal(self, state: BodyState, step_s: float) -> Goal:
         """The next one."""
@@ -118,7 +119,7 @@ class Recovery:
     def _place_for(self, foot: int, feet: list[Footprint]) -> Footprint:
         """Where `foot` belongs: at home or, if that is anywhere, as it is at home beside the other."""
         own, other = (self._home_feet()[k] for k in (foot, 1 - foot))
-        if not self._anywhere:
+        if not self.anywhere:
             return own
         return Footprint(
             feet[1 - foot].world(other.local(own.place)), feet[1 - foot].heading * own.heading / other.heading
@@ -133,10 +134,11 @@ class Recovery:
     def _next_place(self, foot: int, feet: list[Footprint]) -> tuple[Footprint, bool]:
         """One unhurried step toward where `foot` belongs, and whether that leaves both feet at home."""
         wanted, bearing = self._place_for(foot, feet), feet[1 - foot]
-        if self._anywhere or self._astray(1 - foot, feet) <= 1:
-            if _mirrored(bearing.local(wanted.place), foot).imag > 2 * self._corner.imag:
-                return wanted, True
-        local = _mirrored(self._steps.comfortable(_mirrored(bearing.local(wanted.place), foot)), foot)
+        local = _mirrored(bearing.local(wanted.place), foot)
+        last = self.anywhere or self._astray(1 - foot, feet) <= 1
+        if last and local.imag > 2 * self._corner.imag:
+            return wanted, True
+        local = _mirrored(self._steps.comfortable(local), foot)
         turn = min(max(cmath.phase(wanted.heading / bearing.heading), -_TURN), _TURN)
         return Footprint(bearing.world(local), bearing.heading * cmath.rect(1, turn)), False
 
@@ -155,29 +157,25 @@ class Recovery:
             if free:
                 self._lift(min((0, 1), key=lambda foot: self._choose(foot, feet, dcm, 0.0).cost), state)
             return pressure
-        gains = [self._gain(foot, feet, dcm) for foot in range(2)]
-        if max(self._astray(0, feet), self._astray(1, feet)) > 1 and self._steps_home < _MOST_STEPS_HOME:
-            foot = int(gains[1] > gains[0])
-            (goal, last), bearing = self._next_place(foot, feet), feet[1 - foot]
-            start = self._steps.start(_mirrored(bearing.local(goal.place), foot), last)
-            wanted = bearing.world(_mirrored(start, foot))
-            if (
-                free
-                and abs(
-                    dcm
-                    - bearing.world(
-                        supported(
-                            bearing.local(dcm), [Footprint(_mirrored(start, foot), 1)], self._corner / 2
-                        )
-                    )
-                )
-                < _READY * self._leg / 2
-            ):
-                self._steps_home += 1
-                self._lift(foot, state)
-        else:
+        if self._steps_home > _MOST_STEPS_HOME:
+            self.return_to(None)
+        if max(self._astray(0, feet), self._astray(1, feet)) <= 1:
             return self._at_home(state, dcm)
-        return supported(dcm + _DCM_GAIN * (dcm - wanted), feet, self._corner / _SOLE_SHARE)
+        foot = max((0, 1), key=lambda foot: self._gain(foot, feet, dcm))
+        (goal, last), bearing = self._next_place(foot, feet), feet[1 - foot]
+        start = _mirrored(self._steps.start(_mirrored(bearing.local(goal.place), foot), last), foot)
+        start, off = (
+            in_box(start, -self._corner - 1j * self._corner.imag, self._corner + 1j * self._corner.imag),
+            bearing.local(dcm),
+        )
+        if (
+            free
+            and abs(off - start - in_box(off - start, -self._corner / 2, self._corner / 2))
+            < _READY * self._leg
+        ):
+            self._steps_home += 1
+            self._lift(foot, state)
+        return supported(dcm + _DCM_GAIN * (dcm - bearing.world(start)), feet, self._corner / _SOLE_SHARE)
 
     def _at_home(self, state: BodyState, dcm: complex) -> complex:
         """The centre of pressure that takes the body to home's place and, once in its posture, to its DCM."""
