@@ -1,6 +1,6 @@
 """The real backend against the emulator: how fast it stops, and what it learns in real time.
 
-usage: python benchmarks/hardware.py [stops] [squat] [loaded] [killed] [machines] [--seed N] [--out FOLDER]
+usage: python benchmarks/hardware.py [stops] [squat] [loaded] [killed] [machines] [g1] [--seed N] [--out DIR]
 
 The clips are generated examples, and the coach judges. This script plays the operator.
 """
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -54,6 +55,58 @@ def stops():
             delays.append(rig.writes()[0][-1] - began)
             coasts.append(np.degrees(abs(rig.world.angles()[shoulder] - angle)))
         print(f"{fault:8} {max(delays):16} {max(coasts):28.1f}")
+
+
+def g1():
+    """The G1's link in real time: its codec, a state's way to its answer, and the watchdog's takeover."""
+    from unitree_rig import G1, free_address
+
+    from imitation_ros.hardware.emulator import Scenario
+    from imitation_ros.hardware.unitree import frames
+    from imitation_ros.hardware.unitree.emulator import UnitreeEmulator
+
+    state, terms = frames.STATE.encode(frames.STATE.blank()), frames.damping_terms(len(G1.joints))
+    for name, call in (
+        ("decode a state", lambda: frames.STATE.decode(state)),
+        ("encode a command", lambda: frames.encode_command(5, G1.unitree.slots, terms)),
+    ):
+        print(f"{name:24} {np.median(timeit.repeat(call, number=100, repeat=50)) * 10:.3f} ms, with its CRC")
+
+    def exchange(emulator, patience_s):
+        """One period of the robot. Returns the seconds that its state waited for an answer, at most these."""
+        state, line = emulator.step(b""), emulator.line
+        late, began = line.read(), time.perf_counter()
+        line.write(state)
+        line.wait(patience_s)
+        waited_s = time.perf_counter() - began
+        emulator.step(line.read() or late)
+        time.sleep(max(began + 0.75 * G1.motors.period - time.perf_counter(), 0))  # the rest is for physics
+        return waited_s
+
+    answers, takeovers = [], {}
+    for number in (signal.SIGKILL, signal.SIGSTOP) * 3:
+        namespace = processes.new_namespace()
+        with ExitStack() as exits:
+            address = exits.enter_context(free_address())
+            emulator = UnitreeEmulator(G1, address, Scenario(say=lambda _: None))
+            exits.callback(emulator.line.close)
+            node = exits.enter_context(
+                processes.backend("unitree", namespace, robot="g1", **address._asdict())
+            )
+            exits.callback(node.kill)
+            exits.enter_context(processes.started(*processes.IMITATE, "arm", "--namespace", namespace))
+            while emulator.hoisted:
+                exchange(emulator, G1.motors.period)
+            answers += [exchange(emulator, 0.05) for _ in range(1000)][500:]  # once it balances
+            node.send_signal(number)
+            began_ms = emulator.now_ms
+            while not np.allclose(emulator.command.stiffness, G1.motors.stiffness):
+                exchange(emulator, G1.motors.period / 2)
+            takeovers.setdefault(number.name, []).append(emulator.now_ms - began_ms)
+    median, tail = 1e3 * np.percentile(answers, [50, 99])
+    print(f"{'state to command':24} {median:.2f} ms at the median, {tail:.2f} ms at the 99th percentile")
+    for name, times in takeovers.items():
+        print(f"{f'takeover after {name}':24} {max(times)} ms of the robot's clock at worst")
 
 
 def clip(out, motion):
@@ -146,10 +199,11 @@ def machines(out, seed):
 def main():
     """Run the parts that are named, by default all."""
     runs = {run.__name__: run for run in (squat, loaded, killed, machines)}
+    timings = {"stops": stops, "g1": g1}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", default=["stops", *runs])
+    parser.add_argument("parts", nargs="*", default=[*timings, *runs])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, help="where the run folders go (default: a temporary folder)")
     args = parser.parse_args()
@@ -157,7 +211,7 @@ def main():
         out = (args.out or Path(scratch)).resolve()
         out.mkdir(parents=True, exist_ok=True)
         for part in args.parts:
-            stops() if part == "stops" else runs[part](out, ["--seed", args.seed])
+            timings[part]() if part in timings else runs[part](out, ["--seed", args.seed])
 
 
 if __name__ == "__main__":
