@@ -6,6 +6,7 @@ from imitation_ros.control.device import Device
 from imitation_ros.control.states import ARMED, Cause
 from imitation_ros.hardware.unitree.address import checked_address
 from imitation_ros.nodes.hardware_backend import HardwareBackend
+from imitation_ros.nodes.process import deliver_waiting
 
 _SLICE_S = 0.006  # of cycles between two looks at ROS, each of which costs as much as a cycle's I/O
 
@@ -36,12 +37,19 @@ class UnitreeNode(HardwareBackend):
             if not answered:
                 device.wait(_SLICE_S)
 
+    def spin_once(self, timeout_s: float = _SLICE_S) -> None:
+        """Take every live target too, since they may come faster than one a slice."""
+        super().spin_once(timeout_s)
+        if self.loop.following:
+            deliver_waiting(self.commands)
+
     def details(self) -> dict[str, object]:
-        """The health of the robot and of the link."""
+        """The health of the robot and of the link, and whether a physical robot can be on it."""
         monitor = self._device.monitor
+        identity: dict[str, object] = {"network": "loopback" if monitor.address.loopback else "wired"}
         if monitor.state is None:
-            return {}
-        return {
+            return identity
+        return identity | {
             "mode_machine": int(monitor.state["mode_machine"]),
             "battery_percent": "" if monitor.charge is None else monitor.charge,
             "hottest_celsius": monitor.motors["celsius"].max(),

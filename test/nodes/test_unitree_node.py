@@ -15,6 +15,7 @@ from trajectory_msgs.msg import JointTrajectory
 from unitree_rig import G1, free_address
 
 from imitation_ros.nodes.messages import COMMANDS, to_trajectory
+from imitation_ros.runs.playback.same_robot import link_of
 
 
 def running(pid):
@@ -38,6 +39,7 @@ def test_from_the_hoist_to_a_motion_that_the_remote_stops_and_a_backend_that_is_
             commands = person.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
             person.until(lambda: person.state == "ready")
             assert (person.values["mode_machine"], person.values["battery_percent"]) == ("5", "80")
+            assert link_of(person.values)["network"] == "loopback"
             commands.publish(to_trajectory(G1, there_and_back(G1, 6.0, left_elbow_joint=-40), "wave"))
             person.until(lambda: person.state == "disarmed")
             assert (person.values["cause"], person.values["trial"]) == ("STOP_KEY", "wave")

@@ -8,6 +8,7 @@ from imitation_ros.runs.folder import RunFolder
 _CHANGES = {
     "calibration": "with another calibration, or other joint offsets",
     "adapter": "on another robot, or an emulator: its USB adapter had another serial number",
+    "network": "on a simulator and this is a physical robot, or the other way round",
 }
 
 
