@@ -50,12 +50,15 @@ class BackendClient(BackendLink):
         if self._trial is not None:
             self._samples[from_stamp(message.header.stamp)][topic] = message
 
+    def _heard_stamps(self) -> list[int]:
+        """The stamps at which every topic has been received."""
+        return sorted(stamp for stamp, parts in self._samples.items() if len(parts) == len(_STREAMS))
+
     def _complete_stamps(self) -> list[int]:
-        """The stamps within the trial at which every topic has been received."""
+        """Those of `_heard_stamps` that lie within the trial."""
         first = int(self.values["first_stamp"])
         last = int(self.values["last_stamp"]) if self.values["ending"] else math.inf
-        complete = (stamp for stamp, parts in self._samples.items() if len(parts) == len(_STREAMS))
-        return sorted(stamp for stamp in complete if first <= stamp <= last)
+        return [stamp for stamp in self._heard_stamps() if first <= stamp <= last]
 
     def play(self, motion: Motion, trial: str) -> tuple[Readings | None, str]:
         """Play `motion` as the trial with the id `trial`, which must differ from the last one's.
@@ -99,13 +102,9 @@ class BackendClient(BackendLink):
         """The next `samples`, outside any trial."""
         deliver_waiting(*self._sensors)  # which drops the samples from before the call
         self._samples, self._trial = defaultdict(dict), _WEIGHING
-
-        def heard() -> list[int]:
-            return sorted(stamp for stamp, parts in self._samples.items() if len(parts) == len(_STREAMS))
-
-        self._node.wait_for(lambda: len(heard()) >= samples, "the robot's sensors", PATIENCE_S)
+        self._node.wait_for(lambda: len(self._heard_stamps()) >= samples, "the robot's sensors", PATIENCE_S)
         self._trial = None
-        return self._readings(heard()[:samples])
+        return self._readings(self._heard_stamps()[:samples])
 
     def take_readings(self) -> Readings | None:
         """The current trial's readings so far, once only. None if there is no such trial, or no sample."""

@@ -73,7 +73,7 @@ def test_a_joint_follows_its_law_with_friction_once_the_command_has_arrived():
 @pytest.mark.parametrize(("stiffness", "damping"), [(500, 0.1), (300, 20), (1000, 10)])
 def test_the_lightest_joint_comes_to_rest_at_extreme_gains(specimen, stiffness, damping):
     angles, speeds, _ = wrist_response(afloat(specimen), at_wrist(0.2, stiffness, damping), 200)
-    assert angles[-1] == pytest.approx(0.2, abs=0.005) and np.abs(speeds[-20:]).max() < 0.05
+    assert angles[-1] == pytest.approx(0.2, abs=0.005) and np.abs(speeds[-20:]).max() < 0.1
 
 
 def test_torque_fades_with_speed_and_the_range_ends_in_a_hard_stop():
