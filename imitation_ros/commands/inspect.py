@@ -4,18 +4,21 @@ examples:
   imitate inspect walk.c3d
   imitate inspect walk.trc --static standing.trc
   imitate inspect walk.c3d --start 1 --end 4 --points joints.csv
+  imitate inspect dance.mp4 --overlay skeleton.mp4
 
-Reads C3D, TRC, BVH, ASF/AMC, the tables of Nexus, Motive and Qualisys, and what pose estimators write:
-plain tables of keypoints, and SMPL or joints in NumPy files.
+Reads videos, C3D, TRC, BVH, ASF/AMC, the tables of Nexus, Motive and Qualisys, and what pose estimators
+write: plain tables of keypoints, and SMPL or joints in NumPy files.
 Times are seconds from the first stored frame.
 """
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from imitation_ros.commands._clip import add_clip_options, clip_options
+from imitation_ros.errors import InputError
 from imitation_ros.outputs import require_output
 
 
@@ -27,18 +30,23 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--points", type=Path, metavar="OUT.csv", help="write the joint centres (m, z up), a row a frame"
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace OUT.csv if it exists")
+    parser.add_argument("--overlay", type=Path, metavar="OUT.mp4", help="draw the skeleton over a video")
+    parser.add_argument("--overwrite", action="store_true", help="replace those files if they exist")
     add_clip_options(parser)
 
 
 def run(args: Namespace) -> int:
-    """Print the summary, and write the points if asked."""
+    """Print the summary, and write the points and the overlay if asked."""
+    from imitation_ros.activity import Activity
     from imitation_ros.mocap.clip import clip_files, open_clip
+    from imitation_ros.mocap.formats import is_video
     from imitation_ros.mocap.summary import describe, write_points
     from imitation_ros.text import about, aligned
 
-    if args.points:
-        require_output(args.points, args.overwrite, clip_files(args.clip, clip_options(args)))
+    if args.overlay and not (is_video(args.clip) and args.overlay.suffix.lower() in (".mp4", ".webm")):
+        raise InputError("--overlay is for a video, and writes an .mp4 or a .webm")
+    for output in filter(None, (args.points, args.overlay)):
+        require_output(output, args.overwrite, clip_files(args.clip, clip_options(args)))
     clip = open_clip(args.clip, clip_options(args), (args.start, args.end), partial(print, file=sys.stderr))
     with about(args.clip):
         motion, residuals = clip.window(args.start, args.end)
@@ -46,5 +54,11 @@ def run(args: Namespace) -> int:
     if args.points:
         write_points(args.points, motion.times + (motion.start if args.start is None else 0), motion.points)
         rows.append(("wrote", str(args.points)))
+    if args.overlay:
+        from imitation_ros.mocap.video.overlay import write_overlay
+
+        with closing(Activity("drawing the skeleton")):
+            write_overlay(args.clip, clip, motion, args.overlay)
+        rows.append(("wrote", str(args.overlay)))
     print(aligned(rows))
     return 0

@@ -2,6 +2,7 @@
 
 examples:
   imitate mirror wave.bvh                           stream a clip at its own rate
+  imitate mirror --camera /dev/video0               follow a webcam, until Ctrl-C
   imitate mirror --topic /markers                   follow a capture system, until Ctrl-C
   imitate mirror --model me.npz --backend real --port /dev/ttyUSB0
 """
@@ -20,5 +21,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    """Start a backend, the mirror and, for a clip, the node that streams it."""
+    """Start a backend, the mirror and, for a clip or a camera, the node that streams it."""
     return run_graph(mirror_graph(option_values(args, (CLIP, *MIRROR_OPTIONS))))

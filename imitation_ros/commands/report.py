@@ -16,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--all-trials", action="store_true", help="put every trial in the player, however many"
     )
+    parser.add_argument("--no-video", action="store_true", help="leave the teacher's video out")
 
 
 def run(args: Namespace) -> int:
@@ -23,5 +24,6 @@ def run(args: Namespace) -> int:
     from imitation_ros.report.page import PLAYER_S, write_report
     from imitation_ros.runs.folder import RunFolder
 
-    print(f"Open {write_report(RunFolder(args.folder), math.inf if args.all_trials else PLAYER_S)}")
+    most_s = math.inf if args.all_trials else PLAYER_S
+    print(f"Open {write_report(RunFolder(args.folder), most_s, args.no_video)}")
     return 0

@@ -21,6 +21,7 @@ _ARM_PER_LEG = 0.63
 _TRUNK, _PELVIS_ABOVE_HIPS = 0.6, 0.1
 _REACH = 1.2  # from the shoulders; a point further away may be on a leg
 _LEFT_LEG = np.array([[0, 0.11, 0], [0.03, 0.11, -0.5], [-0.02, 0.11, -1], [0.14, 0.11, -1.06]])
+STANDING_LEGS = np.concatenate([_LEFT_LEG, _LEFT_LEG * [1, -1, 1]])  # hip, knee, ankle and toe of each
 _MIN_LEG_PER_TRUNK = 1.2  # below this, an estimator has squeezed unseen legs into the picture
 _HEAD = re.compile("nose|head", re.I)
 
@@ -66,7 +67,7 @@ def on_standing_legs(capture: Capture, body: Body) -> tuple[Capture, Body]:
     standing = frame_from(_nearest_axis(up), np.nanmean(left, axis=0))
     to_standing = standing @ transposed(frame_from(np.broadcast_to(up, left.shape), left))
     upper = matvec(to_standing[:, None], capture.positions - hips[:, None])
-    legs = leg * np.concatenate([_LEFT_LEG, _LEFT_LEG * [1, -1, 1]]) @ standing.T
+    legs = leg * STANDING_LEGS @ standing.T
     capture = replace(capture, positions=upper, usual_up=None, lacks_depth_travel=False, lacks_legs=True)
 
     roles = {role: column for role, column in body.roles.items() if KINDS[carrier(role)] not in _LOWER}

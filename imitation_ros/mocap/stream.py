@@ -1,7 +1,7 @@
 """A clip as the frames that a capture system would have sent while it was recorded."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +33,11 @@ class Stream:
 
 
 def open_stream(
-    path: str | Path, start: float | None = None, end: float | None = None, options: ClipOptions = NO_OPTIONS
+    path: str | Path,
+    start: float | None = None,
+    end: float | None = None,
+    options: ClipOptions = NO_OPTIONS,
+    say: Callable[[str], None] = lambda _: None,
 ) -> Stream:
     """A window of a clip: its markers, or its skeleton's joint centres, not smoothed.
 
@@ -42,7 +46,7 @@ def open_stream(
     Raises:
         InputError: As `load_motion` does, or the markers cannot be followed live.
     """
-    clip = open_clip(path, options, (start, end))
+    clip = open_clip(path, options, (start, end), say)
     subject = clip.subject
     with about(path):
         start, end = clip.checked(start, end)

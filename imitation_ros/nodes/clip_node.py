@@ -6,10 +6,8 @@ from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.mocap.stream import open_stream
-from imitation_ros.nodes.mirror_messages import MarkerWriter
+from imitation_ros.nodes.mirror_messages import MarkerWriter, wait_for_mirror
 from imitation_ros.nodes.process import StackNode
-
-_MATCHING_S = 0.3  # for the mirror to discover us, once we have discovered it
 
 
 class ClipNode(StackNode):
@@ -19,18 +17,15 @@ class ClipNode(StackNode):
         super().__init__()
         window = self.parameter("start", -1.0), self.parameter("end", -1.0)
         start, end = (seconds if seconds >= 0 else None for seconds in window)  # negative: the clip's own
-        self._stream = open_stream(self.parameter("clip", ""), start, end, self.settings(ClipOptions))
+        self._stream = open_stream(
+            self.parameter("clip", ""), start, end, self.settings(ClipOptions), self.say
+        )
         self._markers = self.create_publisher(MarkerArray, "markers", 1)
-
-    def _mirror_listens(self) -> bool:
-        listeners = self.get_subscriptions_info_by_topic(self._markers.topic_name)
-        return any(listener.node_name == "mirror" for listener in listeners)
 
     def work(self) -> int:
         """Send each frame when it is due. Those that a busy machine has missed are skipped."""
         stream, writer = self._stream, MarkerWriter(self._stream.names)
-        self.spin_until(self._mirror_listens)
-        time.sleep(_MATCHING_S)
+        wait_for_mirror(self, self._markers)
         began = time.monotonic()
         while (index := int((time.monotonic() - began) * stream.rate)) < len(stream.positions):
             self._markers.publish(writer.write(stream.positions[index], self.get_clock().now().to_msg()))

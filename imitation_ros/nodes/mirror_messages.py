@@ -1,19 +1,24 @@
 """Frames of named points as ROS messages, and back."""
 
+import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
+from rclpy.publisher import Publisher
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from visualization_msgs.msg import Marker, MarkerArray
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.watcher import Frame
+from imitation_ros.nodes.process import StackNode
 
 MARKER_ARRAY, MOCAP4R2 = "visualization_msgs/msg/MarkerArray", "mocap4r2_msgs/msg/Markers"
 CAPTURE_FRAME = "mocap"
+_MATCHING_S = 0.3  # for the mirror to discover a publisher that has discovered it
 _DIAMETER = 0.04  # m, in a display
 # A Marker's bytes as one flat message, which rosbags reads in a quarter of the time that rclpy takes.
 _FLAT_MARKER = """
@@ -110,6 +115,13 @@ def reader_of(
             f"the markers come as {MOCAP4R2}; source a workspace that has that package"
         ) from error
     return Markers, Mocap4r2Reader(labels, numbered=subject.isdecimal())
+
+
+def wait_for_mirror(node: StackNode, markers: Publisher) -> None:
+    """Run `node` until the mirror will hear its `markers`."""
+    listeners = partial(node.get_subscriptions_info_by_topic, markers.topic_name)
+    node.spin_until(lambda: any(listener.node_name == "mirror" for listener in listeners()))
+    time.sleep(_MATCHING_S)
 
 
 class MarkerWriter:

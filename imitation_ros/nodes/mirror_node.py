@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticStatus
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
@@ -21,7 +20,15 @@ from imitation_ros.mocap.capture import hide_lost
 from imitation_ros.mocap.stream import read_labels
 from imitation_ros.mocap.watcher import Frame
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
-from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, doubles, from_stamp, to_status, to_trajectory
+from imitation_ros.nodes.messages import (
+    LATCHED,
+    NANOSECONDS,
+    NEWEST,
+    doubles,
+    from_stamp,
+    to_status,
+    to_trajectory,
+)
 from imitation_ros.nodes.mirror_messages import MarkerWriter, reader_of
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.processes import request_realtime_priority
@@ -32,7 +39,6 @@ from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.motion import Motion
 from imitation_ros.runs.playback.live_feedback import live_feedback
 
-_NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # a late frame is worth nothing
 _IDLE_S = 0.015  # between commands when no frame comes
 _COMPLAIN_S = 1.0  # of frames with no person, before the user is told why
 _REPEAT_S = 10.0  # between two reports that differ only in their reason
@@ -62,7 +68,7 @@ class MirrorNode(StackNode):
         self._said: tuple[object, ...] = ()
         self._status = self.create_publisher(DiagnosticStatus, "mirror/status", LATCHED)
         self._certainty = self.create_publisher(JointState, "mirror/certainty", 100)
-        self.create_subscription(JointState, "joint_states", self._on_encoders, _NEWEST)
+        self.create_subscription(JointState, "joint_states", self._on_encoders, NEWEST)
 
     def _on_encoders(self, message: JointState) -> None:
         self._encoders, self._encoders_at = np.array(message.position), time.monotonic()
@@ -122,16 +128,14 @@ class MirrorNode(StackNode):
     def _listen(self) -> None:
         """Subscribe once there is a publisher, with whichever type it has."""
         self.say(f"listening for markers on {self._topic}")
-        while not (publishers := self.get_publishers_info_by_topic(self._topic)):
-            self.spin_once()
-        kind, read = reader_of(publishers[0].topic_type, self._labels, self._subject)
+        kind, read = reader_of(self.published_type(self._topic), self._labels, self._subject)
         self._encoders = np.zeros(0)
         self.wait_for(lambda: len(self._encoders), "the encoders", PATIENCE_S)
         if np.abs(self._encoders - self.robot.stance).max() > _NEAR_STANCE:
             raise ImitationError("the robot is not in its stance, where mirroring begins")
         request_realtime_priority()
         self.create_subscription(
-            kind, self._topic, partial(self._on_frame, read), _NEWEST, raw=kind is MarkerArray
+            kind, self._topic, partial(self._on_frame, read), NEWEST, raw=kind is MarkerArray
         )
 
     def work(self) -> int:

@@ -91,6 +91,12 @@ class StackNode(Node):
         if not self.spin_until(condition, timeout_s):
             raise ImitationError(f"waited {timeout_s:g} s in vain for {what}")
 
+    def published_type(self, topic: str) -> str:
+        """The name of the type that `topic` has, once there is a publisher."""
+        while not (publishers := self.get_publishers_info_by_topic(topic)):
+            self.spin_once()
+        return publishers[0].topic_type
+
     def call(self, client: Any, timeout_s: float = math.inf) -> Any:
         """Call a service whose request has no fields, and return its response."""
         self.wait_for(client.service_is_ready, f"the service {client.srv_name}", timeout_s)

@@ -10,6 +10,7 @@ from imitation_ros.report.charts import GRID
 from imitation_ros.report.player import player_data, three_js
 from imitation_ros.report.stage import Stage, sentence
 from imitation_ros.report.trial_charts import trial_charts
+from imitation_ros.report.video import video_url
 from imitation_ros.runs.advice import advise
 from imitation_ros.runs.command import learn_command, transfer_command
 from imitation_ros.runs.findings import findings
@@ -31,7 +32,7 @@ def _playable(stage: Stage, most_s: float) -> list[int]:
     return sorted(chosen)
 
 
-def write_report(run: RunFolder, most_s: float = PLAYER_S) -> Path:
+def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = False) -> Path:
     """Write the report into the run's folder, and return it. Raises InputError if the run is damaged."""
     stage, settings = Stage(run), run.settings
     playable, found = _playable(stage, most_s), findings(stage.kinematics.robot, run.summary)
@@ -57,6 +58,7 @@ def write_report(run: RunFolder, most_s: float = PLAYER_S) -> Path:
         advice=advise(run),
         findings=found,
         three_js=three_js(),
+        video="" if no_video or settings.get("no_video") else video_url(run, stage.human),
         playable=playable,
         player=player_data(stage, playable, found),
         progress=plots.progress_chart(stage),

@@ -24,7 +24,8 @@ def _flags(settings: Mapping[str, Any]) -> list[str]:
     for name, value in settings.items():
         if (value or name == "flawed") and name not in _INCIDENTAL and value != _DEFAULTS.get(name):
             flag = "--" + name.replace("_", "-")
-            words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+            given = [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+            words += [flag] if value is True else given
     return words
 
 

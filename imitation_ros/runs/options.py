@@ -76,6 +76,7 @@ _RUN_OPTIONS = (
     Option("out", "", "the run folder (default: a new one in runs/, named after the clip)", metavar="RUN"),
     Option("overwrite", False, "replace the run in that folder", ("coach",)),
     Option("resume", False, "continue the run in that folder, with its own options", ("coach",)),
+    Option("no_video", False, "leave the teacher's video out of the report"),
     Option("experience", "", "start from what an earlier run taught about this robot", metavar="RUN"),
     Option("from", "", "start from an earlier run's motion and experience, and its clip", metavar="RUN"),
 )
@@ -87,7 +88,8 @@ WHERE_OPTIONS = ("port", "baud", "interface", "domain", "controllers", "calibrat
                  "namespace")  # fmt: skip
 # The options that a row of a batch's list may set.
 _ROW = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials", "flawed",
-        "experience", "robot", "subject", "static", "asf", "rate", "names", "person", "params")  # fmt: skip
+        "experience", "robot", "subject", "static", "asf", "rate", "names", "person", "params",
+        "no_video")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _ROW)
 
 

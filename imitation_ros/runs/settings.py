@@ -36,6 +36,7 @@ def _inherit(path: str, values: dict[str, Any], kept: tuple[str, ...]) -> "RunFo
         values[name] = theirs
     if kept:
         values.setdefault("robot", str(run.path / ROBOT))
+        values["no_video"] = values.get("no_video") or stored["no_video"]
     # A new run plans its own commands, so its limits and servos may differ from the earlier run's.
     run.require_robot(load_robot(values.get("robot", DEFAULT_ROBOT)), drives="backend" in kept)
     return run

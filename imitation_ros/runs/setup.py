@@ -8,8 +8,9 @@ from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.mocap.clip import ClipOptions, open_clip
-from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, without_end_glitches
+from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
 from imitation_ros.mocap.latent import PoseLatent
+from imitation_ros.retarget.occlusion import with_hidden_limbs_filled
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
@@ -60,6 +61,11 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
             say(note)
         if faults := clip.faults(motion):
             raise InputError(f"{'; '.join(faults)}. {CHOOSE_WINDOW}")
+        if clip.footage:
+            motion, filled = with_hidden_limbs_filled(motion)
+            for limb, frames in filled.items():
+                when = name_spans(frames, motion.rate, motion.start)
+                say(f"The {limb} was hard to see at {when}, and GPCCA filled it in.")
         return Teacher.of(motion, settings.latent_dimensions)
 
 

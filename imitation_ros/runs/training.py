@@ -60,6 +60,8 @@ class Training:
         if run.resume:
             self.folder = RunWriter(run.out)
             self.folder.amend({"trials": coach.trials, "flawed": coach.flawed})
+            if options.get("no_video"):
+                self.folder.amend({"no_video": True})
         else:
             path = claim_beside(Path(run.out)) if run.numbered else Path(run.out)
             # A coach that was started by hand gets no options, so these come from its parameters.

@@ -17,6 +17,7 @@ MAX_SECONDS, MAX_PIXELS = 600.0, 4096 * 4096
 _EARLY = 0.25  # of the interval between frames, by which one may come before it is due
 # A playlist would make FFmpeg open other files and addresses, whatever the suffix.
 _ONLY_FILES = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
+_DEVICE_MODE = {"video_size": "640x480", "framerate": "30"}  # which a webcam can send uncompressed
 _TURNS = {90: Image.Transpose.ROTATE_90, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_270}
 
 
@@ -65,6 +66,15 @@ def _timed_frames(container: InputContainer, start: float) -> Iterator[tuple[flo
     else:
         yield 0.0, first
     yield from ((frame.time - first.time, frame) for frame in frames)
+
+
+def device_pictures(path: Path) -> Iterator[Image.Image]:
+    """The pictures of a Video4Linux camera, as they come. Raises InputError."""
+    try:
+        with av.open(str(path), "r", format="v4l2", options=_DEVICE_MODE) as container:
+            yield from map(upright_picture, container.decode(video=0))
+    except av.FFmpegError as error:
+        raise InputError(f"it cannot be read as a camera ({error.strerror})") from None
 
 
 def pictures(

@@ -32,6 +32,8 @@ _CROP_MARGIN = 2.5  # a crop's side, over the distance from the hips to the poin
 _HEAT_REACH = np.arange(-3, 4)
 _LIKELY = 0.5
 _BEYOND_PICTURE = 0.1  # the share of its visibility that a landmark keeps there
+_SLENDER = [1, 5, 6, 8, 12, 13]  # knees, elbows and wrists, whose heat maps have a clear peak
+_SHARPNESS = (0.35, 0.7), (0.1, 1.0)  # such peaks, and the shares of its visibility that a landmark keeps
 _SAME_PERSON = 0.1  # of a crop's side, between two centres
 _PAINT = (128, 128, 128)
 
@@ -155,6 +157,8 @@ class BlazePose:
         kept, (width, height) = pixels[_KEPT], picture.size
         inside = (abs(kept.real / width - 0.5) < 0.5) & (abs(kept.imag / height - 0.5) < 0.5)
         visibility = expit(marks[_KEPT, 3]) * np.where(inside, 1, _BEYOND_PICTURE)
+        # The network calls a covered limb visible, but its heat map is then flat.
+        visibility[_SLENDER] *= np.interp(expit(heat.max(axis=(0, 1))[_KEPT][_SLENDER]), *_SHARPNESS)
         return Sighting(kept[order], pose[order], visibility[order], Crop.around(*pixels[_NEXT_CROP]))
 
     def find(self, picture: Image.Image, known: Sequence[Crop] = ()) -> Sighting | None:

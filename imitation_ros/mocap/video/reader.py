@@ -120,7 +120,8 @@ def read_video(path: Path, person: int, window: Window, say: Callable[[str], Non
     wanted |= not wanted.any()  # a window outside the video is refused later, as for any clip
     track, crowded = choose(watched.tracks, times, wanted, person)
     sighted, exchanged = merged(track.looks())
-    sightings = times[track.numbers]
+    numbers = np.array(track.numbers)
+    sightings = times[numbers]
 
     # From here on, frames are at a steady rate, from the video's first to the last that was looked at.
     clock = np.arange(math.floor(times[-1] * RATE + 0.25) + 1) / RATE
@@ -131,7 +132,6 @@ def read_video(path: Path, person: int, window: Window, say: Callable[[str], Non
         return looked_at & np.isin(nearest, numbers)
 
     seen = Keypoints(*(resample(clock, sightings, values) for values in sighted))
-    numbers = np.array(track.numbers)
     cuts = np.r_[times[watched.cuts], sightings[_jumps(sighted, sightings)]]
     unusable = {
         NOBODY: _lasting(looked_at & ~at_frames(numbers)),
@@ -161,7 +161,7 @@ def read_video(path: Path, person: int, window: Window, say: Callable[[str], Non
         True,
         2,
         "m",
-        calibrated=has_legs,
+        calibrated=False,
         confidence=confidence,
         footage=footage,
     )

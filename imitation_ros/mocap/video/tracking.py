@@ -1,7 +1,7 @@
 """Follows everyone in the foreground of a video from picture to picture."""
 
 import math
-from dataclasses import dataclass, field
+from collections import deque
 
 import numpy as np
 from PIL import Image
@@ -18,21 +18,20 @@ _SEARCH_S = 0.5  # between two searches for further people
 _VARIATIONS = (1.1, np.exp(0.2j), 0.9, np.exp(-0.2j))
 
 
-@dataclass(eq=False)
 class Track:
     """One person.
 
     Attributes:
         last: The last sighting of them.
+        crop: Where to look for them next.
         numbers: Those of the pictures that they were seen in.
         places: For each of those, the hips' share of the picture's width, and the crop's side in pixels.
     """
 
-    last: Sighting
-    crop: Crop
-    numbers: list[int] = field(default_factory=list)
-    places: list[tuple[float, float]] = field(default_factory=list)
-    _looks: list[Array] = field(default_factory=list)
+    def __init__(self, first: Sighting, memory: int | None) -> None:
+        self.last, self.crop = first, first.crop
+        self.numbers, self.places = deque[int](maxlen=memory), deque[tuple[float, float]](maxlen=memory)
+        self._looks = deque[Array](maxlen=memory)
 
     def add(self, number: int, looks: list[Sighting], size: tuple[int, int]) -> None:
         """Enter one or two `looks` at the picture `number`, whose size is `size`."""
@@ -57,21 +56,25 @@ class Tracker:
         in_view: Those in the last picture.
     """
 
-    def __init__(self, person: int = 0) -> None:
-        """`person`, counted from the left, gets two looks in each picture; by default, the first found."""
-        self._network, self._person = BlazePose(), person
+    def __init__(self, person: int = 0, memory: int | None = None) -> None:
+        """`person` counts from the left. A track keeps its last `memory` pictures, or by default all."""
+        self._network, self._person, self._memory = BlazePose(), person, memory
         self.tracks: list[Track] = []
         self.in_view: list[Track] = []
         self._number, self._searched_at = -1, -math.inf
 
+    @property
+    def favoured(self) -> Track | None:
+        """Who gets two looks: the person asked for if enough are in view, or by default the first found."""
+        ranked = sorted(self.in_view, key=lambda track: track.crop.centre.real if self._person else 0)
+        return ranked[max(self._person - 1, 0)] if len(ranked) >= max(self._person, 1) else None
+
     def see(self, time: float, picture: Image.Image, after_cut: bool = False) -> None:
         """Take the next picture, which is at `time` seconds."""
         self._number += 1
-        expected, self.in_view = [] if after_cut else self.in_view, []
-        ranked = sorted(expected, key=lambda track: track.crop.centre.real) if self._person else expected
-        favoured = ranked[min(max(self._person, 1), len(ranked)) - 1] if ranked else None
+        favoured, expected, self.in_view = self.favoured, [] if after_cut else self.in_view, []
         for track in expected:
-            self._follow(track, picture, twice=track is favoured)
+            self._follow(track, picture, twice=favoured in (track, None))
         if not self.in_view or len(self.in_view) < len(expected) or time >= self._searched_at + _SEARCH_S:
             self._searched_at = time
             self._search(picture)
@@ -92,7 +95,7 @@ class Tracker:
         while len(crops) < _MOST_PEOPLE and (sighting := self._network.find(picture, crops)):
             crops.append(sighting.crop)
             found.append(sighting)
-        for sighting in found:
+        for sighting in sorted(found, key=lambda sighting: -abs(sighting.crop.side)):
             if abs(sighting.crop.side) < BACKGROUND * max(abs(crop.side) for crop in crops):
                 continue
             lost = [
@@ -102,5 +105,5 @@ class Tracker:
                 track = min(lost, key=lambda candidate: candidate[0])[1]
                 track.crop = sighting.crop
             else:
-                self.tracks.append(track := Track(sighting, sighting.crop))
+                self.tracks.append(track := Track(sighting, self._memory))
             self._follow(track, picture, twice=True)

@@ -10,13 +10,21 @@ try {
 }
 const panels = [...document.querySelectorAll(".panel")].map((element) => new Panel(element, data, scene));
 const view = { ...data.camera }, STEP = Math.PI / 12;
+const video = document.getElementById("video");
 let position = 0, poster = -1, playing = false, lastDrawn = 0, request = 0;
+
+// The robot's tempo varies, so the video is not played but sought. A seek under way is left to finish.
+function seekVideo() {
+  const wanted = data.takes.teacher.shown[Math.floor(position)] * data.frameSeconds;
+  if (video && !video.seeking && wanted !== video.wanted) video.currentTime = video.wanted = wanted;
+}
 
 function draw() {
   const tick = Math.floor(position), seconds = (take) => data.takes[take].shown[tick] * data.frameSeconds;
   scrub.value = tick;
   time.textContent = `${(tick * data.frameSeconds).toFixed(2)} s`;
   for (const panel of panels) panel.draw(tick, view);
+  seekVideo();
   for (const cursor of document.querySelectorAll(".cursor")) {
     const { take, end } = cursor.dataset;
     for (const x of ["x1", "x2"]) cursor.setAttribute(x, `${100 * Math.min(seconds(take) / end, 1)}%`);
@@ -73,6 +81,7 @@ play.addEventListener("click", () => {
   draw();
 });
 scrub.addEventListener("input", () => { setPlaying(false); [position, poster] = [+scrub.value, -1]; draw(); });
+video?.addEventListener("seeked", seekVideo);
 chosen?.addEventListener("change", choose);
 const KEYS = { ArrowLeft: () => turn(STEP, 0), ArrowRight: () => turn(-STEP, 0), ArrowUp: () => turn(0, -STEP / 2),
                ArrowDown: () => turn(0, STEP / 2), Home: resetView, " ": () => play.click() };
