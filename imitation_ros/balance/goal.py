@@ -12,6 +12,7 @@ from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 
 BODY, SPIN = 2, 3  # the rows after those of the left and the right sole
 _SMOOTHING = 40.0  # rad/s, of the critically damped filter on live targets
+_APPROACH = 0.7  # rad/s
 _AT_REST = 1e-6
 _STRIDE = 0.75  # leg lengths between two feet that a robot can still stand on at rest
 _INSIDE = 0.7  # of the way to the soles' edge
@@ -92,11 +93,17 @@ class StandingGoals:
 
     def __init__(self, kinematics: Kinematics, angles: Array) -> None:
         self._kinematics, self._posture = kinematics, np.array([angles, 0 * angles, 0 * angles])
-        self.goal = self._standing()
+        self.goal, self._caught_up = self._standing(), False
 
     def toward(self, target: Array, step_s: float) -> Goal:
-        """The goal `step_s` after the last. It trails `target` (joints,) a little, to have derivatives."""
+        """The goal `step_s` after the last. It trails `target` (joints,) a little, to have derivatives.
+
+        A first target that is far away is approached slowly, until the goal has caught up.
+        """
         angles, speeds, _ = self._posture
+        if not self._caught_up:
+            way, most = np.abs(target - angles).max(), 2 * _APPROACH / _SMOOTHING
+            self._caught_up, target = way <= most, angles + (target - angles) * most / max(way, most)
         if np.abs(target - angles).max() + np.abs(speeds).max() > _AT_REST:
             accelerations = _SMOOTHING * (_SMOOTHING * (target - angles) - 2 * speeds)
             speeds = speeds + accelerations * min(step_s, 0.5 / _SMOOTHING)

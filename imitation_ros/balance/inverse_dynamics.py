@@ -18,14 +18,14 @@ _SWAY, _HEIGHT, _TRUNK = 30.0, 4.0, 1.0
 _CENTRE = (5.0, 14.0)
 # A sole's place, tilt and heading. A planted one may roll onto an edge, as it must at an ankle's limit.
 _PLANTED, _SWINGING = (30.0, 0.7, 10.0), (4.0, 0.5, 0.5)
-_LEG, _UPPER = 0.15, 0.5  # a joint. The soles and the body leave the legs little to decide.
+_LEG, _UPPER = 0.15, 0.8  # a joint. The soles and the body leave the legs little to decide.
 # The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length
 # or width times that. It only shares out what the tasks leave open.
 _SHEAR, _LOAD, _MOMENT = 0.5, 0.5, 0.15
 _LEAST_SHARE = 0.02
 _LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weights, and times its share
 _SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
-_FRICTION = 0.5
+_FRICTION, _SPIN = 0.5, 0.7  # the second is the share of the friction at the corners that resists a twist
 _TORQUE_SHARE = 0.9  # of the peak; the rest is for the motors' own feedback
 _STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
 _EQUALITY = 5  # daqp's flag
@@ -55,7 +55,7 @@ class Solution(NamedTuple):
 def _wrench_cone(size: Array) -> Array:
     """(10, 6) rows that a sole's wrench keeps at or below 0, in its axes: no tipping, sliding or twist."""
     length, width = _SOLE_SHARE * size / 2
-    bounds = {0: _FRICTION, 1: _FRICTION, 3: width, 4: length, 5: _FRICTION * (length + width) / 2}
+    bounds = {0: _FRICTION, 1: _FRICTION, 3: width, 4: length, 5: _FRICTION * (length + width) * _SPIN}
     axes = np.eye(6)
     return np.array([sign * axes[axis] - most * axes[2] for axis, most in bounds.items() for sign in (1, -1)])
 

@@ -15,7 +15,7 @@ from imitation_ros.control.live_stream import LiveStream, StabilisedStream
 from imitation_ros.control.motor_control import MotorControl
 from imitation_ros.control.playback import PlanPlayback, Playback
 from imitation_ros.control.resampler import Resampler
-from imitation_ros.control.states import ARMED, Cause, State
+from imitation_ros.control.states import ARMED, AT_REST, Cause, State
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.robot.limiter import limit_step
 from imitation_ros.robot.motion import (
@@ -253,10 +253,9 @@ class ControlLoop:
             raise ImitationError(self.reason if self.state == State.FAULT else "the robot does not answer")
 
     def _require_free_for(self, motion: Motion) -> None:
-        if self.state not in ARMED or self._homing or self._stop_due or isinstance(self.source, Playback):
+        busy = self._homing or self.cause in (Cause.STOPPING, Cause.RECOVERING)
+        if self.state not in ARMED or busy or isinstance(self.source, Playback):
             raise InputError(f"the robot is {self.state}{f': {self.reason}' if self.reason else ''}")
-        if self.motors and self.motors.recovery and not self.following:
-            raise InputError("the robot is stepping to keep its balance")
         require_playable(self._robot, motion)
         require_driven(self._robot, motion.angles, self.device.driven)
 
@@ -384,7 +383,12 @@ class ControlLoop:
             self.stop(self._stop_due[0])
         elif self._homing:
             self._home(sample)
-        elif self.state == State.READY and not (self.pending or self.motors):
+        elif self.motors:
+            if self.motors.recovery and self.state in AT_REST:
+                self._enter(Cause.RECOVERING)
+            elif self.cause == Cause.RECOVERING and not self.motors.recovery:
+                self._enter(Cause.AT_STANCE)
+        elif self.state == State.READY and not self.pending:
             self._check_stance(sample)
 
     def _guard(self, sample: Sample) -> None:

@@ -69,13 +69,13 @@ class MotorControl:
         """Take goals on both feet from now on, for the robot as `specimen` has it."""
         assert self.whole_body
         self._calibrate(specimen)
-        self._standing = StandingGoals(self.whole_body.estimator.model, target)
+        self._standing = StandingGoals(self._kinematics, target)
         self._footing: Footing | None = None
         self._playing = self.recovery = None
 
     def _calibrate(self, specimen: Specimen | None) -> None:
         if self.whole_body and specimen and specimen is not self._specimen:
-            self._specimen = specimen
+            self._specimen, self._kinematics = specimen, specimen.kinematics(self._robot)
             self.whole_body.calibrate(specimen)
             self._footing = None
 
@@ -87,9 +87,8 @@ class MotorControl:
             self._require_feet_down(motion.angles)
             self._prepared = motion, None
             return
-        specimen = motion.feedback.specimen if motion.feedback else self._specimen
-        self._prepared = motion, Goals(specimen.kinematics(self._robot), motion)
-        self._calibrate(specimen)
+        self._calibrate(motion.feedback.specimen if motion.feedback else None)
+        self._prepared = motion, Goals(self._kinematics, motion)
 
     def _require_feet_down(self, angles: Array) -> None:
         kinematics, apart = self._kinematics, []
@@ -216,6 +215,8 @@ class MotorControl:
             self._footing.resume(self._home, state)
             if self._playing:
                 self._playing[1].clock.jump(time, self._resume_s)
+            else:
+                self._standing = StandingGoals(self._kinematics, self._home.posture[0])
             return
         if self._playing:
             goals, playback = self._playing

@@ -30,6 +30,7 @@ class Cause(Enum):
     UNLOADED = State.RUNNING, "it has yet to carry its weight on its feet"
     NOT_LEVEL = State.RUNNING, "it has yet to stand level"
     SETTLING = State.RUNNING, "it has yet to stand still for a second"
+    RECOVERING = State.RUNNING, "it is stepping to keep its balance"
     STOPPING = State.RUNNING, "it is coming to a stance, to stop there"
     FINISHED = State.DONE, ""
     BACKED_OUT = State.DONE, "it was losing its balance, and backed out to its stance"
