@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.goal import Goal, Goals, StandingGoals
+from imitation_ros.balance.goal import BODY, Goal, Goals, StandingGoals
 from imitation_ros.balance.plan import Plan
 from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.control.device import Command, Device
@@ -178,12 +178,9 @@ class MotorControl:
             goal = self._standing.toward(target, step_s)
         footing = self._footing = self._footing or Footing(self._kinematics, goal, state)
         goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
-        falling = (
-            footing.overstep
-            > _OVERSTEP[int(goal.contacts.all() and goal.coming.min() > _STANDING)]
-            * self._kinematics.leg_length
-        )
-        if falling and self.may_step and not self._unloaded_s:
+        leg, lead = self._kinematics.leg_length, math.hypot(*goal.twists[BODY, :2]) / state.fall_rate
+        standing = bool(goal.contacts.all() and goal.coming.min() > _STANDING and lead < _CALM * leg)
+        if footing.overstep > _OVERSTEP[standing] * leg and self.may_step and not self._unloaded_s:
             self._time = time
             return self._recover(goal, state).goal(state, step_s)
         return goal
