@@ -109,8 +109,12 @@ class StandingGoals:
             speeds = speeds + accelerations * min(step_s, 0.5 / _SMOOTHING)
             self._posture = np.array([angles + speeds * step_s, speeds, accelerations])
             before, self.goal = self.goal, self._standing()
-            turn = rotation_vector(self.goal.rotations[BODY] @ before.rotations[BODY].T)
-            self.goal.twists[BODY] = np.append(self.goal.places[BODY] - before.places[BODY], turn) / step_s
+            trunk, twists, kinematics = self.goal.rotations[BODY], self.goal.twists, self._kinematics
+            turn = rotation_vector(trunk @ before.rotations[BODY].T)
+            twists[BODY] = np.append(self.goal.places[BODY] - before.places[BODY], turn) / step_s
+            spin = kinematics.momentum_map()[3:, 3:] @ np.append(twists[BODY, 3:] @ trunk, speeds)
+            twists[SPIN, 3:] = trunk @ spin / kinematics.mass
+            self.goal.accelerations[:] = (twists - before.twists) / step_s
         return self.goal
 
     def _standing(self) -> Goal:

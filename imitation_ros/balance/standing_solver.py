@@ -6,7 +6,7 @@ as asked. The unknowns are rates, so each task's gain is the inverse of its time
 leg lengths, so that the figures suit a robot of any size.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +31,10 @@ SOLES, CENTRE, HEADING, BALANCE, APART = 300.0, 10.0, 1.0, 316.0, 100.0  # costs
 SOLE_S = 0.05  # for a sole's drift to fade
 APPROACH_S = 0.04  # the time to a limit, which sets the speed toward it. No step is longer.
 SPEED_SHARE, BODY_SPEED_SHARE = 0.99, 0.4  # of the top speeds: of the arms, and of the legs and waist
+TOP_SPEED = 6.0  # rad/s, about a person's in a wave. A glitch must not swing a strong robot's arm any faster.
 SUPPORT_SHARE = 0.4  # of the support's length and width, in which the zero-moment point stays
 GRIP, BOUNCE = 0.12, 0.15  # shares of the weight: friction that may be needed, and vertical force
+STOPPING_S = 0.25  # in which those forces must be able to bring the body to rest
 GAP, NEAR = 0.02, 0.25  # that body parts keep apart, and within which they are watched
 WRIST_HEIGHT = 0.42  # the least: a quick hand needs more room than GAP, and the floor ends a run
 _IS_ARM = limb_costs(leg=0, arm=1, trunk=0, foot=0) > 0
@@ -102,12 +104,14 @@ class ConstraintSolver:
             cost=BALANCE / np.array([1, 1, 1, leg, leg, half_stride]),
             tolerance=np.r_[GRIP, GRIP, BOUNCE, SUPPORT_SHARE * (high - low) / 2, GRIP * half_stride],
         )
+        # That wrench looks one step ahead, and would let a large body gather more momentum than it can shed.
+        self._standing.append(replace(self._wrench, step_s=-STOPPING_S))
         arm_joints = np.r_[robot.segments["left_arm"], robot.segments["right_arm"]]
         self._arms = np.isin(np.arange(len(robot.joints)), arm_joints)
         # The arms are quick and the body is slow, so an arm's direction is the job of its own joints alone.
         self._movers = ~_IS_ARM[..., None] | np.isin(kinematics.body_columns, TWIST + arm_joints)
         self._inertia_s = np.where(self._arms, ARM_INERTIA_S, BODY_INERTIA_S)
-        self._speed = robot.speed * np.where(self._arms, SPEED_SHARE, BODY_SPEED_SHARE)
+        self._speed = np.minimum(robot.speed, TOP_SPEED) * np.where(self._arms, SPEED_SHARE, BODY_SPEED_SHARE)
         ends = (
             np.minimum(robot.lower + RANGE_MARGIN, robot.stance),
             np.maximum(robot.upper - RANGE_MARGIN, robot.stance),

@@ -14,7 +14,8 @@ from imitation_ros.robot.motion import Sample
 
 _JUMP_S = 0.1  # a live target may be this long at top speed from the one before
 _PAUSE_S = 0.3  # after which the next live target begins a new stream
-_APPROACH_SHARE = 0.15  # of its top speed, until a joint has caught up with a new stream
+# Until a joint has caught up with a new stream: this share of its top speed, and at most so many rad/s.
+_APPROACH_SHARE, _APPROACH_SPEED = 0.15, 0.8
 _BOTH_FEET = np.full(2, 0.5)
 
 
@@ -28,6 +29,7 @@ class LiveStream:
     def __init__(self, robot: Robot, held: Array, time: float) -> None:
         self._robot, self._position, self._time = robot, held, time
         self._origin = self._goal = held
+        self._slow = np.minimum(_APPROACH_SHARE, _APPROACH_SPEED / robot.speed)
         self._set_out = self._arrival = -np.inf
         self._caught_up = np.zeros(len(held), dtype=bool)
 
@@ -56,7 +58,7 @@ class LiveStream:
 
     def solve(self, due: float, step_s: float) -> Array:
         """(joints,) the target for the time `due`, at most `step_s` of travel from the last."""
-        self._time, slow_s = due, _APPROACH_SHARE * step_s
+        self._time, slow_s = due, self._slow * step_s
         self._caught_up |= np.abs(self._goal - self._position) <= self._robot.speed * slow_s
         allowed_s = np.where(self._caught_up, step_s, slow_s)
         self._position = limit_step(self._robot, self._on_line(due), self._position, allowed_s)

@@ -11,6 +11,7 @@ from imitation_ros.control import guards
 from imitation_ros.control.attitude import AttitudeEstimator
 from imitation_ros.control.device import Command, CommandMode, Device, DeviceFault
 from imitation_ros.control.estimator import StateEstimator
+from imitation_ros.control.homing import Homing, StanceCheck
 from imitation_ros.control.live_stream import LiveStream, StabilisedStream
 from imitation_ros.control.motor_control import MotorControl
 from imitation_ros.control.playback import PlanPlayback, Playback
@@ -29,11 +30,8 @@ from imitation_ros.robot.motion import (
 )
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
-_STANDING_S = 1.5  # on its feet before it is ready. Without pads, it is the operator's time to set it down.
-_LOADED_S = 0.1  # on its feet before a robot with motors begins to balance
 STOPPING_S = 3.5  # after which a robot with motors is frozen even if it has not come to rest
 _AT_STANCE = np.radians(1)
-_OFF_STANCE_S = 1.0  # for which a joint may be measured away from the stance while it is commanded there
 
 
 class ControlLoop:
@@ -72,9 +70,8 @@ class ControlLoop:
         self._resampler: Resampler | None = None
         self._arming = self._resetting = False  # until the device has answered
         self._written_for = -np.inf  # the time at which the last target is due
-        self._gravity_when_armed: Array | None = None  # set while homing
-        self._standing_from, self._trial_begun = np.inf, False
-        self._stance_tolerance, self._off_stance_from = guards.stance_tolerance(device.robot), np.inf
+        self._homing: Homing | None = None
+        self._stance, self._trial_begun = StanceCheck(device, self.stop), False
         self._checks_reset_pose = True
         self._stop_due: tuple[Cause, float] | None = None  # while stopping: why, and the latest time
 
@@ -106,10 +103,6 @@ class ControlLoop:
     @property
     def _balancing(self) -> bool:
         return bool(self.motors and self.motors.whole_body)
-
-    @property
-    def _homing(self) -> bool:
-        return self._gravity_when_armed is not None
 
     def arm(self) -> None:
         """Go slowly to the stance, and be ready once measured standing there. Raises ImitationError."""
@@ -222,8 +215,6 @@ class ControlLoop:
             return False
         if raw:
             sample, step_s = self._estimate(raw)
-            if self.motors:
-                self.motors.observe(sample, self.target, step_s)
             if self.source:
                 self.source.adjust(sample, self.target, step_s)
             self._publish(sample)
@@ -260,9 +251,9 @@ class ControlLoop:
         require_driven(self._robot, motion.angles, self.device.driven)
 
     def _halt(self) -> None:
-        self.source, self._gravity_when_armed, self._off_stance_from = None, None, np.inf
+        self.source = self._homing = self._stop_due = None
         self._arming = self._resetting = False
-        self._stop_due = None
+        self._stance.restart()
         if self.motors:
             self.motors.release()
         self.device.hold()
@@ -281,23 +272,20 @@ class ControlLoop:
             self._begin_homing(self.sample)
         elif self.device.simulated:
             self.device.enable()
-            if not self._checks_reset_pose or self._check_stance(self.sample):
+            if not self._checks_reset_pose or self._stance.reached(self.sample):
                 self._become_ready(self.sample)
         else:
             self.estimator.forget()
             self._enter(Cause.RESET)
 
     def _begin_homing(self, sample: Sample) -> None:
-        self._gravity_when_armed, self._standing_from, self.target = (
-            self.estimator.gravity,
-            np.inf,
-            sample.command,
-        )
+        self._homing = Homing(self.device, self.estimator, self._stance, self.motors)
+        self.target = sample.command
         if self.motors:
             self.motors.release(sample)
         if np.abs(self.target - self._robot.stance).max() > _AT_STANCE:
             self._begin(Motion.of(np.zeros(1), self._robot.stance[None]), 0.0)
-        self._home(sample)
+        self._home(self._homing, sample)
 
     def _next_due(self) -> float:
         """When the robot will reach the next target that is written."""
@@ -347,6 +335,7 @@ class ControlLoop:
     def _estimate(self, raw: Sample) -> tuple[Sample, float]:
         """The estimator's sample, and the seconds since the last."""
         step_s = raw.time - self.sample.time if self.sample else np.inf
+        gap_s = abs(step_s)
         if not (0 < step_s <= _UNHEARD_S and self._resampler):
             if self.moving:
                 self.stop(Cause.CLOCK_JUMP, seconds=step_s)
@@ -356,6 +345,8 @@ class ControlLoop:
             self.estimator.attitude.take_as_level()
             self._trial_begun = True
         self.sample = self.estimator.update(raw, step_s, self.moving or self._balancing)
+        if self.motors:
+            self.motors.observe(self.sample, self.target, gap_s)
         return self.sample, step_s
 
     def _publish(self, newest: Sample) -> None:
@@ -372,80 +363,50 @@ class ControlLoop:
             self.backed_out_s = trial.backed_out_s
         if self.state in ARMED and not self.pending:
             self._guard(sample)
-        if isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S:
+        over = isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S
+        if self._stop_due and self.motors and (over or self.motors.calm or sample.time > self._stop_due[1]):
+            self.motors.may_step = False
+            self.stop(self._stop_due[0])
+        elif over:
             self.source = None
             if self.motors:
                 self.motors.finish()
-            if trial and not self._stop_due:
+            if trial:
                 self._enter(Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT)
-        if self._stop_due and self.motors and (self.motors.calm or sample.time > self._stop_due[1]):
-            self.motors.may_step = False
-            self.stop(self._stop_due[0])
-        elif self._homing:
-            self._home(sample)
+        if self._homing:
+            self._home(self._homing, sample)
         elif self.motors:
             if self.motors.recovery and self.state in AT_REST:
                 self._enter(Cause.RECOVERING)
             elif self.cause == Cause.RECOVERING and not self.motors.recovery:
                 self._enter(Cause.AT_STANCE)
         elif self.state == State.READY and not self.pending:
-            self._check_stance(sample)
+            self._stance.reached(sample)
 
     def _guard(self, sample: Sample) -> None:
-        estimate, device, armed = self.estimator, self.device, self._gravity_when_armed
+        estimate, device = self.estimator, self.device
         if self.motors and self._balancing:
-            if self.motors.lifted and not (self.moving or self.motors.recovery):
+            if self.motors.lifted and not (self.moving or self.motors.recovery or self._stop_due):
                 self._begin_homing(sample)  # its operator has picked it up, so it goes stiff
             cause = self.motors.fall
+        elif self._homing:
+            cause = guards.fall_while_homing(estimate, self._homing.gravity)
         else:
-            cause = guards.fall(estimate) if armed is None else guards.fall_while_homing(estimate, armed)
+            cause = guards.fall(estimate)
         if cause:
             self.stop(cause)
         # A simulated servo cannot burn out, and the learner is to see what an overload leads to.
         elif not device.simulated and (joint := guards.blocked_joint(self._robot, sample, device.driven)):
             self.stop(Cause.BLOCKED, joint=joint)
 
-    def _check_stance(self, sample: Sample) -> bool:
-        """Whether the joints are measured at the stance. If they stay away from it, stop on a fault.
-
-        Waiting for longer would leave targets in force that the robot jumps to once its servos respond.
-        """
-        device = self.device
-        errors = np.abs(sample.angles - self._robot.stance) * device.driven
-        worst = (errors - self._stance_tolerance).argmax()
-        reached = bool(errors[worst] <= self._stance_tolerance[worst])
-        self._off_stance_from = np.inf if reached else min(self._off_stance_from, sample.time)
-        # A simulated robot's time stands still at rest, so it would never come any closer.
-        if not reached and (device.simulated or sample.time > self._off_stance_from + _OFF_STANCE_S):
-            joint, degrees = self._robot.joints[worst], np.degrees(errors[worst])
-            self.stop(Cause.STUCK_OFF_STANCE, joint=joint, degrees=degrees, advice=device.tracking_advice)
-        return reached
-
-    def _home(self, sample: Sample) -> None:
-        """Say what the robot has yet to do, and be ready once it has stood still for long enough."""
-        simulated = self.device.simulated
-        if self.moving:
-            lacking: Cause | None = Cause.HOMING
-        elif not self._check_stance(sample):
-            lacking = Cause.OFF_STANCE
-        else:
-            lacking = None if simulated or self._balancing else guards.not_on_its_feet(self.estimator)
-        if not self._homing:  # the check has stopped it
-            return
-        self._standing_from = np.inf if lacking else min(self._standing_from, sample.time)
-        still = self.estimator.at_rest
-        if motors := self.motors:
-            if not motors.whole_body and sample.time > self._standing_from + _LOADED_S:
-                motors.engage(sample, self.target)
-            if not (still := motors.calm):
-                self._standing_from = sample.time
-        settled = still and sample.time > self._standing_from + _STANDING_S - TOLERANCE_S
-        if lacking or not (settled or simulated):
-            self._enter(lacking or Cause.SETTLING)
-        else:
-            self._gravity_when_armed = None
+    def _home(self, homing: Homing, sample: Sample) -> None:
+        lacking = homing.lacking(sample, self.moving)
+        if not lacking:
+            self._homing = None
             self.estimator.attitude.take_as_level()
             self._become_ready(sample)
+        elif self._homing:  # or else the stance's check has stopped it
+            self._enter(lacking)
 
     def _become_ready(self, sample: Sample) -> None:
         if self.motors:

@@ -24,6 +24,8 @@ _DCM_GAIN = 1.5  # on both feet
 _SOLE_SHARE = 0.8  # of the way to a sole's edge, that a step may count on
 _OUTSIDE = 0.01  # by which the DCM may leave both feet's support before a step is taken
 _LIFT, _SEEKING = 0.08, 0.12  # of a swinging sole; and the speed at which it lands
+_RISING = 0.45  # of a swing
+_LOW, _DOWN = 0.02, 0.005  # heights below which a load is the floor's, and a sole that is due has landed
 _HOME, _HOME_TURN = 0.06, math.radians(10)  # within which a foot need not step again
 _TURN = math.radians(35)  # of a step, from the bearing foot
 _READY, _STILL = 0.015, 0.025  # from where the DCM is wanted, to lift a foot; and to count as at rest
@@ -208,14 +210,10 @@ class Recovery:
     def _landed(self, swing: _Swing, state: BodyState) -> bool:
         if not swing.step or swing.swung_s < swing.step.seconds - _FROZEN * self._falling_s:
             return False
-        below = swing.floor - state.soles[swing.foot, 2]
-        late = swing.swung_s > swing.step.seconds
-        return (
-            state.pressing[swing.foot] > TOUCHING
-            and below > -0.02 * self._leg
-            or (late and below > -0.005 * self._leg)
-            or swing.swung_s > swing.step.seconds + self._falling_s
-        )
+        height = (state.soles[swing.foot, 2] - swing.floor) / self._leg
+        late = (swing.swung_s - swing.step.seconds) / self._falling_s
+        felt = state.pressing[swing.foot] > TOUCHING and height < _LOW
+        return bool(felt or (late > 0 and height < _DOWN) or late > 1)
 
     def _go_on(self, swing: _Swing, state: BodyState, dcm: complex, step_s: float) -> complex:
         """Advance the swing, and return the centre of pressure."""
@@ -230,7 +228,7 @@ class Recovery:
         _toward(level, np.array([place.real, place.imag, heading]), 0.0, left_s, step_s)
         sole[:, [0, 1, 3]], speed = level, _SEEKING * self._leg / self._falling_s
         rising_s, top = (
-            0.45 * step.seconds - swing.swung_s,
+            _RISING * step.seconds - swing.swung_s,
             swing.floor + _LIFT * self._leg * step.seconds / self._steps.usual_s,
         )
         if rising_s > 0 and sole[0, 2] < top:

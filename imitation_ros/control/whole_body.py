@@ -46,7 +46,7 @@ class WholeBody:
         """The robot stands still on both feet at `sample`, and its accelerometer points along `gravity`."""
         assert robot.motors
         self.estimator, self._motors = BodyEstimator(robot, specimen, sample, gravity), robot.motors
-        self._program = InverseDynamics(self.estimator.model)
+        self._robot, self._program = robot, InverseDynamics(self.estimator.model)
         legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
         self._legs, ankles = np.concatenate(legs), np.concatenate([leg[-2:] for leg in legs])
         self._columns = np.r_[:TWIST, TWIST + self._legs]
@@ -150,5 +150,6 @@ class WholeBody:
         self._targets = self._targets + (self._velocity + velocity)[TWIST:] * (step_s / 2)
         self._targets += gaps * (planted @ self._of_leg) * (step_s / _RELIEF_S)
         self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / _SWAY_S, 1)
+        self._targets = np.minimum(np.maximum(self._targets, self._robot.lower), self._robot.upper)
         velocity[columns] += modes @ sway_change
         self._velocity = velocity
