@@ -105,14 +105,16 @@ class Clip:
         """A line for each repair that touches `motion`, one of this clip's windows, in the clip's seconds."""
         return self._during(motion, (self.footage.notes if self.footage else {}) | self.subject.repairs)
 
-    def faults(self, motion: HumanMotion) -> list[str]:
-        """Likewise, a line for each fault of a video that leaves a part of `motion` unknown."""
+    def faults(self, motion: HumanMotion | None = None) -> list[str]:
+        """Likewise, a line for each fault of a video that leaves a part of `motion`, or any part, unknown."""
         return self._during(motion, self.footage.faults if self.footage else {})
 
-    def _during(self, motion: HumanMotion, events: dict[str, Array]) -> list[str]:
+    def _during(self, motion: HumanMotion | None, events: dict[str, Array]) -> list[str]:
         rate = self.subject.rate
-        first = round(motion.start * rate)
-        touched = {what: at[first : first + len(motion.points)] for what, at in events.items()}
+        first, count = (
+            (round(motion.start * rate), len(motion.points)) if motion else (0, len(self.subject.points))
+        )
+        touched = {what: at[first : first + count] for what, at in events.items()}
         return [
             what if frames.all() else f"{what}: {name_spans(frames, rate, first / rate)}"
             for what, frames in touched.items()

@@ -29,9 +29,13 @@ def describe(clip: Clip, motion: HumanMotion, residuals: Array) -> list[tuple[st
 
     stored = len(subject.present)
     rows = [("format", f"{clip.format}, {rate:g} Hz, {stored} frames, {stored / rate:.2f} s")]
+    if clip.footage:  # only the part around the window was looked at
+        rows = [
+            ("format", f"video, fitted at {rate:g} Hz: {name_spans(subject.present, rate, most=MAX_SPANS)}")
+        ]
     if len(motion.points) < stored:
         rows.append(("window", f"{motion.start:.2f}-{motion.start + motion.duration:.2f} s"))
-    if not subject.present.all():
+    if not (clip.footage or subject.present.all()):
         rows.append(("body in view", name_spans(subject.present, rate, most=MAX_SPANS)))
     hips = pair(motion.points, "hip").mean(axis=1)
     floor = float(np.median(clip.floor.heights))
@@ -46,7 +50,7 @@ def describe(clip: Clip, motion: HumanMotion, residuals: Array) -> list[tuple[st
     ]
     if belt := norm(belt_velocity(motion.points, rate)).max():
         rows.append(("treadmill", f"up to {belt:.2f} m/s"))
-    rows += _listed("in the video", clip.faults(motion))
+    rows += _listed("in the video", clip.faults())
     rows += _listed("repaired", clip.corrections(motion))
     if subject.labels:
         rows += _gaps(subject.labels, motion)

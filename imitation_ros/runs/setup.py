@@ -61,6 +61,8 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
             say(note)
         if faults := clip.faults(motion):
             raise InputError(f"{'; '.join(faults)}. {CHOOSE_WINDOW}")
+        for fault in clip.faults():
+            say(f"Outside the window, {fault}.")
         if clip.footage:
             motion, filled = with_hidden_limbs_filled(motion)
             for limb, frames in filled.items():

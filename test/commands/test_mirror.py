@@ -59,6 +59,8 @@ def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(
     [
         (["a.bvh", "--topic", "/b"], "not both"),
         (["--start", "1"], "is for a clip"),
+        (["--camera", "no_camera"], "no such camera"),
+        (["--images", "a", "--camera", "b"], "not both"),
         (["--topic", "a b"], "letters, digits"),
         (["--robot", "nobody"], "g1, hoap2, op3, testbot"),
     ],

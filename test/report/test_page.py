@@ -16,6 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_runs import make_run
 from PIL import Image
+from video_rig import write_video
 
 from imitation_ros import learn
 from imitation_ros.cli import main
@@ -29,6 +30,7 @@ from imitation_ros.report.renderer import Camera, Renderer
 from imitation_ros.report.stage import EYE, Stage
 from imitation_ros.report.trial_charts import corrections
 from imitation_ros.retarget.retargeters import retarget
+from imitation_ros.runs.command import learn_command
 
 HOSTILE = "<img src=x onerror=\"document.title='run'\"> <!--<script> {{ 7*7 }} &amp; é.bvh"
 NOTES = {
@@ -296,3 +298,26 @@ def test_a_long_line_keeps_its_peaks():
     points = chart.points(Line("", "", np.arange(20_000.0), values)).split()
     assert len(points) < 550
     assert {0, GRID} < {float(point.split(",")[1]) for point in points}
+
+
+def test_the_video_keeps_time_with_the_teacher_and_can_be_left_out(browser, tmp_path):
+    shots = [(tenth / 10, Image.new("RGB", (64, 48), (2 * tenth,) * 3)) for tenth in range(100)]
+    clip = write_video(tmp_path / "me.mp4", shots)
+    run = make_run(tmp_path / "run", ("planned",), clip=str(clip))
+    grey = """() => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context.drawImage(video, 0, 0);
+      return context.getImageData(0, 0, 1, 1).data[1];
+    }"""
+    with opened(browser, write_report(run)) as page:
+        assert "holds the video" in page.inner_text(".footage")
+        scrub(page, tick := 120)
+        seconds = Stage(run).teacher.shown[tick] * player.FRAME_S
+        page.wait_for_function(f"() => !video.seeking && Math.abs(video.currentTime - {seconds}) < 0.01")
+        assert seconds > 1 and page.evaluate(grey) == pytest.approx(20 * seconds, abs=6)
+    assert main(["report", str(run.path), "--no-video"]) == 0
+    private = make_run(tmp_path / "private", (), clip=str(clip), no_video=True)
+    assert "data:video" not in (run.path / "report.html").read_text() + write_report(private).read_text()
+    assert " --no-video --" in learn_command(private)
+    write_video(clip, shots[:1])  # another video under that name
+    assert "data:video" not in write_report(run).read_text()

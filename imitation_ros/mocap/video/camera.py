@@ -14,7 +14,8 @@ FOCAL_LENGTH = 0.75  # of a picture's longer side: a phone's main lens
 LEVEL = np.array([[0.0, 0.0, -1.0], [1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
 _SMALL = 160  # pixels along the longer side of the pictures that are compared
 _BLURS, _STEPS = (4.0, 1.0), 4  # in those pixels, from coarse to fine; and the Gauss-Newton steps at each
-_EDGE, _MOST_EDGES, _FEWEST_EDGES = 0.5, 600, 60  # in grey levels a pixel; and how many such are compared
+_EDGE, _MOST_EDGES = 0.5, 600  # in grey levels a pixel; and how many such pixels are compared
+_FEWEST_EDGES, _FEWEST_PARTS = 10, 5  # in a ninth of the picture; and how many ninths must have them
 _BORDER, _AROUND_PERSON = 4, 10  # pixels that are left out
 _SAME_SCENE = 0.4  # the least correlation of the aligned backgrounds
 
@@ -29,13 +30,11 @@ def projected(points: Array, size: tuple[int, int]) -> Array:
     return points[..., :2] @ [1, 1j] / points[..., 2] * FOCAL_LENGTH * max(size) + complex(*size) / 2
 
 
-def _aligned(before: Array, after: Array, background: Array, turn: Array) -> tuple[Array, float]:
+def _aligned(before: Array, after: Array, edges: Array, turn: Array) -> tuple[Array, float]:
     """The `turn` (3, 3) of directions from one grey picture to the next, refined; and their correlation."""
     size = before.shape[1], before.shape[0]
     down, right = np.gradient(before)
-    rows, columns = np.nonzero(background & (np.hypot(down, right) > _EDGE))
-    if len(rows) < _FEWEST_EDGES:  # a bare wall shows neither a turn nor a cut
-        return turn, 1.0
+    rows, columns = np.nonzero(edges)
     at = rows[:: len(rows) // _MOST_EDGES + 1], columns[:: len(rows) // _MOST_EDGES + 1]
     rays = to_rays(at[1] + 1j * at[0], size)
     directions = np.c_[rays.real, rays.imag, np.ones(len(rays))]
@@ -79,9 +78,13 @@ class CameraWatch:
             box = np.array([places.min(axis=0) - _AROUND_PERSON, places.max(axis=0) + _AROUND_PERSON])
             (top, left), (bottom, right) = box.clip(0).astype(int)
             background[top:bottom, left:right] = False
+        edges = background & (np.hypot(*np.gradient(before[-1])) > _EDGE)
+        rows, columns = 3 * np.array(np.nonzero(edges)) // np.array(grey.shape)[:, None]
+        if (np.bincount(3 * rows + columns) >= _FEWEST_EDGES).sum() < _FEWEST_PARTS:
+            return True  # on a bare wall, all that shows may be the person's shadow
         turn = self._turn  # a pan goes on
         for old, new in zip(before, layers, strict=True):
-            turn, likeness = _aligned(old, new, background, turn)
+            turn, likeness = _aligned(old, new, edges, turn)
         self._turn = turn if likeness > _SAME_SCENE else np.eye(3)
         self.rotation = self.rotation @ self._turn.T
         return likeness > _SAME_SCENE

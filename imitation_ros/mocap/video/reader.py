@@ -31,7 +31,8 @@ _EXCHANGED = "left and right were exchanged, and swapped back"
 _MOVING = "the camera moves; its turning was undone, but travel is wrong if it was carried along"
 _MARGIN_S = 2.0  # looked at beyond each end of a window, for the floor and the vertical
 _BRIEF_S = 0.3  # a shorter loss of the person or of the legs is bridged, and a shorter sight is dropped
-_JUMP_M, _FASTEST = 0.15, 4.0  # m and m/s: half of the joints move further only in a cut
+_JUMP_M, _SUDDEN_SPEED = 0.15, 1.0  # m and m/s by which the trunk may outrun its pace before and after
+_TRUNK = [POINTS.index(side + part) for side in "lr" for part in ("hip", "shoulder")]
 _MOVING_ANGLE, _MOVING_S = np.radians(0.3), 0.5  # a camera that turns this far in this time is not fixed
 _JOINTS = slice(len(POINTS))
 
@@ -58,7 +59,7 @@ def _watch(path: Path, start: float, end: float, person: int, say: Callable[[str
             reports += 1
             say(f"Looked at {seconds - start:.0f} of {max(length, seconds - start):.0f} s of the video.")
     if len(rows) < 2:
-        raise InputError(f"it has no moving picture from {start:g} s on")
+        raise InputError("it ends before the window begins" if start else "it has fewer than two frames")
     times, cameras, cuts = map(np.array, zip(*rows, strict=True))
     return _Watched(times, cameras, cuts, tracker.tracks, picture.size)
 
@@ -73,8 +74,10 @@ def _lasting(frames: Array) -> Array:
 
 def _jumps(seen: Keypoints, times: Array) -> Array:
     """(sightings,) where the person is suddenly elsewhere, as after a cut in front of a fixed camera."""
-    steps = np.median(abs(np.diff(seen.rays, axis=0)), axis=1) * seen.distances()[1:]
-    return np.r_[False, steps > _JUMP_M + _FASTEST * np.diff(times)]
+    steps = abs(np.diff(seen.rays[:, _TRUNK].mean(axis=1))) * seen.distances()[1:]
+    speeds = np.pad(steps / np.diff(times), 1)
+    possible = _SUDDEN_SPEED + 2 * np.maximum(speeds[:-2], speeds[2:])
+    return np.r_[False, steps > _JUMP_M + possible * np.diff(times)]
 
 
 def _moving(cameras: Array) -> Array:
@@ -114,7 +117,7 @@ def read_video(path: Path, person: int, window: Window, say: Callable[[str], Non
         InputError: The file cannot be decoded, or does not show one person.
     """
     start, end = sorted((window[0] or 0.0, math.inf if window[1] is None else window[1]))
-    watched = _watch(path, max(start - _MARGIN_S, 0), max(end, 0) + _MARGIN_S, person, say)
+    watched = _watch(path, max(0, start - _MARGIN_S), max(0, end) + _MARGIN_S, person, say)
     times = watched.times
     wanted = (times > start - _BRIEF_S) & (times < end + _BRIEF_S)
     wanted |= not wanted.any()  # a window outside the video is refused later, as for any clip
