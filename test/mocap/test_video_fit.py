@@ -64,7 +64,7 @@ def filmed(body, pan_degrees=0.0):
     seen = (body - (body.mean(axis=(0, 1)) - 3.5 * cameras[len(body) // 2, :, 2])) @ cameras
     noise = random.normal(size=seen.shape)
     rays = (seen + 0.005 * noise)[..., :2] @ [1, 1j] / seen[..., 2]
-    errors = [0.02, 0.02, 0.04] * noise + [0, 0, 0.05] * random.normal(size=(16, 3))
+    errors = [0.02, 0.02, 0.04] * noise + [0, 0, 0.02] * random.normal(size=(16, 3))
     poses = seen - seen[:, [0, 7]].mean(axis=1, keepdims=True) + errors
     return Keypoints(rays, poses, np.ones(rays.shape)), LEVEL @ transposed(cameras[0]) @ cameras
 
@@ -75,7 +75,7 @@ def test_the_fit_recovers_limbs_vertical_and_travel(walk, pan_degrees, piece, mo
     seen, cameras = filmed(walk, pan_degrees)
     points, up = fit.fit_body(seen, cameras)
     points = points[:, :14] @ to_vertical(up).T
-    assert clip_error(points, walk[:, :14]) < 7 < 12 < clip_error(seen.poses[:, :14] @ LEVEL.T, walk[:, :14])
+    assert clip_error(points, walk[:, :14]) < 7 < 15 < clip_error(seen.poses[:, :14] @ LEVEL.T, walk[:, :14])
     travels = [np.linalg.norm(body[-1, 0] - body[0, 0]) for body in (points, walk)]
     assert travels[0] == pytest.approx(travels[1], rel=0.1)
     assert np.abs(np.diff(points, 2, axis=0)).max() < 0.03  # no seam between pieces

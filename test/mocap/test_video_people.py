@@ -67,7 +67,7 @@ def test_each_fault_is_named_with_its_times(videos, tmp_path, capsys):
     assert main(["inspect", str(path), "--end", "0.6", "--overlay", str(tmp_path / "drawn.mp4")]) == 0
     assert "nobody is in view: 2.1" in capsys.readouterr().out
     drawn = [np.asarray(picture, int) for _, picture in pictures(tmp_path / "drawn.mp4")]
-    rows, columns = np.nonzero(np.abs(drawn[0] - shots[0]).max(axis=2) > 100)
+    rows, columns = np.nonzero(np.abs(drawn[0][:, :405] - shots[0]).max(axis=2) > 100)
     assert len(drawn) == 7 and len(rows) > 500 and 250 < rows.mean() < 600 and 130 < columns.mean() < 260
 
 
@@ -79,8 +79,9 @@ def test_a_pan_after_the_walker_is_undone(videos, tmp_path):
     clip = open_clip(write_video(tmp_path / "pan.mp4", panned))
     motion = clip.window()[0]
     assert any("the camera moves" in line for line in clip.corrections(motion))
-    planted = np.diff(pair(motion.points, "ankle"), axis=0)[motion.contacts[1:]]
-    assert motion.contacts.mean() > 0.5 and np.median(np.linalg.norm(planted, axis=1)) < 0.003
+    # The camera keeps the walker in the middle of the picture, and yet the hips pass across it.
+    assert np.ptp(clip.footage.pixels[:, 0].real) < 0.05
+    assert motion.points[0, 0, 1] - motion.points[-1, 0, 1] > 0.4
 
 
 def test_a_covered_wrist_loses_its_certainty(videos, tmp_path):

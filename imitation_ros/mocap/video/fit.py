@@ -21,10 +21,12 @@ from imitation_ros.mocap.video.least_squares import Equations, solve
 
 _PICK = dict(zip((*POINTS, "lheel", "rheel"), np.eye(16), strict=True))
 _ALL, _XYZ = np.eye(16), np.eye(3)
-# The numbers that all frames share: the vertical's two slopes, the floor's rise, and the network's lasting
-# errors in the depth of the trunk and of the forearms. They have these deviations, however long the shot.
-_SHARED = np.array([0.3, 0.3, 10.0, 0.05, 0.05])
-_SLOPES, (_RISE, _TRUNK_BIAS, _FOREARM_BIAS) = np.eye(5)[:2], np.eye(5)[2:]
+# The numbers that all frames share: the vertical's two slopes, the floor's rise, the network's lasting
+# errors in the depth of the trunk and of the forearms, and how this person's proportions differ from the
+# usual. They have these deviations, however long the shot.
+_SHARED = np.array([0.3, 0.3, 10.0, 0.05, 0.05, *[0.01] * 5])
+_SLOPES, _NEITHER = np.eye(10)[:2], np.zeros(10)
+_RISE, _TRUNK_BIAS, _FOREARM_BIAS, _THIGH, _UPPER_ARM, _FOREARM, _TRUNK, _SHOULDERS = np.eye(10)[2:]
 
 
 class _Bone(NamedTuple):
@@ -33,22 +35,23 @@ class _Bone(NamedTuple):
     length: float  # an adult's, since one camera gives no size
     stretch: float  # the deviation of that length
     depth: float  # the deviation of the network's estimate of it along the line of sight
-    bias: Array = np.zeros(5)
+    longer: Array = _NEITHER  # the shared number that adds to its length
+    bias: Array = _NEITHER  # and the one that adds to its depth
 
 
 _LEG = 0.81
 _BONES = (
-    _Bone("{0}hip", "{0}knee", 0.40, 0.006, 0.07),
-    _Bone("{0}knee", "{0}ankle", 0.41, 0.006, 0.07),
+    _Bone("{0}hip", "{0}knee", 0.40, 0.006, 0.07, _THIGH),
+    _Bone("{0}knee", "{0}ankle", 0.41, 0.006, 0.07, -_THIGH),
     _Bone("{0}ankle", "{0}toe", 0.17, 0.015, 0.045),
     _Bone("{0}ankle", "{0}heel", 0.07, 0.015, 0.03),
     _Bone("{0}heel", "{0}toe", 0.21, 0.015, 0.05),
-    _Bone("{0}shoulder", "{0}elbow", 0.28, 0.015, 0.09),
-    _Bone("{0}elbow", "{0}wrist", 0.245, 0.015, 0.08, _FOREARM_BIAS),
-    _Bone("{0}hip", "{0}shoulder", 0.50, 0.03, 0.16, _TRUNK_BIAS),
-    _Bone("{0}hip", "{1}shoulder", 0.565, 0.04, 0.75),
+    _Bone("{0}shoulder", "{0}elbow", 0.28, 0.015, 0.09, _UPPER_ARM),
+    _Bone("{0}elbow", "{0}wrist", 0.245, 0.015, 0.08, _FOREARM, _FOREARM_BIAS),
+    _Bone("{0}hip", "{0}shoulder", 0.50, 0.03, 0.16, _TRUNK, _TRUNK_BIAS),
+    _Bone("{0}hip", "{1}shoulder", 0.565, 0.04, 0.75, _TRUNK),
     _Bone("{0}hip", "{1}hip", 0.20, 0.03, 0.07),
-    _Bone("{0}shoulder", "{1}shoulder", 0.35, 0.03, 0.09),
+    _Bone("{0}shoulder", "{1}shoulder", 0.35, 0.03, 0.09, _SHOULDERS),
 )
 _SPANS = np.array(
     [
@@ -57,7 +60,7 @@ _SPANS = np.array(
         for sides in ("lr", "rl")
     ]
 )
-_LENGTHS, _STRETCH, _DEPTH, _BIASES = (
+_LENGTHS, _STRETCH, _DEPTH, _LONGER, _BIASES = (
     np.repeat(column, 2, axis=0) for column in [*zip(*_BONES, strict=True)][2:]
 )
 _ARMS = _SPANS[np.repeat([bone.end.endswith(("elbow", "wrist")) for bone in _BONES], 2)]
@@ -65,11 +68,11 @@ _FEET = np.array([_PICK[side + part] for side in "lr" for part in ("ankle", "toe
 _FLAT_FOOT = np.tile([0.08, 0.025, 0.03], 2)  # the heights of those points
 _MASS = np.r_[MASS_SHARES, 0, 0]
 
-_ON_RAY, _LEAST_VISIBILITY = 0.015, 0.3  # the deviation is divided by the visibility
+_ON_RAY, _LEAST_VISIBILITY = 0.015, 0.5  # the deviation is divided by the visibility
 _ACROSS_SIGHT = 3.0  # times a bone's `depth`: in the picture's plane, the rays know better
-_SECOND_DIFFERENCE, _RESTING_STEP, _ON_FLOOR, _OVER_FEET = 0.007, 0.002, 0.03, 0.06
+_SECOND_DIFFERENCE, _RESTING_STEP, _ON_FLOOR, _OVER_FEET = 0.009, 0.003, 0.02, 0.07
 _HANGING, _RAISED = 0.3, 1.5  # the sine of an arm's swing in depth; and the deviations at which that fades
-_REST_SPEED, _REST_SIGMA_S = 0.3, 0.05  # m/s across the line of sight
+_REST_SPEED, _REST_SIGMA_S = 0.25, 0.05  # m/s across the line of sight
 _NEAR_FLOOR = (0.24, 0.24, 0.08, 0.08, 0.08)  # in each round: a resting point lower than this is on the floor
 _STANDING_POWER = 8  # of the legs' straightness, which weighs the balance: someone who sits is not balanced
 _PIECE, _OVERLAP = 450, 30  # frames that are solved together, which bounds the memory
@@ -102,7 +105,7 @@ def _lasting_terms(seen: Keypoints, cameras: Array, poses: Array, rests: Array) 
 
 
 def _bone_term(points: Array) -> Equations:
-    return Equations(_SPANS, unit(_SPANS @ points), _LENGTHS, _STRETCH)
+    return Equations(_SPANS, unit(_SPANS @ points), _LENGTHS, _STRETCH, -_LONGER)
 
 
 def _standing(points: Array) -> Array:
