@@ -53,7 +53,8 @@ def reading(arguments: list[str]) -> None:
         began = time.process_time()
         motion = load_motion(video)
         spent, seconds = time.process_time() - began, len(motion.points) / motion.rate
-        usage = os.wait4(subprocess.Popen([IMITATE, "inspect", video], stdout=subprocess.DEVNULL).pid, 0)[2]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        usage = os.wait4(subprocess.Popen([IMITATE, "inspect", video], **quiet).pid, 0)[2]
         row = f"{Path(video).name:20} {seconds:5.1f} {spent / seconds:8.2f}"
         row += f" {(usage.ru_utime + usage.ru_stime) / seconds:8.2f} {usage.ru_maxrss / 1024:5.0f}"
         if truth:

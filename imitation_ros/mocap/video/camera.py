@@ -14,6 +14,7 @@ FOCAL_LENGTH = 0.75  # of a picture's longer side: a phone's main lens
 LEVEL = np.array([[0.0, 0.0, -1.0], [1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
 _SMALL = 160  # pixels along the longer side of the pictures that are compared
 _BLURS, _STEPS = (4.0, 1.0), 4  # in those pixels, from coarse to fine; and the Gauss-Newton steps at each
+_SETTLED = 2e-4  # rad
 _EDGE, _MOST_EDGES = 0.5, 600  # in grey levels a pixel; and how many such pixels are compared
 _FEWEST_EDGES, _FEWEST_PARTS = 10, 5  # in a ninth of the picture; and how many ninths must have them
 _BORDER, _AROUND_PERSON = 4, 10  # pixels that are left out
@@ -45,7 +46,10 @@ def _aligned(before: Array, after: Array, edges: Array, turn: Array) -> tuple[Ar
         found = map_coordinates(after, [pixels.imag, pixels.real], order=1, mode="nearest")
         errors = found - before[at]
         weighted = slopes.T / (1 + (errors / (2 * np.median(abs(errors)) + _EDGE)) ** 2)
-        turn = turn @ from_rotvec(-np.linalg.solve(weighted @ slopes + np.eye(3), weighted @ errors))
+        step = -np.linalg.solve(weighted @ slopes + np.eye(3), weighted @ errors)
+        turn = turn @ from_rotvec(step)
+        if abs(step).max() < _SETTLED:
+            break
     return turn, float(found @ before[at] / (np.linalg.norm(found) * np.linalg.norm(before[at]) + 1e-9))
 
 

@@ -18,7 +18,7 @@ from imitation_ros.mocap.video.camera import LEVEL
 from imitation_ros.mocap.video.keypoints import LEGS, merged
 from imitation_ros.mocap.video.tracking import Tracker
 
-_MEMORY = 20  # pictures, over which left and right are kept apart
+_MEMORY, _RECENT = 60, 10  # pictures: over which left and right are kept apart, and the legs are judged
 _SMOOTHING_S, _VERTICAL_S = 0.05, 5.0  # time constants
 _FORGET_S = 1.0  # without a person, after which the next one starts afresh
 _HIDDEN = 0.2  # the visibility below which a joint is sent as lost
@@ -46,7 +46,7 @@ class LiveBody:
         self._points += -math.expm1(-elapsed_s / _SMOOTHING_S) * (
             seen.poses[-1, : len(POINTS)] @ LEVEL.T - self._points
         )
-        has_legs = seen.has_legs().mean() > 0.5
+        has_legs = seen.has_legs()[-_RECENT:].mean() > 0.5
         self._follow_vertical(has_legs, min(elapsed_s, _FORGET_S))
         points = self._points @ to_vertical(self._up).T
         if not has_legs:  # the network invents them
