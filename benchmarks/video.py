@@ -41,6 +41,12 @@ from imitation_ros.retarget.occlusion import with_hidden_limbs_filled
 from imitation_ros.robot.directions import chest_rotation
 
 IMITATE = str(Path(sys.executable).with_name("imitate"))
+# A small process runs the command, since a child's peak memory begins at its parent's.
+_USAGE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)"""
+MEASURED = sys.executable, "-c", _USAGE
 ARMS, GAPS, GAP_S = ([4, 5, 6], [11, 12, 13]), (0.1, 0.55), 1.2  # gaps begin at these shares of the video
 COVER = 0.026  # the radius of the discs, as a share of the picture's longer side
 
@@ -53,10 +59,9 @@ def reading(arguments: list[str]) -> None:
         began = time.process_time()
         motion = load_motion(video)
         spent, seconds = time.process_time() - began, len(motion.points) / motion.rate
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        usage = os.wait4(subprocess.Popen([IMITATE, "inspect", video], **quiet).pid, 0)[2]
-        row = f"{Path(video).name:20} {seconds:5.1f} {spent / seconds:8.2f}"
-        row += f" {(usage.ru_utime + usage.ru_stime) / seconds:8.2f} {usage.ru_maxrss / 1024:5.0f}"
+        whole, kilobytes = map(float, subprocess.check_output([*MEASURED, IMITATE, "inspect", video]).split())
+        row = f"{Path(video).name:20} {seconds:5.1f} {spent / seconds:8.2f} {whole / seconds:8.2f}"
+        row += f" {kilobytes / 1024:5.0f}"
         if truth:
             body = LiveBody()
             times, live = map(

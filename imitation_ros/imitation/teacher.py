@@ -17,6 +17,14 @@ RATE = 40.0  # frames a second, about: more than the solver's knots can use
 LONGEST_S = 120.0
 
 
+def require_learnable_length(seconds: float) -> None:
+    """Raise InputError for a window that is too long."""
+    if seconds > LONGEST_S:
+        raise InputError(
+            f"the window is {seconds:.0f} s long; choose at most {LONGEST_S:g} s with --start and --end"
+        )
+
+
 @dataclass(frozen=True)
 class Teacher:
     """A human's `motion`, and its `latent` (frames, dimensions)."""
@@ -44,11 +52,7 @@ class Teacher:
     @classmethod
     def of(cls, motion: HumanMotion, latent_dimensions: int = 4) -> "Teacher":
         """The teacher of a window. Raises InputError if no robot could do it, or it is too long."""
-        if motion.duration > LONGEST_S:
-            raise InputError(
-                f"the window is {motion.duration:.0f} s long; "
-                f"choose at most {LONGEST_S:g} s with --start and --end"
-            )
+        require_learnable_length(motion.duration)
         require_feasible(motion)
         times = np.linspace(0, motion.duration, math.ceil(motion.duration * RATE) + 1)
         nearest = np.round(times * motion.rate).astype(int)

@@ -141,8 +141,16 @@ class Clip:
         return start, min(end, last)
 
 
-def _read_video(path: Path, options: ClipOptions, window: Window, say: Callable[[str], None]) -> Capture:
+def video_seconds(path: Path) -> float:
+    """A video's length by its header. Raises InputError if it cannot be read, or is beyond the limits."""
     require_file(path, MAX_VIDEO_BYTES)
+    with needing_extra():
+        from imitation_ros.mocap.video.decoding import stated_seconds
+    return stated_seconds(path)
+
+
+def _read_video(path: Path, options: ClipOptions, window: Window, say: Callable[[str], None]) -> Capture:
+    video_seconds(path)
     for name in ("subject", "static", "asf", "rate", "names"):
         if getattr(options, name):
             raise InputError(f"--{name} is not for a video; of the options for a clip, it takes --person")

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
-from imitation_ros.imitation.teacher import Teacher
-from imitation_ros.mocap.clip import ClipOptions, open_clip
+from imitation_ros.imitation.teacher import Teacher, require_learnable_length
+from imitation_ros.mocap.clip import ClipOptions, open_clip, video_seconds
 from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
+from imitation_ros.mocap.formats import is_video
 from imitation_ros.mocap.latent import PoseLatent
 from imitation_ros.retarget.occlusion import with_hidden_limbs_filled
 from imitation_ros.retarget.retargeters import retarget
@@ -53,6 +55,10 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
     start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
+    if is_video(settings.clip):  # reading one takes as long as playing it, so refuse a long one first
+        with about(settings.clip):
+            length = video_seconds(Path(settings.clip))
+            require_learnable_length(min(length, length if end is None else end) - (start or 0))
     clip = open_clip(settings.clip, options, (start, end), say)
     with about(settings.clip):
         window = clip.window(start, end)[0]

@@ -11,8 +11,10 @@ from video_rig import write_video
 
 from imitation_ros.cli import main
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.clip import NO_OPTIONS
 from imitation_ros.mocap.video import weights
 from imitation_ros.mocap.video.decoding import pictures
+from imitation_ros.runs.setup import TeacherSettings, load_teacher
 
 
 def write_clock(path, codec, milliseconds, size=(64, 48)):
@@ -78,6 +80,12 @@ def test_a_bad_video_is_one_line(make, options, cause, tmp_path, capfd):
     assert main(["inspect", str(path), *options]) == 2
     (line,) = capfd.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_a_video_that_is_too_long_to_learn_is_refused_unread(tmp_path):
+    path = write_clock(tmp_path / "a.mp4", "libx264", [0, 100_000, 200_000])
+    with pytest.raises(InputError, match="at most 120 s"):  # reading it would find nobody
+        load_teacher(TeacherSettings(str(path)), NO_OPTIONS, print)
 
 
 def test_a_missing_extra_is_named(tmp_path, monkeypatch, capsys):

@@ -47,7 +47,8 @@ def _opened(path: Path) -> Iterator[InputContainer]:
 def stated_seconds(path: Path) -> float:
     """The video's length by its header, which may be wrong; 0 if it states none. Raises InputError."""
     with _opened(path) as container:
-        return (container.duration or 0) / av.time_base
+        _require_length(seconds := (container.duration or 0) / av.time_base)
+        return seconds
 
 
 def _require_length(seconds: float) -> None:
@@ -87,7 +88,6 @@ def pictures(
     Raises:
         InputError: The file cannot be decoded, or is beyond the limits.
     """
-    _require_length(stated_seconds(path))
     with _opened(path) as container:
         slot = -1
         for time, frame in _timed_frames(container, start):
