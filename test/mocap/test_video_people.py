@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from video_rig import clip_error, covered, true_points, write_video
 
 from imitation_ros.cli import main
@@ -82,6 +82,16 @@ def test_a_pan_after_the_walker_is_undone(videos, tmp_path):
     # The camera keeps the walker in the middle of the picture, and yet the hips pass across it.
     assert np.ptp(clip.footage.pixels[:, 0].real) < 0.05
     assert motion.points[0, 0, 1] - motion.points[-1, 0, 1] > 0.4
+
+
+def test_a_small_person_in_a_wide_picture_is_found(videos, tmp_path):
+    shots = thinned(videos / "walk_sway.mp4", 0, 0.7)
+    wide = [
+        (time, ImageOps.pad(picture, (1280, 720), color="grey", centering=(0.23, 0)))
+        for time, picture in shots
+    ]
+    motion = open_clip(write_video(tmp_path / "a.mp4", wide)).window()[0]
+    assert clip_error(motion.points, true_points(videos / "truth" / "walk_sway.csv", motion.times)) < 15
 
 
 def test_a_covered_wrist_loses_its_certainty(videos, tmp_path):

@@ -34,6 +34,8 @@ _LIKELY = 0.5
 _BEYOND_PICTURE = 0.1  # the share of its visibility that a landmark keeps there
 _SLENDER = [1, 5, 6, 8, 12, 13]  # knees, elbows and wrists, whose heat maps have a clear peak
 _SHARPNESS = (0.35, 0.7), (0.1, 1.0)  # such peaks, and the shares of its visibility that a landmark keeps
+# The network's own chance is high for clutter too, so a person needs this clarity: to be found, and kept.
+_CLEAR, _FAINT = 0.6, 0.45
 _SAME_PERSON = 0.1  # of a crop's side, between two centres
 _PAINT = (128, 128, 128)
 
@@ -49,6 +51,11 @@ class Crop(NamedTuple):
         """The crop in which a person stands upright."""
         return cls(hips, 1j * _CROP_MARGIN * (top - hips))
 
+    @property
+    def top(self) -> complex:
+        """The point above the person's head."""
+        return self.centre + self.side / (1j * _CROP_MARGIN)
+
     def coincides(self, other: "Crop") -> bool:
         """Whether both are about the same person."""
         return abs(self.centre - other.centre) < _SAME_PERSON * max(abs(self.side), abs(other.side))
@@ -62,12 +69,14 @@ class Sighting:
         pixels: (16,) complex places of `POINTS` and of both heels.
         pose: (16, 3) the same in metres from the hips, with x right, y down and z away from the camera.
         visibility: (16,) the chance that each is in the picture and not hidden.
+        clarity: From 0 to 1, the mean peak of the sharper half of the heat maps.
         crop: Where to look in the next picture.
     """
 
     pixels: Array
     pose: Array
     visibility: Array
+    clarity: float
     crop: Crop
 
 
@@ -133,13 +142,12 @@ class BlazePose:
     def __init__(self) -> None:
         self._detector, self._landmarks = _Model(DETECTOR), _Model(LANDMARKS)
 
-    def _detect(self, picture: Image.Image) -> Crop | None:
-        """Where the likeliest person is, if there seems to be one."""
-        whole = Crop(complex(*picture.size) / 2, max(picture.size))
-        rows, scores = self._detector(2 * _cropped(picture, whole, _DETECTOR_PIXELS) - 1)
+    def _detect(self, picture: Image.Image, region: Crop) -> Crop | None:
+        """Where the likeliest person in `region` is, if there seems to be one."""
+        rows, scores = self._detector(2 * _cropped(picture, region, _DETECTOR_PIXELS) - 1)
         best = scores.argmax()
         shares = _ANCHORS[best] + rows[best, 4:8].reshape(2, 2) @ [1, 1j] / _DETECTOR_PIXELS
-        return Crop.around(*whole.centre + whole.side * (shares - 0.5 - 0.5j)) if scores[best] > 0 else None
+        return Crop.around(*region.centre + region.side * (shares - 0.5 - 0.5j)) if scores[best] > 0 else None
 
     def look(self, picture: Image.Image, crop: Crop, mirrored: bool = False) -> Sighting | None:
         """The person in `crop`, if there is one. Looking at its `mirrored` image gives a second opinion."""
@@ -158,13 +166,33 @@ class BlazePose:
         inside = (abs(kept.real / width - 0.5) < 0.5) & (abs(kept.imag / height - 0.5) < 0.5)
         visibility = expit(marks[_KEPT, 3]) * np.where(inside, 1, _BEYOND_PICTURE)
         # The network calls a covered limb visible, but its heat map is then flat.
-        visibility[_SLENDER] *= np.interp(expit(heat.max(axis=(0, 1))[_KEPT][_SLENDER]), *_SHARPNESS)
-        return Sighting(kept[order], pose[order], visibility[order], Crop.around(*pixels[_NEXT_CROP]))
+        peaks = expit(heat.max(axis=(0, 1))[_KEPT])
+        visibility[_SLENDER] *= np.interp(peaks[_SLENDER], *_SHARPNESS)
+        if (clarity := float(np.sort(peaks)[len(peaks) // 2 :].mean())) < _FAINT:
+            return None
+        return Sighting(
+            kept[order], pose[order], visibility[order], clarity, Crop.around(*pixels[_NEXT_CROP])
+        )
 
-    def find(self, picture: Image.Image, known: Sequence[Crop] = ()) -> Sighting | None:
-        """The likeliest person other than those in the `known` crops."""
-        crop, found = self._detect(_painted_out(picture, known)), None
-        for _ in range(2):  # the detector's crop is rough
-            found = self.look(picture, crop) if crop else None
-            crop = found.crop if found and not any(map(found.crop.coincides, known)) else None
-        return found if crop else None
+    def find(self, picture: Image.Image, known: Sequence[Crop], closely: bool) -> Sighting | None:
+        """Someone other than those in the `known` crops. Looking `closely` finds small people too."""
+        painted, (width, height) = _painted_out(picture, known), picture.size
+        regions = [Crop(complex(width, height) / 2, side := max(width, height))]
+        if closely:  # squares of half the size, which overlap by half
+            across, down = (
+                np.linspace(side / 4, end - side / 4, round(4 * end / side + 0.4) - 1) for end in picture.size
+            )
+            regions += [Crop(complex(x, y), side / 2) for y in down for x in across]
+        for region in regions:
+            if (crop := self._detect(painted, region)) and (found := self._settled(picture, crop, known)):
+                return found
+        return None
+
+    def _settled(self, picture: Image.Image, crop: Crop, known: Sequence[Crop]) -> Sighting | None:
+        """The new person in the detector's rough `crop`, if there really is one."""
+        for _ in range(2):
+            found = self.look(picture, crop)
+            if found is None or any(map(found.crop.coincides, known)):
+                return None
+            crop = found.crop
+        return found if found and found.clarity > _CLEAR else None

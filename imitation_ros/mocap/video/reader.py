@@ -52,7 +52,7 @@ def _watch(path: Path, start: float, end: float, person: int, say: Callable[[str
         say("Downloading the pose model (36 MB, once).")
     tracker, camera, began, reports = Tracker(person), CameraWatch(), time.monotonic(), 1
     for seconds, picture in pictures(path, start, end):
-        cut = not camera.see(picture, [track.last.pixels for track in tracker.in_view])
+        cut = not camera.see(picture, [np.r_[track.last.pixels, track.crop.top] for track in tracker.in_view])
         tracker.see(seconds, picture, cut)
         rows.append((seconds, camera.rotation, cut))
         if time.monotonic() > began + QUIET_S * reports**1.25:  # ever more rarely

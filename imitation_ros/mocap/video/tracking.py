@@ -13,6 +13,7 @@ from imitation_ros.mocap.video.network import BlazePose, Crop, Sighting
 
 BACKGROUND = 0.7  # of the largest person's size, below which someone is passed over
 _MOST_PEOPLE = 4
+_SMALL = 1 / 3  # of the picture's longer side: the detector may miss a person whose crop is smaller
 _SEARCH_S = 0.5  # between two searches for further people
 # Each picture's crop is scaled or turned in another way, so that the network's errors average out in time.
 _VARIATIONS = (1.1, np.exp(0.2j), 0.9, np.exp(-0.2j))
@@ -75,9 +76,10 @@ class Tracker:
         favoured, expected, self.in_view = self.favoured, [] if after_cut else self.in_view, []
         for track in expected:
             self._follow(track, picture, twice=favoured in (track, None))
-        if not self.in_view or len(self.in_view) < len(expected) or time >= self._searched_at + _SEARCH_S:
+        if due := time >= self._searched_at + _SEARCH_S or len(self.in_view) < len(expected) or after_cut:
             self._searched_at = time
-            self._search(picture)
+        if due or not self.in_view:
+            self._search(picture, due)
 
     def _follow(self, track: Track, picture: Image.Image, twice: bool) -> None:
         (centre, side), variation = track.crop, _VARIATIONS[self._number % len(_VARIATIONS)]
@@ -90,9 +92,12 @@ class Tracker:
             track.add(self._number, found, picture.size)
             self.in_view.append(track)
 
-    def _search(self, picture: Image.Image) -> None:
+    def _search(self, picture: Image.Image, thorough: bool) -> None:
         crops, found = [track.crop for track in self.in_view], []
-        while len(crops) < _MOST_PEOPLE and (sighting := self._network.find(picture, crops)):
+        while len(crops) < _MOST_PEOPLE:
+            closely = thorough and all(abs(crop.side) < _SMALL * max(picture.size) for crop in crops)
+            if not (sighting := self._network.find(picture, crops, closely)):
+                break
             crops.append(sighting.crop)
             found.append(sighting)
         for sighting in sorted(found, key=lambda sighting: -abs(sighting.crop.side)):
