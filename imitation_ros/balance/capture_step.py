@@ -16,7 +16,9 @@ _REACH = 0.9 + 1.15j  # forward or backward, and sideways
 _STRIDE = 0.35 + 0.2j  # the most that a step toward a goal departs from the stance
 _ROOM = 1.9  # sole widths between the feet's centres, at the least
 _SWING_SPEED = 2.2  # on average
+_LOWERING_SPEED = 0.6
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
+_MISS_GAIN = 0.3
 # Squared costs, beside 1 for a DCM that lands a leg length from where the gait wants it.
 _PLACE_COST, _TIME_COST = 0.02, 0.002
 
@@ -26,7 +28,7 @@ class Step(NamedTuple):
 
     place: complex  # where the swinging sole lands
     seconds: float  # the whole swing's
-    pressure: complex  # where the centre of pressure is to be meanwhile
+    pressure: complex  # where the centre of pressure is wanted meanwhile, which may be beyond the sole
     cost: float
 
 
@@ -55,7 +57,13 @@ class CaptureSteps:
 
     def start(self, place: complex, last: bool) -> complex:
         """The DCM from which a swing to `place` needs no correction."""
-        return (place + self.offset(place, last)) / self._growth
+        most = self._corner + 1j * self._corner.imag  # the robot must be able to get its DCM there
+        return in_box((place + self.offset(place, last)) / self._growth, -most, most)
+
+    def head_start(self, height: float) -> float:
+        """The seconds that a foot which is already so many metres up counts as having swung for."""
+        lowering = _STARTING_TIME + height / (_LOWERING_SPEED * self._leg)
+        return max(_QUICKEST_TIME - lowering, 1e-3) * self._falling_s
 
     def choose(self, dcm: complex, sole: complex, goal: complex, last: bool, swung_s: float) -> Step:
         """The best step for a `sole` that has swung for `swung_s`, and would rather land at `goal`."""
@@ -69,7 +77,8 @@ class CaptureSteps:
             place = self._reachable(sole + in_disc(self._reachable(landing - offset) - sole, reach))
             misses = abs(landing - offset - place) ** 2 + _PLACE_COST * abs(place - goal) ** 2
             cost = misses / self._leg**2 + _TIME_COST * ((seconds - self.usual_s) / falling_s) ** 2
-            steps.append(Step(place, seconds, pressure, cost))
+            # What the step cannot catch is asked of the sole, and so of the trunk and the arms.
+            steps.append(Step(place, seconds, pressure + _MISS_GAIN * (landing - offset - place), cost))
         return min(steps, key=lambda step: step.cost)
 
     def aim(self, dcm: complex, wanted: complex, left_s: float) -> tuple[complex, complex]:

@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, matvec, transposed
 from imitation_ros.balance.plan import Plan
+from imitation_ros.balance.support import Footprint
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 
 BODY, SPIN = 2, 3  # the rows after those of the left and the right sole
@@ -34,6 +35,11 @@ class Goal(NamedTuple):
     coming: Array  # (2,) the shares to come, averaged as the DCM weighs them
     contacts: Array  # (2,) 1 for a planted foot and 0 for a swinging one
     landing_s: Array  # (2,) until each foot is next planted
+
+    @property
+    def feet(self) -> list[Footprint]:
+        """The left and the right sole, seen from above."""
+        return [Footprint.of(self.places[foot], self.rotations[foot]) for foot in range(2)]
 
 
 class Goals:

@@ -45,11 +45,6 @@ class BodyState(NamedTuple):
         """The centre of mass, seen from above."""
         return flat(self.centre)
 
-    @property
-    def sole_velocities(self) -> Array:
-        """(2, 3) m/s."""
-        return self.twists[:2, :3]
-
 
 class BodyEstimator:
     """In each cycle: `update` with the sample, `predict` across the delay, and `learn` from the command.

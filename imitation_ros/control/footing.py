@@ -8,7 +8,7 @@ import pinocchio as pin
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.goal import BODY, SPIN, Goal
-from imitation_ros.balance.support import Footprint, flat, in_box, middle_of, supported
+from imitation_ros.balance.support import flat, in_box, middle_of, supported
 from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -45,8 +45,7 @@ class Footing:
     def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState) -> None:
         """The robot stands on both feet, as `goal` does."""
         self._leg, self._corner = kinematics.leg_length, complex(*kinematics.robot.feet[0].size) / 2
-        planned = middle_of([Footprint.of(goal.places[foot], goal.rotations[foot]) for foot in range(2)])
-        self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / planned.heading))
+        self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / middle_of(goal.feet).heading))
         self._shift = (state.soles - goal.places[:BODY] @ self._turn.T).mean(axis=0)
         self.resume(goal, state)
 

@@ -63,7 +63,7 @@ class Homing:
         motors, simulated = self._motors, self._device.simulated
         if moving:
             lacking: Cause | None = Cause.HOMING
-        elif motors and motors.whole_body:  # it leans as its load needs
+        elif motors and motors.balancer:  # it leans as its load needs
             lacking = None
         elif not self._stance.reached(sample):
             lacking = Cause.OFF_STANCE
@@ -73,9 +73,9 @@ class Homing:
         if lacking or simulated:
             return lacking
         # Stiff joints alone can let a robot with a load topple, so it balances as soon as it stands.
-        if motors and not motors.whole_body and sample.time > self._standing_from + _LOADED_S:
+        if motors and not motors.balancer and sample.time > self._standing_from + _LOADED_S:
             motors.engage(sample, self._device.robot.stance)
-        if motors and not motors.calm:
+        if motors and motors.balancer and not motors.balancer.calm:
             self._standing_from = sample.time
         stood = sample.time > self._standing_from + _STANDING_S - TOLERANCE_S
         return None if stood and (motors or self._estimator.at_rest) else Cause.SETTLING

@@ -9,6 +9,7 @@ from imitation_ros.balance.pendulum import Feedback
 from imitation_ros.balance.plan import Plan
 from imitation_ros.control import guards
 from imitation_ros.control.attitude import AttitudeEstimator
+from imitation_ros.control.balancer import Balancer
 from imitation_ros.control.device import Command, CommandMode, Device, DeviceFault
 from imitation_ros.control.estimator import StateEstimator
 from imitation_ros.control.homing import Homing, StanceCheck
@@ -101,8 +102,9 @@ class ControlLoop:
         return self.moving and not self._homing
 
     @property
-    def _balancing(self) -> bool:
-        return bool(self.motors and self.motors.whole_body)
+    def balancer(self) -> Balancer | None:
+        """What keeps a robot with motors on its feet. None for any other, and while it is held or stopped."""
+        return self.motors.balancer if self.motors else None
 
     def arm(self) -> None:
         """Go slowly to the stance, and be ready once measured standing there. Raises ImitationError."""
@@ -146,8 +148,10 @@ class ControlLoop:
         A robot with motors would topple if frozen in mid-stride. So unless it has fallen or has a fault,
         it first comes to rest on both feet.
         """
-        if cause.state == State.DISARMED and self._comes_to_rest(cause):
-            return
+        if not (cause.state == State.DISARMED and self._comes_to_rest(cause)):
+            self._freeze(cause, **details)
+
+    def _freeze(self, cause: Cause, **details: object) -> None:
         self._halt()
         if self.state != State.FALLEN:
             self._enter(cause, **details)
@@ -159,14 +163,18 @@ class ControlLoop:
         self._on_sample, self._on_state = lambda sample, in_trial: None, lambda state, reason: None
 
     def _comes_to_rest(self, cause: Cause) -> bool:
-        motors, idle = self.motors, self.device.simulated and not self.source
-        if not (motors and motors.may_step and self.sample) or idle or (motors.calm and not self.source):
+        balancer, simulated = self.balancer, self.device.simulated
+        if (
+            not (balancer and self.sample)
+            or self._homing
+            or (not self.source and (simulated or balancer.calm))
+        ):
             return False
         if not self._stop_due:
             self._stop_due = cause, self.sample.time + STOPPING_S
             if isinstance(self.source, Playback):
                 self.source.stretch(0.0)
-            motors.come_to_rest()
+            balancer.come_to_rest()
             self._enter(Cause.STOPPING)
         return True
 
@@ -191,8 +199,8 @@ class ControlLoop:
         if not isinstance(self.source, LiveStream):
             device, held = self.device, self.target
             self._written_for = start = self._next_due() - device.period
-            if self.motors:
-                self.motors.stand(held, feedback.specimen if feedback else None)
+            if feedback and self.motors:
+                self.motors.calibrate(feedback.specimen)
             if feedback and not self.motors:
                 latency_s = device.live_lookahead * device.period
                 self.source = StabilisedStream(self._calibrated(feedback), held, start, feedback, latency_s)
@@ -316,7 +324,7 @@ class ControlLoop:
         if self.motors:
             self.source = Playback(approach, motion, start, hold_s)
             if not self._homing:
-                self.motors.play(motion, self.source, self.target)
+                self.motors.play(motion, self.source)
         elif isinstance(motion, Plan):
             estimate, latency_s = self._calibrated(motion.feedback), device.lookahead * device.period
             self.source = PlanPlayback(estimate, approach, motion, start, hold_s, latency_s)
@@ -344,9 +352,9 @@ class ControlLoop:
         if (trial := self._trial) and not self._trial_begun and raw.time > trial.start - TOLERANCE_S:
             self.estimator.attitude.take_as_level()
             self._trial_begun = True
-        self.sample = self.estimator.update(raw, step_s, self.moving or self._balancing)
+        self.sample = self.estimator.update(raw, step_s, self.moving or bool(self.balancer))
         if self.motors:
-            self.motors.observe(self.sample, self.target, gap_s)
+            self.motors.observe(self.sample, self.target, gap_s, self.moving)
         return self.sample, step_s
 
     def _publish(self, newest: Sample) -> None:
@@ -364,31 +372,36 @@ class ControlLoop:
         if self.state in ARMED and not self.pending:
             self._guard(sample)
         over = isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S
-        if self._stop_due and self.motors and (over or self.motors.calm or sample.time > self._stop_due[1]):
-            self.motors.may_step = False
-            self.stop(self._stop_due[0])
+        balancer = self.balancer
+        if self._stop_due and balancer and (over or balancer.calm or sample.time > self._stop_due[1]):
+            self._freeze(self._stop_due[0])
         elif over:
             self.source = None
-            if self.motors:
-                self.motors.finish()
+            if balancer:
+                balancer.finish()
             if trial:
                 self._enter(Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT)
         if self._homing:
             self._home(self._homing, sample)
-        elif self.motors:
-            if self.motors.recovery and self.state in AT_REST:
+        elif balancer:
+            if balancer.recovery and self.state in AT_REST:
                 self._enter(Cause.RECOVERING)
-            elif self.cause == Cause.RECOVERING and not self.motors.recovery:
+            elif self.cause == Cause.RECOVERING and not balancer.recovery:
                 self._enter(Cause.AT_STANCE)
         elif self.state == State.READY and not self.pending:
             self._stance.reached(sample)
 
     def _guard(self, sample: Sample) -> None:
         estimate, device = self.estimator, self.device
-        if self.motors and self._balancing:
-            if self.motors.lifted and not (self.moving or self.motors.recovery or self._stop_due):
-                self._begin_homing(sample)  # its operator has picked it up, so it goes stiff
-            cause = self.motors.fall
+        if (
+            (balancer := self.balancer)
+            and balancer.lifted
+            and not (self.moving or balancer.recovery or self._stop_due)
+        ):
+            self._begin_homing(sample)  # its operator has picked it up, so it goes stiff
+            return
+        if balancer:
+            cause = balancer.fall
         elif self._homing:
             cause = guards.fall_while_homing(estimate, self._homing.gravity)
         else:
@@ -410,7 +423,5 @@ class ControlLoop:
 
     def _become_ready(self, sample: Sample) -> None:
         if self.motors:
-            if not self.motors.whole_body:
-                self.motors.engage(sample, self.target)
-            self.motors.may_step = True
+            self.motors.ready(sample, self.target)
         self._enter(Cause.AT_STANCE)

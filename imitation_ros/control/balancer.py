@@ -1,0 +1,168 @@
+"""Keeps a robot with motors on its feet. Each cycle's goal is a plan's, a standing one, or a recovery's."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from imitation_ros.arrays import Array
+from imitation_ros.balance.goal import BODY, Goal, Goals, StandingGoals
+from imitation_ros.control.body_estimator import BodyState
+from imitation_ros.control.device import Command
+from imitation_ros.control.footing import Footing
+from imitation_ros.control.playback import Playback
+from imitation_ros.control.recovery import Recovery
+from imitation_ros.control.states import Cause
+from imitation_ros.control.whole_body import WholeBody
+from imitation_ros.robot.humanoid import Robot
+from imitation_ros.robot.motion import Sample
+from imitation_ros.robot.specimen import Specimen
+
+_OVERSTEP = (0.06, 0.025)  # leg lengths of `Footing.overstep` from which it steps: in a stride, and standing
+_STANDING = 0.3  # of the weight that each foot bears, or is going to
+_CALM, _CALM_SPEED = 0.04, 0.3  # leg lengths between the DCM and the centre of mass; rad/s of any joint
+_FALLEN = math.tan(math.radians(35))  # of the line from the nearer sole to the centre of mass
+_UNLOADED, _UNLOADED_S = 0.45, 0.25  # of the weight on both feet, and for how long, of a robot that is lifted
+_UNSOLVED_S = 0.1  # for which the last command may stand in
+
+
+class _Playing(NamedTuple):
+    goals: Goals
+    playback: Playback
+
+
+class Balancer:
+    """It begins with a robot that stands still on both feet, and lasts for as long as those carry it.
+
+    Attributes:
+        kinematics: With the masses of the specimen in use.
+        radius: Metres from where it should be, within which it may step unasked. At 0 it never does.
+        recovery: The steps that are under way, if any.
+        last: The newest cycle's goal and state.
+    """
+
+    def __init__(
+        self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array, command: Command
+    ) -> None:
+        """The accelerometer points along `gravity` (3,), and `command` is in force. Call `stand` next."""
+        self.whole_body, self.kinematics = (
+            WholeBody(robot, specimen, sample, gravity),
+            specimen.kinematics(robot),
+        )
+        self._robot, self._command, self.radius = robot, command, 0.0
+        self._unloaded_s = self._unsolved_s = self._time = 0.0
+        self.last: tuple[Goal, BodyState] | None = None
+        self._footing: Footing | None = None
+
+    def calibrate(self, specimen: Specimen) -> None:
+        """Go on with another model of the same robot, which is standing on both feet."""
+        self.whole_body.calibrate(specimen)
+        self.kinematics, self._footing = specimen.kinematics(self._robot), None
+
+    def stand(self, angles: Array) -> None:
+        """Take goals on both feet from now on, beginning in the pose `angles`."""
+        self._standing = StandingGoals(self.kinematics, angles)
+        self._footing = None
+        self._playing: _Playing | None = None
+        self.recovery: Recovery | None = None
+
+    def play(self, goals: Goals, playback: Playback) -> None:
+        """Take a plan's `goals` from now on, by the clock of `playback`."""
+        self._playing, self._footing = _Playing(goals, playback), None
+
+    def finish(self) -> None:
+        """A motion has been played to its end. Stand where it has left the robot."""
+        if self._playing:
+            self.stand(self._playing.goals.plan.postures[-1])
+
+    def come_to_rest(self) -> None:
+        """Give up a plan or a recovery for a stance on both feet. `calm` says when it is there."""
+        if self.last and self._footing and self._playing and not self.recovery:
+            self._recover(*self.last, self._footing)
+        if self.recovery:
+            self.recovery.return_to(None)
+
+    @property
+    def calm(self) -> bool:
+        """Whether the robot stands on both feet, and so still that its motors could freeze."""
+        if self.recovery or not self.last:
+            return not self.recovery
+        goal, state = self.last
+        swaying = abs(state.sway) / state.fall_rate > _CALM * self.kinematics.leg_length
+        return not (
+            swaying or goal.shares.min() < _STANDING or np.abs(self._command.speeds).max() > _CALM_SPEED
+        )
+
+    @property
+    def lifted(self) -> bool:
+        """Whether its feet have ceased to bear its weight."""
+        return self._unloaded_s > _UNLOADED_S
+
+    @property
+    def fall(self) -> Cause | None:
+        """Why the robot counts as fallen, if it does: no step could catch it, or no command be found."""
+        offsets = (self.last[1].centre - self.last[1].soles).tolist() if self.last else [[0, 0, 1]]
+        if all(math.hypot(x, y) > _FALLEN * z for x, y, z in offsets) or self._unsolved_s > _UNSOLVED_S:
+            return Cause.NOT_UPRIGHT
+        return Cause.OFF_ITS_FEET if self.lifted else None
+
+    def command(self, target: Array, sampled_at: float, step_s: float) -> Command:
+        """The answer to the sample of that time. `target` (joints,) is what a table or a stream asks for."""
+        state, self._time = self.whole_body.state(), sampled_at + self.whole_body.estimator.delay_s
+        if self.recovery and self.recovery.settled:
+            self._go_on(self.recovery.anywhere, state)
+        goal = self.recovery.goal(state, step_s) if self.recovery else self._goal(state, target, step_s)
+        command = self.whole_body.command(goal, step_s, steady=not self.recovery)
+        self._unloaded_s = (self._unloaded_s + step_s) * (state.pressing.sum() < _UNLOADED)
+        self._unsolved_s = (self._unsolved_s + step_s) * (command is None)
+        self.last, self._command = (goal, state), command or self._command
+        return self._command
+
+    def _goal(self, state: BodyState, target: Array, step_s: float) -> Goal:
+        """The motion's own or, if the feet as they are cannot keep the robot on that, a recovery's first."""
+        if self._playing:
+            goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
+        else:
+            goal = self._standing.toward(target, step_s)
+        footing = self._footing = self._footing or Footing(self.kinematics, goal, state)
+        goal, leg = (
+            footing.fit(goal, state, self.whole_body.estimator.tipping, step_s),
+            self.kinematics.leg_length,
+        )
+        slow = math.hypot(*goal.twists[BODY, :2]) / state.fall_rate < _CALM * leg
+        standing = bool(slow and goal.contacts.all() and goal.coming.min() > _STANDING)
+        if footing.overstep > _OVERSTEP[standing] * leg and self.radius and not self._unloaded_s:
+            return self._recover(goal, state, footing).goal(state, step_s)
+        return goal
+
+    def _recover(self, goal: Goal, state: BodyState, footing: Footing) -> Recovery:
+        """Pause the motion, and begin to step. A plan that `resumes` is taken up where it last could be."""
+        stance = StandingGoals(self.kinematics, self._robot.stance).goal
+        reach = max(self.radius, self.kinematics.leg_length)  # a stop must be able to put a foot down
+        self.recovery = Recovery(self.kinematics, stance, goal, state, reach)
+        self._home = self._standing.goal
+        if self._playing:
+            goals, playback = self._playing
+            self._resume_s = goals.resumable_before(playback.clock.read(self._time))
+            self._home = goals.at(self._resume_s)
+            playback.clock.set_rate(self._time, 0.0)
+            if not goals.plan.resumes:
+                playback.backed_out_s = max(self._time - playback.start, 0.0)
+                return self.recovery
+        self.recovery.return_to(footing.laid(self._home))
+        return self.recovery
+
+    def _go_on(self, given_up: bool, state: BodyState) -> None:
+        """The recovery is over."""
+        self.recovery, playing = None, self._playing
+        if given_up or not self._footing:
+            self.stand(self._robot.stance)
+        else:
+            self._footing.resume(self._home, state)
+            self._standing = StandingGoals(self.kinematics, self._home.posture[0])
+        if playing and given_up:
+            goals, playback = playing
+            playback.backed_out_s = float(np.fmin(playback.backed_out_s, self._time - playback.start))
+            playback.clock.jump(self._time, goals.plan.duration)
+        elif playing:
+            playing.playback.clock.jump(self._time, self._resume_s)
