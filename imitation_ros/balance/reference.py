@@ -25,7 +25,7 @@ _ROUNDS = _TURNING_ROUNDS = 2
 _LAGGING = np.radians(25)
 _WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
 # With this likeness no step is added. It is what a trial must reach, plus a margin for tracking errors.
-_ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, travel=0.62, turn=0.9)
+_ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, turn=0.9)
 _WORTH_A_STEP_DEG = 1.2  # of mean limb error
 
 
@@ -111,8 +111,8 @@ def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Arr
     planted, stepping = (_targets(kinematics, teacher, angles, lead_steps) for lead_steps in (False, True))
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
-    cramped = without.leg_amplitude < _ENOUGH.leg_amplitude or without.travel < _ENOUGH.travel
-    cramped |= without.excursion < agility(kinematics).excursion
+    cramped = without.leg_amplitude < _ENOUGH.leg_amplitude
+    cramped |= without.travel < (able := agility(kinematics)).travel or without.excursion < able.excursion
     unlike = without.limb_error_deg > _ENOUGH.limb_error_deg or without.follows < _ENOUGH.follows
     if np.array_equal(planted.contacts, stepping.contacts) or not (cramped or unlike):
         return trajectory
