@@ -24,4 +24,6 @@ _MOTORS = Agility(0.32, 0.08, 0.7, 0.35, 2.0, 0.8, 0.5)
 
 def agility(kinematics: Kinematics) -> Agility:
     """That of the robot of `kinematics`."""
-    return _MOTORS if kinematics.robot.motors else Agility(0.6, 0.2, kinematics.time_scale, 0.25, 1.0, 0.62, 0.0)
+    return (
+        _MOTORS if kinematics.robot.motors else Agility(0.6, 0.2, kinematics.time_scale, 0.25, 1.0, 0.62, 0.0)
+    )

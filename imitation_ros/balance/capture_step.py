@@ -74,7 +74,7 @@ class CaptureSteps:
             left = (seconds - swung_s) / falling_s
             pressure, landing = self.aim(dcm, goal + offset, seconds - swung_s)
             reach = _SWING_SPEED * self._leg * (left - _STARTING_TIME * (swung_s < self.usual_s / 4))
-            place = self._reachable(sole + in_disc(self._reachable(landing - offset) - sole, reach))
+            place = self.reachable(sole + in_disc(self.reachable(landing - offset) - sole, reach))
             misses = abs(landing - offset - place) ** 2 + _PLACE_COST * abs(place - goal) ** 2
             cost = misses / self._leg**2 + _TIME_COST * ((seconds - self.usual_s) / falling_s) ** 2
             # What the step cannot catch is asked of the sole, and so of the trunk and the arms.
@@ -87,7 +87,7 @@ class CaptureSteps:
         pressure = in_box((dcm * growth - wanted) / (growth - 1), -self._corner, self._corner)
         return pressure, pressure + (dcm - pressure) * growth
 
-    def _reachable(self, place: complex) -> complex:
+    def reachable(self, place: complex) -> complex:
         """Within an ellipse, and never across the bearing foot."""
         reach = _REACH * self._leg
         scaled = in_disc(complex(place.real / reach.real, max(place.imag, self._narrowest) / reach.imag), 1)

@@ -7,21 +7,26 @@ examples:
   imitate check runs/squat
   imitate check runs/squat --spread 0.25 --replays 100
   imitate check runs/squat --flawed
+  imitate check runs/squat --flawed --shove 0.5
 """
 
+import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from imitation_ros.errors import InputError
 from imitation_ros.options import Option, add_options, option_values
 
-MOST_REPLAYS = 10_000
+MOST_REPLAYS, HARDEST_SHOVE = 10_000, 5.0
 _FACTORS = ("friction", "torso_mass", "servo_lag")
 _OPTIONS = (
     Option("replays", 30, "how many", metavar="N"),
     Option("spread", 0.1, "the largest change of each, as a share", metavar="SHARE"),
     Option("seed", 0, "seed of the changes", metavar="N"),
     Option("flawed", False, "replay each on another flawed specimen, not on the run's own robot"),
+    Option(
+        "shove", 0.0, "shove each once, at some moment and from another side, by so many m/s", metavar="SPEED"
+    ),
     Option("payload", "", "a load to carry (default: the run's own)", metavar="JOINT=KG", repeats=True),
 )
 
@@ -38,12 +43,14 @@ def run(args: Namespace) -> int:
 
     from imitation_ros.robot.payloads import parse_payloads
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.sim.replays import mishaps, variations
+    from imitation_ros.sim.replays import mishaps, shoves, variations
 
     values = option_values(args, _OPTIONS)
-    count, spread = values["replays"], values["spread"]
+    count, spread, speed = values["replays"], values["spread"], values["shove"]
     if not (1 <= count <= MOST_REPLAYS and spread < 1):
         raise InputError(f"replays must be from 1 to {MOST_REPLAYS}, and spread below 1")
+    if speed > HARDEST_SHOVE:
+        raise InputError(f"shove must be at most {HARDEST_SHOVE:g} m/s")
     folder = RunFolder(args.run)
     robot, motion = folder.robot(), folder.motion()
     payloads = parse_payloads(robot, values["payload"]) if values["payload"] else folder.payloads()
@@ -53,17 +60,23 @@ def run(args: Namespace) -> int:
         replace(changed, specimen=first + k if values["flawed"] else folder.specimen)
         for k, changed in enumerate(variations(count, spread, values["seed"]))
     ]
-    endings = list(tqdm(mishaps(robot, motion, payloads, robots), total=count, leave=False, disable=None))
-    for changed, ending in zip(robots, endings, strict=True):
+    shoved = shoves(count, speed, motion, values["seed"]) if speed else []
+    replays = mishaps(robot, motion, payloads, robots, shoved)
+    endings = list(tqdm(replays, total=count, leave=False, disable=None))
+    for index, (changed, ending) in enumerate(zip(robots, endings, strict=True)):
         if ending:
             factors = ", ".join(
                 f"{name.replace('_', ' ')} {getattr(changed, name) - 1:+.0%}" for name in _FACTORS
             )
             which = f" on specimen {changed.specimen}" if changed.specimen else ""
+            if shoved:
+                at_s, _, heading = shoved[index]
+                which += f", shoved at {at_s:.1f} s toward {math.degrees(heading):.0f} degrees left of ahead,"
             print(f"{ending}{which} with {factors}")
     up = endings.count("")
     print(
         f"{up} of {count} replays stayed up ({up / count:.0%}){' on flawed specimens' * values['flawed']}, "
+        f"{f'shoved by {speed:g} m/s, ' * bool(speed)}"
         f"with friction, torso mass and servo lag each changed by up to {spread:.0%}."
     )
     return 0

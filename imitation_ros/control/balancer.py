@@ -138,8 +138,7 @@ class Balancer:
     def _recover(self, goal: Goal, state: BodyState, footing: Footing) -> Recovery:
         """Pause the motion, and begin to step. A plan that `resumes` is taken up where it last could be."""
         stance = StandingGoals(self.kinematics, self._robot.stance).goal
-        reach = max(self.radius, self.kinematics.leg_length)  # a stop must be able to put a foot down
-        self.recovery = Recovery(self.kinematics, stance, goal, state, reach)
+        self.recovery = Recovery(self.kinematics, stance, goal, state, self.radius or math.inf)
         self._home = self._standing.goal
         if self._playing:
             goals, playback = self._playing

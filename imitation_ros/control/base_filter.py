@@ -11,7 +11,9 @@ _SOLES, _SIZE = slice(12, 18), 18
 # Random walks, for each root of a second. Lengths are in leg lengths.
 _GYRO_NOISE, _BIAS_WALK = 5e-4, 1e-4  # rad, and rad/s
 _ACCELEROMETER_NOISE = 0.02  # m/s. It is mostly for what an impact puts between two samples.
-_SLIP, _SWING = 0.002, 10.0
+# Of a planted sole and a swinging one. The first is mostly for the gears' play: taken for sway, that would
+# keep the balance hunting.
+_SLIP, _SWING = 0.02, 10.0
 _LEG_NOISE = 0.004  # of a sole's place by the encoders: play and flexing, which are not white
 # Deviations at the start.
 _FIRST_TILT, _FIRST_SPEED, _FIRST_BIAS = np.radians(1), 0.02, np.radians(0.4)

@@ -18,9 +18,12 @@ from imitation_ros.robot.specimen import Specimen
 
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
-_BIAS_S = 0.6  # in which the error of the centre of mass is learned
+_BIAS_S = 0.9  # in which the error of the centre of mass is learned
+_SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
 _LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
-_BETWEEN_FEET = 0.8  # of what is learned along the line between two loaded feet, which friction can explain
+# Along the line between two loaded feet, the legs' friction and strain explain this share of a surprise. That
+# is made up for as a moment, which is learned in this time, and fades when a foot is unloaded.
+_BETWEEN_FEET, _DRAG_S = 0.8, 0.3
 
 
 class BodyState(NamedTuple):
@@ -55,7 +58,7 @@ class BodyEstimator:
         bias: (2,) m by which the centre of mass is ahead of the model's, and to its left.
         tipping: (2, 3) turns an angular momentum for each kilogram into its part of the sway.
         sway_jacobian: (2, velocity) of the predicted state's sway.
-        moment: (3,) N m that the bias adds to gravity's, in the world's axes.
+        moment: (3,) N m that the bias and the legs' drag add to gravity's, in the world's axes.
     """
 
     def __init__(self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array) -> None:
@@ -67,6 +70,7 @@ class BodyEstimator:
         self._locate(np.zeros(3), rotation, np.zeros(TWIST))
         lever = robot.model.at_zero(robot.imu.link)[:3, 3]
         self.base = BaseFilter(lever, self.model.leg_length, np.zeros(3), rotation, self.model.soles)
+        self._drag, self._on_both = np.zeros(2), 1.0
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
     def _use(self, specimen: Specimen) -> None:
@@ -89,7 +93,10 @@ class BodyEstimator:
         lean, mount = self._lean(), self._mount
         self._use(specimen)
         self.base.rotation = self.base.rotation @ mount @ self._mount.T
-        self.bias, self._planted = self.bias + lean - self._lean(), np.zeros(2)  # the soles seem to move
+        self._planted = np.zeros(2)  # the soles seem to move
+        # Standing shows little of a sideways error, so a model from trials knows better than the bias does.
+        if math.dist(lean, self._lean()) > _SAME_MODEL * self.model.leg_length:
+            self.bias, self._drag = np.zeros((2, 2))
 
     def take_gyro_bias(self) -> Array:
         """(3,) rad/s that the filter has found in the samples. The caller removes it from later ones."""
@@ -121,7 +128,8 @@ class BodyEstimator:
         self.sway_jacobian = linear[:2] + self.tipping @ angular
         self._facing = _facing(rotation)
         x, y = (self._facing @ self.bias).tolist()
-        self.moment = np.array([-y, x, 0]) * (model.mass * GRAVITY)
+        ahead, left = (self._on_both * self._drag).tolist()
+        self.moment = np.array([-y - left, x + ahead, 0]) * (model.mass * GRAVITY)
         twists = [model.contact_jacobian @ velocity, model.mass_velocity, rotation @ velocity[3:TWIST]]
         self.state = BodyState(
             model.soles,
@@ -145,8 +153,10 @@ class BodyEstimator:
         offset, largest = surprise / self.state.fall_rate**2, _LARGEST_SURPRISE * self.model.leg_length
         offset *= largest / max(math.hypot(*offset), largest)
         apart = (self.model.soles[0] - self.model.soles[1])[:2]
-        offset -= apart * (min(4 * min(shares), _BETWEEN_FEET) * (apart @ offset) / (apart @ apart))
-        self.bias = self.bias + offset @ self._facing * (step_s / _BIAS_S)
+        self._on_both = min(4 * min(shares), 1)
+        between = apart * (self._on_both * (apart @ offset) / (apart @ apart))
+        self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
+        self._drag = self._drag + (between - (1 - self._on_both) * self._drag) * (step_s / _DRAG_S)
 
     def weigh(self, planted: Array, forces: Array, torques: Array, step_s: float) -> None:
         """Each foot's load: the upward `forces` (2,) that these `torques` were for, and what the legs add."""

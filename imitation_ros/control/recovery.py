@@ -138,11 +138,12 @@ class Recovery:
 
     def _steer(self, swing: Swing, feet: list[Footprint], dcm: complex) -> None:
         step, heading = self._choose(swing.foot, feet, dcm, swing.swung_s)
-        place, self._pressure = (
-            feet[1 - swing.foot].world(_mirrored(local, swing.foot)) for local in (step.place, step.pressure)
-        )
-        origin, radius = self._bounds
-        swing.to, swing.seconds = Footprint(origin + in_disc(place - origin, radius), heading), step.seconds
+        (origin, radius), foot, bearing = self._bounds, swing.foot, feet[1 - swing.foot]
+        place, self._pressure = (bearing.world(_mirrored(at, foot)) for at in (step.place, step.pressure))
+        if abs(place - origin) > radius:
+            local = _mirrored(bearing.local(origin + in_disc(place - origin, radius)), foot)
+            place = bearing.world(_mirrored(self._capture.reachable(local), foot))
+        swing.to, swing.seconds = Footprint(place, heading), step.seconds
 
     def _lift(self, foot: int, state: BodyState, swung_s: float = 0.0) -> None:
         self._swing = Swing(foot, state, self._leg, self._falling_s, swung_s)

@@ -25,6 +25,7 @@ from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, from_bu
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.sample_publisher import SamplePublisher
 from imitation_ros.robot.motion import Motion, Sample
+from imitation_ros.runs.options import radius_of
 
 _LEVELS = dict.fromkeys((State.DISARMED, State.FALLEN), DiagnosticStatus.WARN) | {
     State.FAULT: DiagnosticStatus.ERROR
@@ -51,6 +52,8 @@ class BackendNode(StackNode):
         peer = next((route(host)[1] for host in peers_of_this_process()), "")
         self.claim.advertise(LocalBackend(self.get_namespace(), ros_name(self.robot.name), peer))
         self.loop = ControlLoop(self.open_device(), self.publish_sample, self._on_state)
+        if self.loop.motors and (radius := self.parameter("radius", "")):
+            self.loop.motors.radius = radius_of(radius)
         self._trial, self._ending, self._refusal = "", "", ("", "")
         self._stamps: list[int] = []
         self._plan: tuple[int, dict[str, Array]] = (-1, {})

@@ -39,6 +39,8 @@ BACKEND_OPTIONS = (
     Option("specimen", 0, "simulator only: seed of the robot's flaws, 0 for none", ("sim",), metavar="N"),
     Option("seed", 0, "seed of the sensor noise and of the learner's choices",
            ("sim", "forward_model", "planner"), metavar="N"),
+    Option("radius", "", "within which a robot with motors may step to save itself, or 0 (default: 1.5)",
+           ("sim", "unitree"), metavar="M"),
     Option("realtime", False, "simulate at a speed that can be watched", ("sim",)),
     *VIEWER_OPTIONS,
     Option("machine", "both", "what runs here: the backend (robot), the rest (workstation), or both",
@@ -83,14 +85,19 @@ _RUN_OPTIONS = (
 LEARN_OPTIONS = (*WINDOW_OPTIONS, *_RUN_OPTIONS, *METHOD_OPTIONS, *CLIP_OPTIONS, *BACKEND_OPTIONS)
 ALL_OPTIONS = (CLIP, *LEARN_OPTIONS)
 FILE_OPTIONS = ("clip", "static", "asf", "names", "model", "experience", "from", "params", "calibration")
-# The options that say where a physical robot is.
+# The options that say where a physical robot is, and how much room it has.
 WHERE_OPTIONS = ("port", "baud", "interface", "domain", "controllers", "calibration", "machine", "peer",
-                 "namespace")  # fmt: skip
+                 "namespace", "radius")  # fmt: skip
 # The options that a row of a batch's list may set.
 _ROW = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials", "flawed",
         "experience", "robot", "subject", "static", "asf", "rate", "names", "person", "params",
         "no_video")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _ROW)
+
+
+def radius_of(text: str) -> float:
+    """The metres that a value of `radius` spells. Raises InputError."""
+    return float(Option("radius", 0.0, "").parse(text))
 
 
 def window_of(values: Mapping[str, Any]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """PyBullet as a device of the control loop."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,15 @@ from imitation_ros.sim.world import NOMINAL, Variation, World
 SETTLE_S, _SOFT_SETTLE_S = 0.3, 2.0  # compliant servos and motors sway for longer
 _STEPS_PER_WATCH = 5
 _AT_REST_S = 1.1  # after a reset: over a second, in which the loop measures the gyro's bias
+_SHOVE_S = 0.1
+
+
+class Shove(NamedTuple):
+    """A constant force on the root link for a tenth of a second."""
+
+    at_s: float
+    speed: float  # m/s, its impulse over the robot's described mass
+    heading: float  # rad to the left of the root link's forward axis
 
 
 class SimulatedDevice(Device):
@@ -22,6 +32,7 @@ class SimulatedDevice(Device):
 
     Attributes:
         start_pose: (joints,) in which `reset` stands the robot up.
+        shove: One that is due by the device's clock. `reset` clears it.
     """
 
     simulated = True
@@ -39,6 +50,7 @@ class SimulatedDevice(Device):
         self._shares = np.linspace(0, 1, self._steps + 1)[1:, None]
         self._played = self._next = self.command_for(robot.stance)
         self._samples = 0
+        self.shove: Shove | None = None
         self.seed_noise(0)
 
     def seed_noise(self, seed: int | list[int]) -> None:
@@ -48,6 +60,7 @@ class SimulatedDevice(Device):
     def reset(self) -> None:
         """Stand the robot up, and let it settle."""
         self._played, self._samples, self.busy = self.command_for(self.start_pose), 0, True
+        self.shove = None
         self.world.stand(self.start_pose)
         soft = self.world.flaws.servos or self.robot.motors
         for _ in range(round((_SOFT_SETTLE_S if soft else SETTLE_S) / STEP_S)):
@@ -88,6 +101,11 @@ class SimulatedDevice(Device):
             [command] * self._steps if self.robot.motors else start + self._shares * (command.angles - start)
         )
         for step, target in enumerate(targets, start=1):
+            if (shove := self.shove) and 0 < self._samples * self.period + (
+                step - 0.5
+            ) * STEP_S - shove.at_s < _SHOVE_S:
+                newtons = shove.speed * self.robot.model.mass / _SHOVE_S
+                self.world.push((newtons * np.cos(shove.heading), newtons * np.sin(shove.heading), 0))
             self.world.step(target)
             if step % self._steps_per_watch == 0:
                 self._sensors.watch()

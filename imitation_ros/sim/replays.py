@@ -3,16 +3,19 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from imitation_ros.balance.plan import Plan
 from imitation_ros.processes import end_with_parent
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.specimen import Specimen
+from imitation_ros.sim.device import Shove
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
 
@@ -26,10 +29,27 @@ def variations(count: int, spread: float, seed: int) -> list[Variation]:
     return [Variation(*factors) for factors in (1 + spread * (2 * shares.T - 1)).tolist()]
 
 
-def mishap(robot: Robot, motion: Motion, payloads: Mapping[str, float], variation: Variation) -> str:
-    """What goes wrong in a replay, such as `fell at 2.1 s`, or nothing."""
+def shoves(count: int, speed: float, motion: Motion, seed: int) -> list[Shove]:
+    """From evenly spaced directions, at random moments of `motion`."""
+    moments = np.random.default_rng([seed, count]).uniform(0, motion.duration, count).tolist()
+    return [Shove(at_s, speed, 2 * np.pi * k / count) for k, at_s in enumerate(moments)]
+
+
+def mishap(
+    robot: Robot,
+    motion: Motion,
+    payloads: Mapping[str, float],
+    variation: Variation,
+    shove: Shove | None = None,
+) -> str:
+    """What goes wrong in a replay, such as `fell at 2.1 s`, or nothing.
+
+    A robot that is shoved may step to save itself and go on. Without a shove, needing that is a mishap.
+    """
+    if shove and isinstance(motion, Plan):
+        motion = replace(motion, resumes=True)
     simulator = Simulator(robot, payloads, variation)
-    readings, backed_out_s = simulator.run(motion), simulator.loop.backed_out_s
+    readings, backed_out_s = simulator.run(motion, shove=shove), simulator.loop.backed_out_s
     simulator.world.close()
     if simulator.fallen:
         return f"fell at {readings.times[-1]:.1f} s"
@@ -44,13 +64,17 @@ def _as_worker() -> None:
 
 
 def mishaps(
-    robot: Robot, motion: Motion, payloads: Mapping[str, float], robots: list[Variation]
+    robot: Robot,
+    motion: Motion,
+    payloads: Mapping[str, float],
+    robots: list[Variation],
+    shoved: Sequence[Shove] = (),
 ) -> Iterator[str]:
-    """`mishap` for each of `robots`, on all cores."""
+    """`mishap` for each of `robots`, with its own of any shoves, on all cores."""
     workers = min(os.cpu_count() or 1, len(robots))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _as_worker)
     try:
-        yield from pool.map(partial(mishap, robot, motion, payloads), robots)
+        yield from pool.map(partial(mishap, robot, motion, payloads), robots, shoved or [None] * len(robots))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -4,10 +4,11 @@ import zlib
 from collections.abc import Mapping
 
 from imitation_ros.control.loop import ControlLoop
+from imitation_ros.control.playback import Playback
 from imitation_ros.control.states import State
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Motion, Readings, Sample
-from imitation_ros.sim.device import SimulatedDevice
+from imitation_ros.sim.device import Shove, SimulatedDevice
 from imitation_ros.sim.world import NOMINAL, Variation
 
 
@@ -35,12 +36,14 @@ class Simulator:
         if in_trial:
             self._trial.append(sample)
 
-    def run(self, motion: Motion, seed: int | list[int] = 0) -> Readings:
+    def run(self, motion: Motion, seed: int | list[int] = 0, shove: Shove | None = None) -> Readings:
         """Stand in the motion's first pose and play it. `fallen` then tells how it ended."""
         self.device.start_pose, self._trial = motion.angles[0], []
         self.loop.reset(in_stance=False)
         self.device.seed_noise(seed)
         self.loop.play(motion)
+        if shove and isinstance(playback := self.loop.source, Playback):
+            self.device.shove = shove._replace(at_s=playback.start + shove.at_s)
         while self.loop.moving:
             self.loop.turn()
         return Readings.of(self._trial)

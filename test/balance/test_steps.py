@@ -4,6 +4,7 @@ import numpy as np
 from tasks import KINEMATICS, reference
 
 from imitation_ros.arrays import spans
+from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.tempo import with_time_to_step
@@ -14,7 +15,8 @@ def test_quick_steps_are_given_time_and_the_rest_keeps_its_tempo():
     contacts[10:20, 0] = contacts[22:32, 1] = 0
     pairs = np.zeros((100, 2))
     slow = with_time_to_step(
-        Targets(times, pairs, np.zeros((100, 3)), contacts, pairs, times * 0, pairs, times * 0)
+        Targets(times, pairs, np.zeros((100, 3)), contacts, pairs, times * 0, pairs, times * 0),
+        agility(KINEMATICS),
     )
     ((lifts, lands),), ((other_lifts, _),) = (spans(foot == 0) for foot in slow.contacts.T)
     assert lands - lifts >= 14 and other_lifts - lands >= 4

@@ -13,7 +13,7 @@ from imitation_ros.nodes.bringup.namespaces import is_default, local_namespace, 
 from imitation_ros.nodes.bringup.viewers import viewer_count, viewer_nodes
 from imitation_ros.options import with_defaults
 from imitation_ros.runs.link_options import unitree_address
-from imitation_ros.runs.options import BACKEND_OPTIONS, BAUD_OPTION
+from imitation_ros.runs.options import BACKEND_OPTIONS, BAUD_OPTION, radius_of
 
 if TYPE_CHECKING:
     from imitation_ros.robot.humanoid import Robot
@@ -78,6 +78,10 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
             raise InputError(f"--{name} is for the {its_backend} backend, and the backend is {backend}")
         if values[name] and elsewhere:
             raise InputError(f"the backend runs on the robot's machine, so give the {name} there")
+    if values["radius"] and (elsewhere or not robot.motors or backend == "ros2_control"):
+        raise InputError("--radius is for a robot whose motors take torques, on the machine of its backend")
+    if values["radius"]:
+        radius_of(values["radius"])
     if backend == "real":
         require_link(robot)
     if elsewhere:
