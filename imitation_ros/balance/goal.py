@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, matvec, transposed
@@ -33,6 +32,7 @@ class Goal(NamedTuple):
     posture: Array  # (3, joints) angles, speeds and accelerations
     shares: Array  # (2,) of the weight on each foot
     coming: Array  # (2,) the shares to come, averaged as the DCM weighs them
+    staying: Array  # (2,) the part of those that a foot bears before it next lifts
     contacts: Array  # (2,) 1 for a planted foot and 0 for a swinging one
     landing_s: Array  # (2,) until each foot is next planted
 
@@ -57,11 +57,14 @@ class Goals:
         momenta = matvec(maps[1:] + maps[:-1], kinematics.differences(configurations)) / (2 * kinematics.mass)
         moves = np.concatenate([moves, momenta[:, None]], axis=1)
         posture = np.stack([plan.postures, *_derivatives(np.diff(plan.postures, axis=0), step_s)], axis=1)
-        decay = np.exp(-step_s / plan.pendulum.time_constant)
-        coming = lfilter([1 - decay], [1, -decay], plan.shares[::-1], axis=0, zi=decay * plan.shares[-1:])[0]
+        decay, coming, staying = np.exp(-step_s / plan.pendulum.time_constant), *np.array([plan.shares] * 2)
+        for row in range(len(coming) - 2, -1, -1):
+            coming[row] += decay * (coming[row + 1] - coming[row])
+            staying[row] += decay * (staying[row + 1] - staying[row])
+            staying[row] *= plan.contacts[row]
         planted_at = np.where(plan.contacts > 0, plan.times[:, None], plan.duration)
         landing_s = np.minimum.accumulate(planted_at[::-1])[::-1] - plan.times[:, None]
-        feet = plan.shares, coming[::-1], plan.contacts, landing_s
+        feet = plan.shares, coming, staying, plan.contacts, landing_s
         fields = Goal(places, rotations, *_derivatives(moves, step_s), posture, *feet)
         self._table = np.concatenate([field.reshape(len(field), -1) for field in fields], axis=1)
         ends = np.cumsum([field[0].size for field in fields]).tolist()
@@ -129,7 +132,16 @@ class StandingGoals:
         rotations = at.sole_rotations[0].T @ np.array([*at.sole_rotations, np.eye(3)])
         halves, still = np.full(2, 0.5), np.zeros((2, 4, 6))
         return Goal(
-            places, rotations, still[0], still[1], self._posture, halves, halves, 2 * halves, 0 * halves
+            places,
+            rotations,
+            still[0],
+            still[1],
+            self._posture,
+            halves,
+            halves,
+            halves,
+            2 * halves,
+            0 * halves,
         )
 
 

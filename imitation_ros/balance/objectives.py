@@ -98,11 +98,8 @@ def traction(kinematics: Kinematics) -> Iterator[Task]:
     """Press evenly on the floor, and ask little of its friction."""
     weight = kinematics.mass * GRAVITY
     yield FloorWrench([0, 1, 2], weight * UP, cost=EVEN_LOAD / weight)
-    grip = (
-        agility(kinematics).friction_share
-        * weight
-        * np.array([1, 1, np.hypot(*kinematics.robot.feet[0].size) / 2])
-    )
+    able, lever = agility(kinematics), np.hypot(*kinematics.robot.feet[0].size) / 2
+    grip = weight * np.array([able.friction_share, able.friction_share, able.spin_share * lever])
     yield FloorWrench([0, 1, 5], cost=GRIP / grip, tolerance=grip)
 
 

@@ -11,9 +11,7 @@ _SOLES, _SIZE = slice(12, 18), 18
 # Random walks, for each root of a second. Lengths are in leg lengths.
 _GYRO_NOISE, _BIAS_WALK = 5e-4, 1e-4  # rad, and rad/s
 _ACCELEROMETER_NOISE = 0.02  # m/s. It is mostly for what an impact puts between two samples.
-# Of a planted sole and a swinging one. The first is mostly for the gears' play: taken for sway, that would
-# keep the balance hunting.
-_SLIP, _SWING = 0.02, 10.0
+_SLIP, _SWING = 0.004, 10.0  # of a planted sole, and of a swinging one
 _LEG_NOISE = 0.004  # of a sole's place by the encoders: play and flexing, which are not white
 # Deviations at the start.
 _FIRST_TILT, _FIRST_SPEED, _FIRST_BIAS = np.radians(1), 0.02, np.radians(0.4)
@@ -57,7 +55,7 @@ class BaseFilter:
         return np.concatenate([self._velocity @ self.rotation + self._lever_skew @ self.spin, self.spin])
 
     def predict(self, gyro: Array, acceleration: Array, planted: Array, step_s: float) -> None:
-        """Integrate one sample, in the root link's axes. `planted` (2,) is 1 for a sole that stays put."""
+        """Integrate one sample, in the root link's axes. `planted` (2,) is how surely each sole stays put."""
         spin, transition = gyro - self.bias, self._transition
         self.rotation, self.spin = self.rotation @ pin.exp3((spin + self.spin) * (step_s / 2)), spin
         change = self.rotation @ acceleration * step_s
@@ -67,7 +65,7 @@ class BaseFilter:
         self._place = self._place + (self._velocity + change / 2) * step_s
         self._velocity = self._velocity + change
         for foot, down in enumerate(planted.tolist()):
-            self._walks[12 + 3 * foot : 15 + 3 * foot] = ((_SLIP if down else _SWING) * self._leg) ** 2
+            self._walks[12 + 3 * foot : 15 + 3 * foot] = (_SLIP / max(down, _SLIP / _SWING) * self._leg) ** 2
         self._covariance = transition @ self._covariance @ transition.T
         self._covariance.flat[:: _SIZE + 1] += self._walks * step_s
 

@@ -17,8 +17,12 @@ from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.specimen import Specimen
 
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
+_FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 _STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
 _BIAS_S = 0.9  # in which the error of the centre of mass is learned
+_SLOW = (
+    0.05  # leg lengths from the centre of mass to the DCM. In a quicker move, a surprise has other causes.
+)
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
 _LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
 # Along the line between two loaded feet, the legs' friction and strain explain this share of a surprise. That
@@ -152,6 +156,7 @@ class BodyEstimator:
         """Take an unexplained acceleration of the sway (2,) for a misplaced centre of mass."""
         offset, largest = surprise / self.state.fall_rate**2, _LARGEST_SURPRISE * self.model.leg_length
         offset *= largest / max(math.hypot(*offset), largest)
+        offset /= 1 + (abs(self.state.sway) / (_SLOW * self.model.leg_length * self.state.fall_rate)) ** 2
         apart = (self.model.soles[0] - self.model.soles[1])[:2]
         self._on_both = min(4 * min(shares), 1)
         between = apart * (self._on_both * (apart @ offset) / (apart @ apart))
@@ -167,7 +172,7 @@ class BodyEstimator:
         added = dposv(gram, levers @ (torques - self._sample.torques)[legs])[1][2::6]
         loads = (forces + added) / (model.mass * GRAVITY)
         self._pressing = self._pressing + (loads - self._pressing) * min(step_s / _LOAD_S, 1)
-        self._planted = planted
+        self._planted = planted * np.minimum(self._pressing / _FIRM, 1)
 
 
 def _facing(rotation: Array) -> Array:

@@ -17,6 +17,8 @@ _EARLY_S = 0.12  # before the planned touchdown, from which that counts
 _LATE_SHARE = 0.4  # of the weight that is planned for a foot, from which it is waited for no longer
 _FOLLOW_S, _SWING_S = 0.05, 0.1  # time constants of a planted foot's offset, and of a swinging one's
 _RETURN = np.array([0.7, 0.7, 1, 0.7])  # what a step keeps of the other foot's offset
+_LEAST_EFFECT = 0.1  # of a footstep's move on the DCM now, that is reckoned with
+_SOON_S = 0.25  # before touchdown, from which a foot counts as support
 _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may move
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
@@ -90,7 +92,9 @@ class Footing:
             rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
 
         # The centre of mass answers the offsets as the pendulum does.
-        rate = (goal.coming @ aims - self._body) * state.fall_rate
+        later = np.where(self._planted[:, None], aims[::-1] * _RETURN, aims)
+        staying = goal.staying * self._planted
+        rate = (staying @ offsets + (goal.coming - staying) @ later - self._body) * state.fall_rate
         self._body += rate * step_s
         places[BODY] += self._body[:3]
         twists[BODY, :3] += rate[:3]
@@ -122,16 +126,17 @@ class Footing:
         support = [foot for foot, down in zip(feet, self._planted, strict=True) if down] or feet
         pressure = supported(flat(goal.places[BODY]) - swaying / rate**2, support, _SOLE_SHARE * self._corner)
         needed = pressure + flat(state.centre - goal.places[BODY]) + (state.sway - sway) / rate
-        self.overstep, foot = (
-            abs(needed - supported(needed, support, self._corner)),
-            int(self._planted.argmin()),
-        )
+        foot = int(self._planted.argmin())
+        soon = goal.landing_s[foot] < _SOON_S
+        self.overstep = abs(needed - supported(needed, feet if soon else support, self._corner))
         if self._planted[foot]:
             self._moved = 0j
         elif _ADJUSTING_S[0] < goal.landing_s[foot] < _ADJUSTING_S[1]:
             excess = needed - supported(needed, support, _SOLE_SHARE * self._corner)
             bearing, side = feet[1 - foot], 1 - 2 * foot
-            moved = (self._moved + excess / max(goal.coming[foot], 0.1) * step_s / _SWING_S) / bearing.heading
+            moved = (
+                self._moved + excess / max(1 - goal.staying[1 - foot], _LEAST_EFFECT) * step_s / _SWING_S
+            ) / bearing.heading
             width = side * bearing.local(flat(goal.places[foot]) - self._moved).imag
             most, inward = _MOVE * self._leg, max(width - 2 * _ROOM * self._corner.imag, 0)
             moved = in_box(complex(moved.real, side * moved.imag), complex(-most.real, -inward), most)

@@ -17,6 +17,7 @@ from imitation_ros.robot.kinematics import Kinematics
 
 # Times are in the pendulum's time constants, and lengths in leg lengths.
 _TRANSFER = 0.15  # on both feet between two steps, at the least
+_PATIENCE = 5.0  # on both feet, after which it is half as particular
 _DCM_GAIN = 1.5  # on both feet. It is doubled to take up a plan in its stride.
 _SOLE_SHARE = 0.8  # of the way to a sole's edge, that a step may count on
 _OUTSIDE = 0.01  # by which the DCM may leave both feet's support before a step is taken
@@ -56,7 +57,11 @@ class Recovery:
         width = abs(flat(stance.places[0] - stance.places[1]))
         self._capture = CaptureSteps(self._falling_s, self._leg, width, self._corner * _SOLE_SHARE)
         self._pose = EasedPose(last, state, self._leg, self._falling_s)
-        self._down_s, self._left_share, self._pressure = math.inf, float(last.shares[0]), 0j
+        self._down_s, self._left_share, self._pressure = (
+            _TRANSFER * self._falling_s,
+            float(last.shares[0]),
+            0j,
+        )
         self._swing: Swing | None = None
         self.steps, self.settled, self._steps_home = 0, False, 0
         self.return_to(None)
@@ -98,10 +103,17 @@ class Recovery:
         twists[BODY, :2] = state.sway.real, state.sway.imag
         accelerations[BODY, :2] = falling.real, falling.imag
         shares = np.array([self._left_share, 1 - self._left_share])
-        goal = Goal(places, rotations, twists, accelerations, posture, shares, shares, contacts, 0 * shares)
+        goal = Goal(
+            places, rotations, twists, accelerations, posture, shares, shares, shares, contacts, 0 * shares
+        )
         away = bool(self._swing) or self._astray(feet) > 2
         self._pose.fill(goal, self._stance if away else self._home, feet, away, step_s)
         return goal
+
+    @property
+    def _leniency(self) -> float:
+        """A factor on the tolerances. It grows while the robot waits, since a joint's limit may be in the way."""
+        return 1 + (self._down_s / (_PATIENCE * self._falling_s)) ** 4
 
     def _place_for(self, foot: int, feet: list[Footprint]) -> Footprint:
         """Where `foot` belongs: at home or, if that is anywhere, as it is at home beside the other."""
@@ -164,7 +176,7 @@ class Recovery:
         (goal, last), bearing = self._next_place(foot, feet), feet[1 - foot]
         start = _mirrored(self._capture.start(_mirrored(bearing.local(goal.place), foot), last), foot)
         off, slack = bearing.local(dcm) - start, self._corner * _SOLE_SHARE / 2
-        if free and abs(off - in_box(off, -slack, slack)) < _READY * self._leg:
+        if free and abs(off - in_box(off, -slack, slack)) < _READY * self._leg * self._leniency:
             self._steps_home += 1
             self._lift(foot, state)
         return supported(dcm + _DCM_GAIN * (dcm - bearing.world(start)), feet, self._corner)
@@ -177,7 +189,7 @@ class Recovery:
 
     def _at_home(self, state: BodyState, dcm: complex) -> complex:
         """The centre of pressure that takes the body to home's place and, once in its posture, to its DCM."""
-        home, feet, still = self._home, state.feet, _STILL * self._leg
+        home, feet, still = self._home, state.feet, _STILL * self._leg * self._leniency
         posed = self._pose.reached(home)
         lead = self._falling_s * flat(home.twists[BODY]) * posed
         wanted = middle_of(feet).world(middle_of(self._home_feet).local(flat(home.places[BODY]) + lead))

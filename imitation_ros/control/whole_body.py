@@ -25,6 +25,9 @@ from imitation_ros.robot.specimen import Specimen
 
 # The rates, in 1/s, at which errors decay. Each task is critically damped.
 _DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 7.0, 16.0
+# The DCM's, on both feet with a goal that moves less than so many leg lengths in the pendulum's time constant.
+# The hips then bear no load, and at the full rate the robot would rock through their gears' play.
+_RESTING_RATE, _RESTING = 3.0, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
 _SWAY_S = 0.03  # in which the targets follow the measured sway
 _RELIEF_S = 0.5  # in which those of a planted leg follow its joints, so that two legs do not fight for long
@@ -104,7 +107,11 @@ class WholeBody:
 
         tipping, rate = estimator.tipping, state.fall_rate
         slower = goal.twists[BODY, :2] + tipping @ goal.twists[SPIN, 3:] - (state.sway.real, state.sway.imag)
-        wanted[BODY, :2] += rate * _DCM_RATE * errors[BODY, :2] + (rate + _DCM_RATE) * slower
+        lead = math.hypot(*goal.twists[BODY, :2]) / rate / (_RESTING * estimator.model.leg_length)
+        gain = _RESTING_RATE + (_DCM_RATE - _RESTING_RATE) * min(
+            lead + 2 * abs(goal.shares[0] - goal.shares[1]), 1
+        )
+        wanted[BODY, :2] += rate * gain * errors[BODY, :2] + (rate + gain) * slower
         turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
         sway = flat(wanted[BODY, :2] + tipping @ turning)
         pressure = state.centre_on_floor - sway / rate**2
