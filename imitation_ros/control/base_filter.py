@@ -2,6 +2,7 @@
 
 import numpy as np
 import pinocchio as pin
+from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array, skew
 from imitation_ros.robot.humanoid import GRAVITY
@@ -10,9 +11,13 @@ _TURN, _VELOCITY, _POSITION, _BIAS = (slice(3 * k, 3 * k + 3) for k in range(4))
 _SOLES, _SIZE = slice(12, 18), 18
 # Random walks, for each root of a second. Lengths are in leg lengths.
 _GYRO_NOISE, _BIAS_WALK = 5e-4, 1e-4  # rad, and rad/s
-_ACCELEROMETER_NOISE = 0.02  # m/s. It is mostly for what an impact puts between two samples.
+_ACCELEROMETER_NOISE = 0.02  # m/s
+# A frame that shakes does so between the samples too. So each walk grows by this share of how much its
+# reading changes from one sample to the next, averaged over this time.
+_ALIASING, _SHAKING_S = 0.06, 0.05
 _SLIP, _SWING = 0.004, 10.0  # of a planted sole, and of a swinging one
 _LEG_NOISE = 0.004  # of a sole's place by the encoders: play and flexing, which are not white
+_UP_NOISE = np.radians(3)  # of the unit's own estimate: a few tenths of a degree, but slow to change
 # Deviations at the start.
 _FIRST_TILT, _FIRST_SPEED, _FIRST_BIAS = np.radians(1), 0.02, np.radians(0.4)
 
@@ -40,9 +45,11 @@ class BaseFilter:
         first = np.r_[_FIRST_TILT, _FIRST_TILT, 0, np.repeat([_FIRST_SPEED, 0, _FIRST_BIAS], 3)]
         self._covariance = np.diag(np.r_[first, np.full(6, 10 * _LEG_NOISE * leg_length)] ** 2)
         self._walks = np.repeat([_GYRO_NOISE, _ACCELEROMETER_NOISE, 0, _BIAS_WALK, 0, 0], 3) ** 2
-        self._transition, self._seen = np.eye(_SIZE), np.zeros((6, _SIZE))
-        self._seen[:, _POSITION], self._seen[:, _SOLES] = np.tile(np.eye(3), (2, 1)), -np.eye(6)
-        self._noise = np.eye(6) * (_LEG_NOISE * leg_length) ** 2
+        self._felt, self._shaking = np.array([np.zeros(3), GRAVITY * rotation[2]]), np.zeros(2)
+        self._transition, self._seen = np.eye(_SIZE), np.zeros((8, _SIZE))
+        self._seen[6, 0] = self._seen[7, 1] = 1
+        self._seen[:6, _POSITION], self._seen[:6, _SOLES] = np.tile(np.eye(3), (2, 1)), -np.eye(6)
+        self._noise = np.diag(np.repeat([_LEG_NOISE * leg_length, _UP_NOISE], [6, 2]) ** 2)
 
     @property
     def position(self) -> Array:
@@ -57,6 +64,13 @@ class BaseFilter:
     def predict(self, gyro: Array, acceleration: Array, planted: Array, step_s: float) -> None:
         """Integrate one sample, in the root link's axes. `planted` (2,) is how surely each sole stays put."""
         spin, transition = gyro - self.bias, self._transition
+        felt, before = np.array([gyro, acceleration]), self._felt
+        self._shaking += (np.square(felt - before).sum(axis=1) - self._shaking) * min(step_s / _SHAKING_S, 1)
+        self._felt, (turning, pushing) = felt, (self._shaking * _ALIASING**2).tolist()
+        self._walks[_TURN], self._walks[_VELOCITY] = (
+            _GYRO_NOISE**2 + turning,
+            _ACCELEROMETER_NOISE**2 + pushing,
+        )
         self.rotation, self.spin = self.rotation @ pin.exp3((spin + self.spin) * (step_s / 2)), spin
         change = self.rotation @ acceleration * step_s
         transition[_VELOCITY, _TURN], transition[_TURN, _BIAS] = pin.skew(-change), -step_s * self.rotation
@@ -69,13 +83,20 @@ class BaseFilter:
         self._covariance = transition @ self._covariance @ transition.T
         self._covariance.flat[:: _SIZE + 1] += self._walks * step_s
 
-    def correct(self, soles: Array) -> None:
-        """Take where the encoders put the `soles` (2, 3), from the predicted pose."""
-        seen, covariance = self._seen, self._covariance
-        seen[:, _TURN] = skew(self._place - soles).reshape(6, 3)
-        shared = seen @ covariance
-        gain = np.linalg.solve(shared @ seen.T + self._noise, shared).T
-        error = gain @ (self.soles - soles).ravel()
+    def correct(self, soles: Array, up: Array) -> None:
+        """Take where the encoders put the `soles` (2, 3), from the predicted pose.
+
+        `up` (3 or 0,) is the inertial unit's own estimate in the root link's axes, if it makes one.
+        """
+        self._seen[:6, _TURN] = skew(self._place - soles).reshape(6, 3)
+        misses = (self.soles - soles).ravel()
+        if len(up):
+            x, y, _ = self.rotation @ up
+            misses = np.append(misses, (y, -x))
+        rows, covariance = len(misses), self._covariance
+        shared = self._seen[:rows] @ covariance
+        gain = dposv(shared @ self._seen[:rows].T + self._noise[:rows, :rows], shared)[1].T
+        error = gain @ misses
         covariance -= gain @ shared
         self._covariance = (covariance + covariance.T) / 2
         self.rotation = pin.exp3(error[_TURN]) @ self.rotation

@@ -112,7 +112,7 @@ class BodyEstimator:
         self._sample, base = sample, self.base
         base.predict(self._mount @ sample.gyro, self._mount @ sample.acceleration, self._planted, step_s)
         self._locate(base.position, base.rotation, base.twist)
-        base.correct(self.model.soles)
+        base.correct(self.model.soles, self._mount @ sample.up if len(sample.up) else sample.up)
 
     def predict(self, velocity: Array) -> BodyState:
         """The state `delay_s` after the sample, if the robot moves at the commanded `velocity` meanwhile.

@@ -46,4 +46,5 @@ class ImuMount:
         if sample.time > self._last_time:
             gyro -= rotation_vector(rotation @ self._last_rotation.T) / (sample.time - self._last_time)
         self._last_time, self._last_rotation = sample.time, rotation
-        return sample._replace(gyro=gyro, acceleration=rotation @ sample.acceleration)
+        up = rotation @ sample.up if len(sample.up) else sample.up
+        return sample._replace(gyro=gyro, acceleration=rotation @ sample.acceleration, up=up)

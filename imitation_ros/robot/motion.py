@@ -127,6 +127,7 @@ class Sample(NamedTuple):
     speeds: Array = _NONE  # (joints,) rad/s
     torques: Array = _NONE  # (joints,) N m, as the motors report them
     demands: Array = _NONE  # (joints,) N m that the newest command asks for, at these angles and speeds
+    up: Array = _NONE  # (3,) against gravity in the gyro's axes, by the inertial unit's own filter
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ class Readings:
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Readings":
         """Stack the samples of a trial, from its time 0 on."""
-        _, *columns = zip(*samples, strict=True)
+        _, *columns, _ = zip(*samples, strict=True)
         if not len(samples[0].demands):
             del columns[-3:]
         return cls(np.arange(len(samples)) * SAMPLE_S, *map(np.array, columns))

@@ -221,6 +221,8 @@ def test_check_replays_with_the_runs_payload_and_changes_nothing(loaded):
     before = {path: path.stat().st_mtime_ns for path in loaded.path.rglob("*")}
     assert "2 of 2 replays stayed up" in imitate("check", loaded.path, "--replays", "2").stdout
     assert "0 of 2" in imitate("check", loaded.path, "--replays", "2", "--payload", "rarm_joint_5=3").stdout
+    shoved = imitate("check", loaded.path, "--replays", "2", "--shove", "1.5").stdout
+    assert "0 of 2" in shoved and "toward 180 degrees" in shoved
     assert before == {path: path.stat().st_mtime_ns for path in loaded.path.rglob("*")}
 
 

@@ -9,7 +9,7 @@ from imitation_ros.control.device import Command, CommandMode, Device, DeviceFau
 from imitation_ros.control.imu_mount import link_to_aligned
 from imitation_ros.control.states import Cause
 from imitation_ros.hardware.unitree.address import Address
-from imitation_ros.hardware.unitree.collapse import CollapseWatch
+from imitation_ros.hardware.unitree.collapse import CollapseWatch, upward
 from imitation_ros.hardware.unitree.frames import damping_terms, encode_command
 from imitation_ros.hardware.unitree.monitor import Monitor
 from imitation_ros.hardware.unitree.network import COMMANDS, Network, send
@@ -203,4 +203,5 @@ class UnitreeDevice(Device):
         gyro, acceleration = self._to_aligned @ imu["gyro"], self._to_aligned @ imu["acceleration"]
         targets = command.angles if command and self._stiff else angles
         demands = command.demands(angles, speeds) if command else 0 * angles
-        return Sample(self._time, angles, gyro, acceleration, _NO_PADS, targets, speeds, torques, demands)
+        up = self._to_aligned @ upward(self.monitor.state)
+        return Sample(self._time, angles, gyro, acceleration, _NO_PADS, targets, speeds, torques, demands, up)

@@ -162,9 +162,15 @@ class UnitreeEmulator(Emulator):
         felt = GRAVITY * self._upright[2] @ self._from_aligned + ACCELEROMETER_NOISE * noise[1]
         return Sample(self.now_ms / 1000, self.target, gyro, felt, np.zeros(0), self.target, rest, rest)
 
+    def _sensed_attitude(self) -> Rotation:
+        """As the inertial unit would have it: turned by its mounting, and against gravity, not the floor."""
+        level = Rotation.from_rotvec(np.cross(self.world.gravity / GRAVITY, [0, 0, -1]))
+        mount = Rotation.from_rotvec(self.world.flaws.imu_mount)
+        return level * Rotation.from_matrix(self.world.imu_motion()[0]) * mount
+
     def _state(self) -> frames.Record:
         sample = self._hanging() if self.hoisted else self._read_sensors()
-        attitude = Rotation.from_matrix(self._upright if self.hoisted else self.world.imu_motion()[0])
+        attitude = Rotation.from_matrix(self._upright) if self.hoisted else self._sensed_attitude()
         state, slots = frames.STATE.blank(), self._link.slots
         state["mode_machine"], state["tick"] = self.machine, self.now_ms
         state["remote"][1] = self.keys | frames.key_mask("select") * self._has("key")
