@@ -2,6 +2,8 @@
 
 Run as `python benchmarks/control_loop.py` on an idle machine. Each device plays the generated walk five times
 on a simulated robot, whose physics runs between the cycles and is not counted. Neither is ROS.
+The G1 is behind DDS on loopback, so its cycle includes taking and decoding a state, and encoding and sending
+a command.
 """
 
 import os
@@ -22,8 +24,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 from bus_rig import OP3, BusRig
 from device_rigs import Hoap2Rig, Ros2ControlRig
 from tasks import ROBOT, teacher
+from unitree_rig import G1, running_rig
 
 from imitation_ros.balance.pendulum import Feedback
+from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.robot.humanoid import Robot
@@ -31,6 +35,8 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 
 TARGET_MS = 1.0  # at the 99th percentile
+WHOLE_BODY_MS = (1.0, 2.0)  # at the median, and there
+SHOVE_N, SHOVE_CYCLES = 460, 25  # 0.7 m/s
 DEVICES = {
     "HOAP-2 link": (Hoap2Rig, ROBOT),
     "ros2_control": (Ros2ControlRig, ROBOT),
@@ -38,15 +44,45 @@ DEVICES = {
 }
 
 
+def walk(robot: Robot) -> Plan:
+    """The generated one."""
+    human = teacher("walk").motion
+    angles = DirectRetargeter(robot).retarget(human.points)
+    return make_reference(Kinematics(robot), human, angles, "balanced").plan(robot)
+
+
+def whole_body_times() -> tuple[np.ndarray, np.ndarray]:
+    """Milliseconds for each cycle of the G1 on its plan, and for each in the recovery steps after a shove."""
+    plan, times = replace(walk(G1), resumes=True), ([], [])
+    with running_rig() as rig:
+        rig.attended, loop, turn = True, rig.loop, rig.loop.turn
+        rig.arm().until(lambda: loop.state == "ready", slowdown=0)
+
+        def timed() -> bool:
+            began, stepping = time.perf_counter(), bool(loop.balancer.recovery)
+            if turn():
+                times[stepping].append(time.perf_counter() - began)
+            return False
+
+        loop.turn = timed
+        gc.freeze()
+        for _ in range(2):
+            loop.play(plan)
+            rig.until(lambda: not loop.moving, slowdown=0)
+            assert loop.state == "done"
+        for _ in range(SHOVE_CYCLES):
+            rig.emulator.world.push((SHOVE_N, 0, 0))  # for one step of the physics in each cycle
+            rig.step()
+        rig.until(lambda: times[True] and not loop.balancer.recovery, slowdown=0)
+    return 1e3 * np.array(times[False]), 1e3 * np.array(times[True])
+
+
 def turn_times(kind: type, robot: Robot, moved: bool) -> np.ndarray:
     """Milliseconds for each stabilised cycle: all the turns from one sample to the next.
 
     With `moved`, the first footstep is moved, so that the legs are solved for in every cycle.
     """
-    human = teacher("walk").motion
-    angles = DirectRetargeter(robot).retarget(human.points)
-    plan = make_reference(Kinematics(robot), human, angles, "balanced").plan(robot)
-    rig, times = kind(robot).arm(), [0.0]
+    plan, rig, times = walk(robot), kind(robot).arm(), [0.0]
     plan = replace(plan, feedback=plan.feedback or Feedback(Specimen.described(robot), 0.05, 0.01, 20.0))
     loop, turn = rig.loop, rig.loop.turn
 
@@ -70,6 +106,9 @@ def turn_times(kind: type, robot: Robot, moved: bool) -> np.ndarray:
 
 def main() -> None:
     """Print a row for each device, as planned and with a moved footstep."""
+    for name, times in zip(("G1", "G1, stepping"), whole_body_times(), strict=True):
+        median, high = np.percentile(times, [50, 99])
+        print(f"{name}: median {median:.2f} ms, 99th percentile {high:.2f} ms (at most {WHOLE_BODY_MS})")
     for moved, (device, (kind, robot)) in product((False, True), DEVICES.items()):
         name, times = device + ", a footstep moved" * moved, turn_times(kind, robot, moved)
         median, high = np.percentile(times, [50, 99])

@@ -112,7 +112,7 @@ class Recovery:
 
     @property
     def _leniency(self) -> float:
-        """A factor on the tolerances. It grows while the robot waits, since a joint's limit may be in the way."""
+        """A factor on the tolerances. It grows while the robot waits: a joint's limit may be in the way."""
         return 1 + (self._down_s / (_PATIENCE * self._falling_s)) ** 4
 
     def _place_for(self, foot: int, feet: list[Footprint]) -> Footprint:

@@ -25,7 +25,7 @@ from imitation_ros.robot.specimen import Specimen
 
 # The rates, in 1/s, at which errors decay. Each task is critically damped.
 _DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 7.0, 16.0
-# The DCM's, on both feet with a goal that moves less than so many leg lengths in the pendulum's time constant.
+# The DCM's, on both feet with a goal that moves less than so many leg lengths in the pendulum's time.
 # The hips then bear no load, and at the full rate the robot would rock through their gears' play.
 _RESTING_RATE, _RESTING = 3.0, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
