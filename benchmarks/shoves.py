@@ -1,4 +1,4 @@
-"""The largest shove that a standing flawed robot withstands, by direction, and how far from its place it ends.
+"""The largest shove that a standing flawed robot withstands, by direction, and where it then ends.
 
     python benchmarks/shoves.py g1 op3 hoap2
 
@@ -53,7 +53,7 @@ def largest(name: str, degrees: int) -> str:
 def main() -> None:
     """Print a Markdown table: m/s, and in brackets the centimetres from its place."""
     print(
-        f"| Degrees left of ahead | {' | '.join(map(str, DEGREES))} | Target |\n{'|---' * (len(DEGREES) + 2)}|"
+        f"| Degrees to the left | {' | '.join(map(str, DEGREES))} | Target |\n{'|---' * (len(DEGREES) + 2)}|"
     )
     with ProcessPoolExecutor() as pool:
         for name in sys.argv[1:] or TARGETS:

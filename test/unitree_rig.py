@@ -93,7 +93,7 @@ class Rig:
         self.step()
 
     def holds(self, command):
-        return np.allclose(self.emulator.command, command.held(G1.motors), atol=1e-5)
+        return np.allclose(self.emulator.command.terms, command.held(G1.motors).terms, atol=1e-5)
 
     @property
     def damping(self):

@@ -64,11 +64,12 @@ class Balancer:
         self._standing = StandingGoals(self.kinematics, angles)
         self._footing = None
         self._playing: _Playing | None = None
+        self._next: _Playing | None = None
         self.recovery: Recovery | None = None
 
     def play(self, goals: Goals, playback: Playback) -> None:
-        """Take a plan's `goals` from now on, by the clock of `playback`."""
-        self._playing, self._footing = _Playing(goals, playback), None
+        """Take a plan's `goals` by the clock of `playback`, once that has approached its first pose."""
+        self._next = _Playing(goals, playback)
 
     def finish(self) -> None:
         """A motion has been played to its end. Stand where it has left the robot."""
@@ -77,6 +78,7 @@ class Balancer:
 
     def come_to_rest(self) -> None:
         """Give up a plan or a recovery for a stance on both feet. `calm` says when it is there."""
+        self._next = None
         if self.last and self._footing and self._playing and not self.recovery:
             self._recover(*self.last, self._footing)
         if self.recovery:
@@ -120,6 +122,8 @@ class Balancer:
 
     def _goal(self, state: BodyState, target: Array, step_s: float) -> Goal:
         """The motion's own or, if the feet as they are cannot keep the robot on that, a recovery's first."""
+        if self._next and self._next.playback.clock.read(self._time) >= 0:
+            self._playing, self._next, self._footing = self._next, None, None
         if self._playing:
             goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
         else:
@@ -140,6 +144,8 @@ class Balancer:
         stance = StandingGoals(self.kinematics, self._robot.stance).goal
         self.recovery = Recovery(self.kinematics, stance, goal, state, self.radius or math.inf)
         self._home = self._standing.goal
+        if self._next:  # the plan has yet to begin
+            self._next.playback.clock.set_rate(self._time, 0.0)
         if self._playing:
             goals, playback = self._playing
             self._resume_s = goals.resumable_before(playback.clock.read(self._time))
@@ -153,7 +159,9 @@ class Balancer:
 
     def _go_on(self, given_up: bool, state: BodyState) -> None:
         """The recovery is over."""
-        self.recovery, playing = None, self._playing
+        self.recovery, playing = None, self._playing or self._next
+        if self._next:
+            self._resume_s = 0.0
         if given_up or not self._footing:
             self.stand(self._robot.stance)
         else:

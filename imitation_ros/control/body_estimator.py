@@ -19,15 +19,16 @@ from imitation_ros.robot.specimen import Specimen
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 _STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
-_BIAS_S = 0.9  # in which the error of the centre of mass is learned
+_BIAS_S = 0.7  # in which the error of the centre of mass is learned
 _SLOW = (
     0.05  # leg lengths from the centre of mass to the DCM. In a quicker move, a surprise has other causes.
 )
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
 _LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
 # Along the line between two loaded feet, the legs' friction and strain explain this share of a surprise. That
-# is made up for as a moment, which is learned in this time, and fades when a foot is unloaded.
-_BETWEEN_FEET, _DRAG_S = 0.8, 0.3
+# is made up for as a moment, which is learned in this time, and fades when a foot is unloaded. What would
+# take it beyond so many leg lengths is no friction, but a load.
+_BETWEEN_FEET, _DRAG_S, _LARGEST_DRAG = 0.8, 0.3, 0.03
 
 
 class BodyState(NamedTuple):
@@ -160,8 +161,11 @@ class BodyEstimator:
         apart = (self.model.soles[0] - self.model.soles[1])[:2]
         self._on_both = min(4 * min(shares), 1)
         between = apart * (self._on_both * (apart @ offset) / (apart @ apart))
-        self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
-        self._drag = self._drag + (between - (1 - self._on_both) * self._drag) * (step_s / _DRAG_S)
+        drag = self._drag + (between - (1 - self._on_both) * self._drag) * (step_s / _DRAG_S)
+        most = _LARGEST_DRAG * self.model.leg_length
+        self._drag = drag * (most / max(math.hypot(*drag), most))
+        misplaced = (offset - _BETWEEN_FEET * between) * (step_s / _BIAS_S) + drag - self._drag
+        self.bias = self.bias + misplaced @ self._facing
 
     def weigh(self, planted: Array, forces: Array, torques: Array, step_s: float) -> None:
         """Each foot's load: the upward `forces` (2,) that these `torques` were for, and what the legs add."""

@@ -39,14 +39,21 @@ class Command(NamedTuple):
     stiffness: Array = np.zeros(0)  # N m/rad
     damping: Array = np.zeros(0)  # N m s/rad
     torques: Array = np.zeros(0)  # N m
+    at_rest: Array = np.zeros(0)  # N m that would hold the robot still at `angles`, if `torques` would not
+
+    @property
+    def terms(self) -> tuple[Array, ...]:
+        """The five fields that go to an impedance device's motors."""
+        return self[:5]
 
     def demands(self, angles: Array, speeds: Array) -> Array:
         """(joints,) N m that an impedance command asks of joints at these `angles` and `speeds`."""
         return self.torques + self.stiffness * (self.angles - angles) + self.damping * (self.speeds - speeds)
 
     def held(self, motors: Motors) -> "Command":
-        """The impedance command that freezes this one: its angles and torques, at the described gains."""
-        return Command(self.angles, 0 * self.angles, motors.stiffness, motors.damping, self.torques)
+        """The impedance command that freezes this one: its angles, at the described gains."""
+        torques = self.at_rest if len(self.at_rest) else self.torques
+        return Command(self.angles, 0 * self.angles, motors.stiffness, motors.damping, torques)
 
 
 class Device(ABC):

@@ -90,7 +90,7 @@ class StateEstimator:
         self._gravity = average + (felt - average) * step_s / self._averaged_s
         if len(raw.pressures):
             self.weight_share = raw.pressures.sum() / (self._described.mass * GRAVITY)
-        elif len(raw.torques):
+        elif self._robot.motors and len(raw.torques):
             self.weight_share = float(raw.torques @ self._stance_loads)
         return sample
 

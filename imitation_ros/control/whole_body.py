@@ -18,7 +18,7 @@ from imitation_ros.balance.inverse_dynamics import InverseDynamics, Wanted
 from imitation_ros.balance.support import flat, in_disc, supported
 from imitation_ros.control.body_estimator import BodyEstimator, BodyState
 from imitation_ros.control.device import Command
-from imitation_ros.robot.humanoid import Robot
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.specimen import Specimen
@@ -85,13 +85,22 @@ class WholeBody:
             return None
         friction = _FRICTION_SHARE * specimen.friction * np.tanh(speeds / _SLIDING)
         torques = (solution.torques + friction + self._motors.viscous_friction * speeds) / specimen.strength
-        command = Command(self._targets, speeds, self._stiffness, self._damping, torques)
+        command = Command(self._targets, speeds, self._stiffness, self._damping, torques, self._at_rest(goal))
         estimator.weigh(goal.contacts, solution.wrenches[:, 2], torques, step_s)
         change = estimator.sway_error(self._velocity, solution.acceleration) * min(step_s / _SWAY_S, 1)
         if steady:
             estimator.learn_bias(change / step_s, goal.shares, step_s)
         self._advance(solution.acceleration, change, goal.contacts, step_s)
         return command
+
+    def _at_rest(self, goal: Goal) -> Array:
+        """The torques of gravity alone. Frozen, the others would go on pushing the robot over."""
+        estimator, shares = self.estimator, goal.shares * goal.contacts
+        model, shares = estimator.model, shares / max(shares.sum(), 1e-9)
+        x, y, _ = estimator.state.centre - shares @ model.soles
+        wrench = model.mass * GRAVITY * np.array([0, 0, 1, y, -x, 0])
+        torques = model.gravity() - np.outer(shares, wrench).ravel() @ model.contact_jacobian
+        return torques[TWIST:] / estimator.specimen.strength
 
     def _wanted(self, goal: Goal, state: BodyState, step_s: float) -> Wanted:
         """The accelerations that take each task to its goal."""
@@ -114,7 +123,7 @@ class WholeBody:
         wanted[BODY, :2] += rate * gain * errors[BODY, :2] + (rate + gain) * slower
         turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
         sway = flat(wanted[BODY, :2] + tipping @ turning)
-        pressure = state.centre_on_floor - sway / rate**2
+        pressure = flat(estimator.model.mass_centre) - sway / rate**2  # `sway` already allows for the bias
         feet = [foot for foot, down in zip(state.feet, goal.contacts, strict=True) if down] or state.feet
         beyond = (pressure - supported(pressure, feet, self._corner)) * rate**2
         cut = beyond - in_disc(beyond, _FLYWHEEL * estimator.model.leg_length * rate**2)

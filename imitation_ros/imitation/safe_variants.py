@@ -13,7 +13,8 @@ from imitation_ros.robot.kinematics import ROOT, Kinematics
 
 _GENTLE_SHARE = 0.35  # of the way from the stance to each posture
 # Of the way from between the feet to the middle of one. It is less while the servos' compliance is unknown.
-_SHIFT_SHARE, _BLIND_SHIFT_SHARE = 0.92, 0.6
+# With motors it is less again: their friction hides a load until the weight is nearly on one foot.
+_SHIFT_SHARE, _BLIND_SHIFT_SHARE, _MOTORS_SHIFT_SHARE = 0.92, 0.6, 0.5
 _EASING_S = 0.2
 _GENTLE_S, _RETURN_S = 6.0, 1.0
 _TURN_BACK_S = 0.3  # before the trouble
@@ -45,6 +46,7 @@ def weight_shifts(kinematics: Kinematics, knots: int, tried: bool) -> Array:
     """
     kinematics.update(kinematics.stance)
     share = _SHIFT_SHARE if tried or kinematics.robot.servos else _BLIND_SHIFT_SHARE
+    share = _MOTORS_SHIFT_SHARE if kinematics.robot.motors and not tried else share
     reach = share * np.linalg.norm(kinematics.soles[0] - kinematics.soles[1]) / 2
     corners = np.array([0, 0.08, 0.25, 0.37, 0.63, 0.75, 0.92, 1]) * knots
     sides = np.interp(np.arange(knots), corners, [0, 0, 1, 1, -1, -1, 0, 0])

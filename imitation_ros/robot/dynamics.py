@@ -50,6 +50,10 @@ class Dynamics(Kinematics):
             [pin.getFrameClassicalAcceleration(model, data, t, _WORLD_AXES).vector for t in self._treads]
         )
 
+    def gravity(self) -> Array:
+        """(velocity,) the part of `bias` that is there at rest too."""
+        return self._moving.g[self._own]
+
     def locate(self, configuration: Array, velocity: Array) -> None:
         """Work out only where the soles and the centre of mass are, which is quicker."""
         pin.centerOfMass(

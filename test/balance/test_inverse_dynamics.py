@@ -35,6 +35,9 @@ def test_the_soles_accelerate_as_finite_differences_of_the_kinematics_say(name):
     assert found[:, :3] == pytest.approx(np.diff(soles, 2, axis=0)[0] / step**2, abs=1e-3)
     assert dynamics.mass_velocity == pytest.approx((centres[2] - centres[0]) / (2 * step), abs=1e-5)
     forces = kinematics.generalised_forces(start, velocity, acceleration)
+    assert dynamics.gravity() == pytest.approx(
+        kinematics.generalised_forces(start, 0 * velocity, 0 * velocity)
+    )
     assert dynamics.inertia @ acceleration + dynamics.bias == pytest.approx(forces, abs=1e-8)
 
 

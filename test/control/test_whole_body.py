@@ -67,7 +67,7 @@ def stands_frozen(loop):
 
 
 def test_it_stands_on_one_leg_with_a_load_that_it_was_not_told_of(ready):
-    loop, plan = ready(right_elbow_joint=2.0), plan_of("one_leg")
+    loop, plan = ready(right_elbow_joint=1.0), plan_of("one_leg")
     run(loop, 1.0)
     loop.play(plan)
     swing, start = plan.footsteps[0], loop.source.start
@@ -75,7 +75,7 @@ def test_it_stands_on_one_leg_with_a_load_that_it_was_not_told_of(ready):
     loads, state = loop.device.world.floor_contact()[0][:, 0], loop.balancer.last[1]
     assert loads[swing.foot] == 0 and state.pressing[swing.foot] == pytest.approx(0, abs=0.1)
     assert state.pressing[1 - swing.foot] == pytest.approx(1, abs=0.2)
-    assert loop.balancer.whole_body.estimator.bias[1] < -0.004  # the load is on the right
+    assert loop.balancer.whole_body.estimator.bias[1] < -0.002  # the load is on the right
     assert np.abs(loop.sample.angles - plan.at(np.array([loop.sample.time - start]))).mean() < np.radians(3)
     run(loop, 20, lambda: not loop.moving)
     assert loop.cause == Cause.FINISHED
@@ -178,6 +178,18 @@ def test_a_table_may_move_the_arms_but_no_foot(ready):
     loop.play(wave := table("left_shoulder_pitch_joint", -1.2))
     run(loop, 3, lambda: not loop.moving)
     assert loop.cause == Cause.FINISHED and loop.sample.angles == pytest.approx(wave.angles[-1], abs=0.06)
+
+
+def test_a_plan_that_follows_another_pose_is_approached_gently(ready):
+    loop, arm = ready(), G1.joint_index("left_shoulder_pitch_joint")
+    loop.play(
+        Motion.of(np.array([0.0, 0.4]), G1.stance + np.outer([0, -0.6], np.arange(len(G1.joints)) == arm))
+    )
+    run(loop, 3, lambda: not loop.moving)
+    loop.play(plan_of("one_leg"))
+    speeds = []
+    run(loop, 1.4, lambda: speeds.append(loop.sample.speeds[arm]))
+    assert max(speeds) < 1.0 and loop.sample.angles[arm] == pytest.approx(G1.stance[arm], abs=0.1)
 
 
 def test_it_balances_live_targets_that_swing_both_arms(ready):

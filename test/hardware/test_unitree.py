@@ -72,7 +72,7 @@ def test_a_sample_has_the_measurements_and_the_newest_command(rig):
     rig.drive(command := swinging(rig))
     rig.run(0.004)
     sample = rig.device.read()
-    assert np.allclose(rig.emulator.command, command) and (sample.command == command.angles).all()
+    assert np.allclose(rig.emulator.command.terms, command.terms) and (sample.command == command.angles).all()
     assert np.allclose(sample.angles, G1.stance) and np.allclose(sample.acceleration, [0, 0, 9.8], atol=0.5)
     assert np.allclose(sample.demands, 0.5 + G1.motors.damping, atol=1e-4)
 

@@ -26,7 +26,7 @@ def afloat(specimen=0):
 
 def at_wrist(step=0.0, stiffness=0.0, damping=0.0, torque=0.0):
     own = G1.stance + step, 0, stiffness, damping, torque
-    return Command(*(np.where(AT_WRIST, value, held) for value, held in zip(own, HELD, strict=True)))
+    return Command(*(np.where(AT_WRIST, value, held) for value, held in zip(own, HELD.terms, strict=True)))
 
 
 def wrist_response(world, command, steps):

@@ -90,7 +90,7 @@ class UnitreeDevice(Device):
     def write(self, command: Command) -> None:
         """Send it at once."""
         self.queued = 1
-        if not np.isfinite(command).all():
+        if not np.isfinite(np.concatenate(command)).all():
             self._fault = "the controller has computed a command that is not finite"
         elif self.enabled:
             self._send(command)
@@ -125,7 +125,7 @@ class UnitreeDevice(Device):
         return command if command is self._damping else command.held(self._motors)
 
     def _encode(self, command: Command) -> bytes:
-        return encode_command(self.monitor.state["mode_machine"], self._slots, command)
+        return encode_command(self.monitor.state["mode_machine"], self._slots, command.terms)
 
     def _send(self, command: Command) -> None:
         """Nothing goes out after a takeover until `read` has seen what became of the robot meanwhile."""

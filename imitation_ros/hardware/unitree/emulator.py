@@ -135,7 +135,7 @@ class UnitreeEmulator(Emulator):
             charge = int(self._link.lowest_charge / 2) if self._has("battery") else _CHARGE
             self._battery.write(idl.BmsState(soc=charge))
         if self._has("intruder"):
-            send(self._intruder, frames.encode_command(self.machine, self._link.slots, self.command))
+            send(self._intruder, frames.encode_command(self.machine, self._link.slots, self.command.terms))
 
     def _operate(self) -> None:
         if self.hoisted:
