@@ -26,9 +26,9 @@ _SLOW = (
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
 _LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
 # Along the line between two loaded feet, the legs' friction and strain explain this share of a surprise. That
-# is made up for as a moment, which is learned in this time, and fades when a foot is unloaded. What would
-# take it beyond so many leg lengths is no friction, but a load.
-_BETWEEN_FEET, _DRAG_S, _LARGEST_DRAG = 0.8, 0.3, 0.03
+# is made up for as a moment, which is learned in this time, and fades when a foot is unloaded. It is at most
+# the weight at so many leg lengths.
+_BETWEEN_FEET, _DRAG_S, _LARGEST_DRAG = 0.8, 0.3, 0.06
 
 
 class BodyState(NamedTuple):
@@ -164,8 +164,7 @@ class BodyEstimator:
         drag = self._drag + (between - (1 - self._on_both) * self._drag) * (step_s / _DRAG_S)
         most = _LARGEST_DRAG * self.model.leg_length
         self._drag = drag * (most / max(math.hypot(*drag), most))
-        misplaced = (offset - _BETWEEN_FEET * between) * (step_s / _BIAS_S) + drag - self._drag
-        self.bias = self.bias + misplaced @ self._facing
+        self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
 
     def weigh(self, planted: Array, forces: Array, torques: Array, step_s: float) -> None:
         """Each foot's load: the upward `forces` (2,) that these `torques` were for, and what the legs add."""

@@ -67,7 +67,7 @@ def stands_frozen(loop):
 
 
 def test_it_stands_on_one_leg_with_a_load_that_it_was_not_told_of(ready):
-    loop, plan = ready(right_elbow_joint=1.0), plan_of("one_leg")
+    loop, plan = ready(specimen=0, right_elbow_joint=1.5), plan_of("one_leg")
     run(loop, 1.0)
     loop.play(plan)
     swing, start = plan.footsteps[0], loop.source.start
@@ -75,7 +75,7 @@ def test_it_stands_on_one_leg_with_a_load_that_it_was_not_told_of(ready):
     loads, state = loop.device.world.floor_contact()[0][:, 0], loop.balancer.last[1]
     assert loads[swing.foot] == 0 and state.pressing[swing.foot] == pytest.approx(0, abs=0.1)
     assert state.pressing[1 - swing.foot] == pytest.approx(1, abs=0.2)
-    assert loop.balancer.whole_body.estimator.bias[1] < -0.002  # the load is on the right
+    assert loop.balancer.whole_body.estimator.bias[1] < -0.005  # the load is on the right
     assert np.abs(loop.sample.angles - plan.at(np.array([loop.sample.time - start]))).mean() < np.radians(3)
     run(loop, 20, lambda: not loop.moving)
     assert loop.cause == Cause.FINISHED
