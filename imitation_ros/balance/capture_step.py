@@ -72,7 +72,7 @@ class CaptureSteps:
         for trial in range(_TIMES):
             seconds = soonest_s + max(self.usual_s - soonest_s, 0) * trial / (_TIMES - 1)
             left = (seconds - swung_s) / falling_s
-            pressure, landing = self.aim(dcm, goal + offset, seconds - swung_s)
+            pressure, landing = self._aim(dcm, goal + offset, seconds - swung_s)
             reach = _SWING_SPEED * self._leg * (left - _STARTING_TIME * (swung_s < self.usual_s / 4))
             place = self.reachable(sole + in_disc(self.reachable(landing - offset) - sole, reach))
             misses = abs(landing - offset - place) ** 2 + _PLACE_COST * abs(place - goal) ** 2
@@ -81,7 +81,7 @@ class CaptureSteps:
             steps.append(Step(place, seconds, pressure + _MISS_GAIN * (landing - offset - place), cost))
         return min(steps, key=lambda step: step.cost)
 
-    def aim(self, dcm: complex, wanted: complex, left_s: float) -> tuple[complex, complex]:
+    def _aim(self, dcm: complex, wanted: complex, left_s: float) -> tuple[complex, complex]:
         """The pressure that takes the DCM nearest to `wanted` by touchdown in `left_s`, and where it gets."""
         growth = math.exp(max(left_s / self._falling_s, _STARTING_TIME) + _TRANSFER_TIME)
         pressure = in_box((dcm * growth - wanted) / (growth - 1), -self._corner, self._corner)
