@@ -20,9 +20,7 @@ _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 _STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
 _BIAS_S = 0.7  # in which the error of the centre of mass is learned
-_SLOW = (
-    0.05  # leg lengths from the centre of mass to the DCM. In a quicker move, a surprise has other causes.
-)
+_SLOW = 0.05  # leg lengths from the centre of mass to the DCM. Beyond, a surprise has other causes.
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
 _LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
 # Along the line between two loaded feet, the legs' friction and strain explain this share of a surprise. That
@@ -55,7 +53,9 @@ class BodyState(NamedTuple):
 
 
 class BodyEstimator:
-    """In each cycle: `update` with the sample, `predict` across the delay, and `learn` from the command.
+    """In each cycle: `update` with the sample, `predict` across the delay, then `weigh` and `learn_bias`.
+
+    A surprise is an acceleration of the sway that the commands do not explain.
 
     Attributes:
         model: At the predicted state.

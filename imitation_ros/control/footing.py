@@ -13,6 +13,7 @@ from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.robot.kinematics import Kinematics
 
 TOUCHING = 0.12  # of the weight, from which a foot that comes down counts as planted
+_UNLOADED = 0.05  # of the weight, with more of which a planned sole is not leaving the floor
 _EARLY_S = 0.12  # before the planned touchdown, from which that counts
 _LATE_SHARE = 0.4  # of the weight that is planned for a foot, from which it is waited for no longer
 _FOLLOW_S, _SWING_S = 0.05, 0.1  # time constants of a planted foot's offset, and of a swinging one's
@@ -22,10 +23,8 @@ _SOON_S = 0.25  # before touchdown, from which a foot counts as support
 _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may move
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
-_NEAR, _SEEKING = (
-    0.008,
-    0.25,
-)  # above the floor, where a foot that is due counts as planted; a late one's speed
+_NEAR = 0.008  # above the floor, where a foot that is due counts as planted
+_SEEKING = 0.25  # a second, at which a late one goes on down
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
 _ROOM = 1.9  # sole widths between the feet's centres, that a moved footstep keeps
 _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
@@ -73,14 +72,12 @@ class Footing:
         places, rotations, twists, accelerations = goal[:4]
         aims = offsets.copy()
         for foot in range(2):
-            due = goal.contacts[foot] > 0.5 and (
-                twists[foot, 2] < _RISING * self._leg or goal.shares[foot] > 0.05
-            )
+            leaving = twists[foot, 2] >= _RISING * self._leg and goal.shares[foot] <= _UNLOADED
+            due = goal.contacts[foot] > 0.5 and not leaving
             self._planted[foot] = self._is_planted(foot, due, goal, state)
             if self._planted[foot]:
-                offsets[foot] += (self._offset(foot, goal, state) - offsets[foot]) * min(
-                    step_s / _FOLLOW_S, 1
-                )
+                found = self._offset(foot, goal, state)
+                offsets[foot] += (found - offsets[foot]) * min(step_s / _FOLLOW_S, 1)
                 self._sought[foot] = 0.0
                 continue
             aims[foot] = offsets[1 - foot] * _RETURN + [self._moved.real, self._moved.imag, 0, 0]
@@ -134,9 +131,8 @@ class Footing:
         elif _ADJUSTING_S[0] < goal.landing_s[foot] < _ADJUSTING_S[1]:
             excess = needed - supported(needed, support, _SOLE_SHARE * self._corner)
             bearing, side = feet[1 - foot], 1 - 2 * foot
-            moved = (
-                self._moved + excess / max(1 - goal.staying[1 - foot], _LEAST_EFFECT) * step_s / _SWING_S
-            ) / bearing.heading
+            effect = max(1 - goal.staying[1 - foot], _LEAST_EFFECT)
+            moved = (self._moved + excess / effect * step_s / _SWING_S) / bearing.heading
             width = side * bearing.local(flat(goal.places[foot]) - self._moved).imag
             most, inward = _MOVE * self._leg, max(width - 2 * _ROOM * self._corner.imag, 0)
             moved = in_box(complex(moved.real, side * moved.imag), complex(-most.real, -inward), most)
