@@ -121,10 +121,8 @@ class InverseDynamics:
         gradient[size + 2 :: 6] -= costs[2::6] * shares
 
         motion, bias = self._rows[:size], dynamics.bias.copy()
-        motion[:, :size], motion[:, size:] = (
-            dynamics.inertia + self._rotors,
-            jacobian.T @ axes * -self._weight,
-        )
+        motion[:, :size] = dynamics.inertia + self._rotors
+        motion[:, size:] = jacobian.T @ axes * -self._weight
         bias[3:TWIST] -= wanted.disturbance
         most, least = self._most[size + 12 :][:size], self._least[size + 12 :][:size]
         most[:] = least[:] = -bias

@@ -45,10 +45,8 @@ class Balancer:
         self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array, command: Command
     ) -> None:
         """The accelerometer points along `gravity` (3,), and `command` is in force. Call `stand` next."""
-        self.whole_body, self.kinematics = (
-            WholeBody(robot, specimen, sample, gravity),
-            specimen.kinematics(robot),
-        )
+        self.whole_body = WholeBody(robot, specimen, sample, gravity)
+        self.kinematics = specimen.kinematics(robot)
         self._robot, self._command, self.radius = robot, command, 0.0
         self._unloaded_s = self._unsolved_s = self._time = 0.0
         self.last: tuple[Goal, BodyState] | None = None
@@ -129,10 +127,8 @@ class Balancer:
         else:
             goal = self._standing.toward(target, step_s)
         footing = self._footing = self._footing or Footing(self.kinematics, goal, state)
-        goal, leg = (
-            footing.fit(goal, state, self.whole_body.estimator.tipping, step_s),
-            self.kinematics.leg_length,
-        )
+        goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
+        leg = self.kinematics.leg_length
         slow = math.hypot(*goal.twists[BODY, :2]) / state.fall_rate < _CALM * leg
         standing = bool(slow and goal.contacts.all() and goal.coming.min() > _STANDING)
         if footing.overstep > _OVERSTEP[standing] * leg and self.radius and not self._unloaded_s:

@@ -67,10 +67,8 @@ class BaseFilter:
         felt, before = np.array([gyro, acceleration]), self._felt
         self._shaking += (np.square(felt - before).sum(axis=1) - self._shaking) * min(step_s / _SHAKING_S, 1)
         self._felt, (turning, pushing) = felt, (self._shaking * _ALIASING**2).tolist()
-        self._walks[_TURN], self._walks[_VELOCITY] = (
-            _GYRO_NOISE**2 + turning,
-            _ACCELEROMETER_NOISE**2 + pushing,
-        )
+        self._walks[_TURN] = _GYRO_NOISE**2 + turning
+        self._walks[_VELOCITY] = _ACCELEROMETER_NOISE**2 + pushing
         self.rotation, self.spin = self.rotation @ pin.exp3((spin + self.spin) * (step_s / 2)), spin
         change = self.rotation @ acceleration * step_s
         transition[_VELOCITY, _TURN], transition[_TURN, _BIAS] = pin.skew(-change), -step_s * self.rotation

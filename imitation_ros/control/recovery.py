@@ -47,21 +47,17 @@ class Recovery:
         self, kinematics: Kinematics, stance: Goal, last: Goal, state: BodyState, radius: float
     ) -> None:
         """`last` is the goal that is given up. Feet land within `radius` of its centre of mass."""
-        self._leg, self._stance, self._bounds = (
-            kinematics.leg_length,
-            stance,
-            (flat(last.places[BODY]), radius),
-        )
+        self._leg = kinematics.leg_length
+        self._stance = stance
+        self._bounds = (flat(last.places[BODY]), radius)
         self._corner = complex(*kinematics.robot.feet[0].size) / 2
         self._falling_s = Pendulum(stance.places[BODY, 2]).time_constant
         width = abs(flat(stance.places[0] - stance.places[1]))
         self._capture = CaptureSteps(self._falling_s, self._leg, width, self._corner * _SOLE_SHARE)
         self._pose = EasedPose(last, state, self._leg, self._falling_s)
-        self._down_s, self._left_share, self._pressure = (
-            _TRANSFER * self._falling_s,
-            float(last.shares[0]),
-            0j,
-        )
+        self._down_s = _TRANSFER * self._falling_s
+        self._left_share = float(last.shares[0])
+        self._pressure = 0j
         self._swing: Swing | None = None
         self.steps, self.settled, self._steps_home = 0, False, 0
         self.return_to(None)
@@ -83,11 +79,9 @@ class Recovery:
             self._down_s += step_s
             self._pressure = self._on_both_feet(state, dcm)
         (twists, accelerations), posture = np.zeros((2, 4, 6)), np.zeros((3, len(state.angles)))
-        places, rotations, contacts = (
-            np.vstack([state.soles, state.centre]),
-            state.rotations.copy(),
-            np.ones(2),
-        )
+        places = np.vstack([state.soles, state.centre])
+        rotations = state.rotations.copy()
+        contacts = np.ones(2)
         if swing := self._swing:
             foot, feet[swing.foot] = swing.foot, swing.footprint
             if not swing.final:

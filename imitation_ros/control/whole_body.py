@@ -105,10 +105,8 @@ class WholeBody:
     def _wanted(self, goal: Goal, state: BodyState, step_s: float) -> Wanted:
         """The accelerations that take each task to its goal."""
         estimator, errors = self.estimator, np.empty((3, 6))
-        errors[:BODY, :3], errors[BODY, :3] = (
-            goal.places[:BODY] - state.soles,
-            goal.places[BODY] - state.centre,
-        )
+        errors[:BODY, :3] = goal.places[:BODY] - state.soles
+        errors[BODY, :3] = goal.places[BODY] - state.centre
         errors[:, 3:] = [pin.log3(turn) for turn in goal.rotations @ state.rotations.swapaxes(1, 2)]
         wanted = goal.accelerations[:SPIN] + self._by_error * errors
         wanted += self._by_speed * (goal.twists[:SPIN] - state.twists)
