@@ -36,19 +36,20 @@ class CaptureSteps:
     """The limits of a robot's steps follow from its size.
 
     Attributes:
+        narrowest: Metres from the bearing sole's centre line to the centre of a sole that lands.
         usual_s: The duration of a swing that nothing hurries.
     """
 
     def __init__(self, falling_s: float, leg: float, width: float, corner: complex) -> None:
         """`falling_s` is the pendulum's time constant, `width` the stance's, `corner` half a sole's size."""
         self._falling_s, self._leg, self._width, self._corner = falling_s, leg, width, corner
-        self._narrowest = min(2 * _ROOM * corner.imag, width)
+        self.narrowest = min(2 * _ROOM * corner.imag, width)
         self.usual_s, self._growth = _USUAL_TIME * falling_s, math.exp(_USUAL_TIME + _TRANSFER_TIME)
 
     def comfortable(self, place: complex) -> complex:
         """The nearest to `place` that an unhurried step reaches."""
         stride = _STRIDE * self._leg
-        return in_box(place, complex(-stride.real, self._narrowest), stride + 1j * self._width)
+        return in_box(place, complex(-stride.real, self.narrowest), stride + 1j * self._width)
 
     def offset(self, place: complex, last: bool) -> complex:
         """From a foot that lands at `place` to where the DCM should be then, if it is the `last` or not."""
@@ -90,5 +91,5 @@ class CaptureSteps:
     def reachable(self, place: complex) -> complex:
         """Within an ellipse, and never across the bearing foot."""
         reach = _REACH * self._leg
-        scaled = in_disc(complex(place.real / reach.real, max(place.imag, self._narrowest) / reach.imag), 1)
-        return complex(scaled.real * reach.real, max(scaled.imag * reach.imag, self._narrowest))
+        scaled = in_disc(complex(place.real / reach.real, max(place.imag, self.narrowest) / reach.imag), 1)
+        return complex(scaled.real * reach.real, max(scaled.imag * reach.imag, self.narrowest))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, matvec, transposed
+from imitation_ros.arrays import Array, matvec, spans, transposed
 from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.support import Footprint
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
@@ -15,6 +15,7 @@ _SMOOTHING = 40.0  # rad/s, of the critically damped filter on live targets
 _APPROACH = 0.7  # rad/s
 _AT_REST = 1e-6
 _STRIDE = 0.75  # leg lengths between two feet that a robot can still stand on at rest
+_BETWEEN = 0.25  # of the way between the feet, from its middle
 _INSIDE = 0.7  # of the way to the soles' edge
 
 
@@ -81,20 +82,17 @@ class Goals:
         """The last time up to `time` at which a robot at rest could take the plan up.
 
         Both feet are then planted, and the DCM is between them. A body that rests there has the same DCM.
+        Where it can be, that is well before the weight is on one foot, so that an error has time to fade.
         """
         plan, half = self.plan, self._sole / 2
         left, right, dcm = (places[..., :2] @ [1, 1j] for places in (*plan.soles.swapaxes(0, 1), plan.dcm))
         along = np.clip(((dcm - right) / (left - right)).real, 0, 1)
         off = (dcm - right - along * (left - right)) * np.exp(-1j * plan.headings.mean(axis=1))
         inside = (np.abs(off.real) < half[0] * _INSIDE) & (np.abs(off.imag) < half[1] * _INSIDE)
-        return float(
-            plan.times[
-                inside
-                & (np.abs(left - right) < _STRIDE * self._leg)
-                & plan.contacts.all(axis=1)
-                & (plan.times <= time)
-            ].max(initial=0.0)
-        )
+        usable = inside & (np.abs(left - right) < _STRIDE * self._leg) & plan.contacts.all(axis=1)
+        first, end = [(0, 1), *spans(usable & (plan.times <= time))][-1]
+        calm = np.flatnonzero(np.abs(along[first:end] - 0.5) < _BETWEEN)
+        return float(plan.times[first + calm[-1] if len(calm) else first])
 
 
 class StandingGoals:

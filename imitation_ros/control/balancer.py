@@ -23,6 +23,7 @@ _STANDING = 0.3  # of the weight that each foot bears, or is going to
 _CALM, _CALM_SPEED = 0.04, 0.3  # leg lengths between the DCM and the centre of mass; rad/s of any joint
 _FALLEN = math.tan(math.radians(35))  # of the line from the nearer sole to the centre of mass
 _UNLOADED, _UNLOADED_S = 0.45, 0.25  # of the weight on both feet, and for how long, of a robot that is lifted
+_MOST_SETBACKS, _PROGRESS_S = 2, 0.5  # a plan is given up if it fails so often more without getting further
 _UNSOLVED_S = 0.1  # for which the last command may stand in
 
 
@@ -67,7 +68,7 @@ class Balancer:
 
     def play(self, goals: Goals, playback: Playback) -> None:
         """Take a plan's `goals` by the clock of `playback`, once that has approached its first pose."""
-        self._next = _Playing(goals, playback)
+        self._next, self._trouble_s, self._setbacks = _Playing(goals, playback), -math.inf, 0
 
     def finish(self) -> None:
         """A motion has been played to its end. Stand where it has left the robot."""
@@ -144,10 +145,12 @@ class Balancer:
             self._next.playback.clock.set_rate(self._time, 0.0)
         if self._playing:
             goals, playback = self._playing
-            self._resume_s = goals.resumable_before(playback.clock.read(self._time))
+            reading = playback.clock.read(self._time)
+            self._setbacks = 0 if reading > self._trouble_s + _PROGRESS_S else self._setbacks + 1
+            self._resume_s, self._trouble_s = goals.resumable_before(reading), max(reading, self._trouble_s)
             self._home = goals.at(self._resume_s)
             playback.clock.set_rate(self._time, 0.0)
-            if not goals.plan.resumes:
+            if not goals.plan.resumes or self._setbacks >= _MOST_SETBACKS:
                 playback.backed_out_s = max(self._time - playback.start, 0.0)
                 return self.recovery
         self.recovery.return_to(footing.laid(self._home))

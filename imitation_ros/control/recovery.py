@@ -24,6 +24,7 @@ _OUTSIDE = 0.01  # by which the DCM may leave both feet's support before a step 
 _HOME, _HOME_TURN = 0.06, math.radians(10)  # within which a foot need not step again
 _TURN = math.radians(35)  # of a step, from the bearing foot
 _READY, _STILL = 0.015, 0.025  # from where the DCM is wanted, to lift a foot; and to count as at rest
+_LEAVING = 0.3  # of the weight to come, with less of which a foot is about to lift
 _LOADED_WORTH = 0.3  # of a step with the foot that bears all the weight, beside one with the other
 _MOST_STEPS_HOME = 24  # after which it comes to a stance where it is
 _SOLE_TWIST = [0, 1, 2, 5]  # the entries of a twist that a level sole uses
@@ -68,7 +69,15 @@ class Recovery:
     def return_to(self, home: Goal | None) -> None:
         """End as `home` stands, and with its DCM; or else in the stance, anywhere."""
         self._home, self.anywhere, self.settled = home or self._stance, home is None, False
-        self._home_feet = self._home.feet
+        self._home_feet = feet = self._home.feet
+        foot = int(self._home.staying.argmin())
+        local = _mirrored(feet[1 - foot].local(feet[foot].place), foot)
+        # A stride is hard to step into, and needless for a foot that is about to lift. A teacher may also
+        # walk on a line, which these steps cannot.
+        if self._home.staying[foot] < _LEAVING:
+            local = self._capture.comfortable(local)
+        local = complex(local.real, max(local.imag, self._capture.narrowest))
+        feet[foot] = feet[foot]._replace(place=feet[1 - foot].world(_mirrored(local, foot)))
 
     def goal(self, state: BodyState, step_s: float) -> Goal:
         """The next one. It asks for a centre of pressure, and so has the centre of mass go on as it does."""
@@ -186,7 +195,8 @@ class Recovery:
         home, feet, still = self._home, state.feet, _STILL * self._leg * self._leniency
         posed = self._pose.reached(home)
         lead = self._falling_s * flat(home.twists[BODY]) * posed
-        wanted = middle_of(feet).world(middle_of(self._home_feet).local(flat(home.places[BODY]) + lead))
+        left = float(home.staying[0] / home.staying.sum())
+        wanted = middle_of(feet, left).world(middle_of(home.feet, left).local(flat(home.places[BODY]) + lead))
         wanted = supported(wanted, feet, self._corner * _SOLE_SHARE)
         self.settled = posed and max(abs(dcm - wanted), abs(dcm - state.centre_on_floor) - abs(lead)) < still
         gain = _DCM_GAIN * (2 if abs(lead) > 2 * still else 1)
