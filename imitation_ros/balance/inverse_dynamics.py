@@ -146,7 +146,7 @@ class InverseDynamics:
         """(12, 12) turns both wrenches from their soles' headings into the world's axes."""
         for foot, (x, y) in enumerate(self._dynamics.sole_rotations[:, :2, 0].tolist()):
             length = max((x * x + y * y) ** 0.5, 1e-9)
-            turn = [[x / length, -y / length, 0], [y / length, x / length, 0], [0, 0, 1]]
+            turn = np.array([[x, -y, 0], [y, x, 0], [0, 0, length]]) / length
             at = 6 * foot
             self._axes[at : at + 3, at : at + 3] = self._axes[at + 3 : at + 6, at + 3 : at + 6] = turn
         return self._axes

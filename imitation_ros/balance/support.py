@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from imitation_ros.arrays import Array
 
+_INSIDE = 1e-12  # m
+
 
 class Footprint(NamedTuple):
     """Where a sole's centre is, and which way the sole points."""
@@ -44,7 +46,9 @@ def in_disc(point: complex, radius: float) -> complex:
 
 def middle_of(feet: Sequence[Footprint], left_share: float = 0.5) -> Footprint:
     """Between the first and the last of `feet`, at this share of the way to the first."""
-    place, heading = (left_share * a + (1 - left_share) * b for a, b in zip(feet[0], feet[-1], strict=True))
+    left, right = feet[0], feet[-1]
+    place = left_share * left.place + (1 - left_share) * right.place
+    heading = left_share * left.heading + (1 - left_share) * right.heading
     return Footprint(place, heading / (abs(heading) or 1))
 
 
@@ -63,4 +67,6 @@ def supported(point: complex, feet: Sequence[Footprint], corner: complex) -> com
     for _ in range(3 if len(feet) > 1 else 1):  # alternating projections
         sole = middle_of(feet, share_toward(feet, point - within))
         within = in_box(sole.local(point), -corner, corner) * sole.heading
+        if abs(sole.place + within - point) < _INSIDE:
+            break
     return sole.place + within

@@ -90,7 +90,7 @@ class BaseFilter:
         misses = (self.soles - soles).ravel()
         if len(up):
             x, y, _ = self.rotation @ up
-            misses = np.append(misses, (y, -x))
+            misses = np.array([*misses.tolist(), y, -x])
         rows, covariance = len(misses), self._covariance
         shared = self._seen[:rows] @ covariance
         gain = dposv(shared @ self._seen[:rows].T + self._noise[:rows, :rows], shared)[1].T

@@ -86,7 +86,9 @@ class BodyEstimator:
 
     def _locate(self, position: Array, rotation: Array, twist: Array) -> None:
         angles, speeds = self._sample.angles + self.specimen.zeros, self._sample.speeds
-        self.model.locate(np.concatenate([position, quaternion(rotation), angles]), np.append(twist, speeds))
+        self.model.locate(
+            np.concatenate([position, quaternion(rotation), angles]), np.concatenate([twist, speeds])
+        )
 
     def _lean(self) -> Array:
         """(2,) from the middle of the soles to the model's centre of mass, along the root link's heading."""
@@ -125,7 +127,7 @@ class BodyEstimator:
         position = self.base.position + rotation @ move[:3]
         angles = self._sample.angles + self.specimen.zeros + move[TWIST:]
         model.move(np.concatenate([position, quaternion(rotation), angles]), velocity)
-        height = max(model.mass_centre[2] - min(model.soles[:, 2]), model.leg_length / 3)
+        height = max(model.mass_centre.item(2) - min(model.soles[:, 2].tolist()), model.leg_length / 3)
         momentum = model.inertia[:TWIST] / model.mass
         linear = rotation @ momentum[:3]
         angular = rotation @ momentum[3:] - pin.skew(model.mass_centre - position) @ linear
@@ -150,7 +152,7 @@ class BodyEstimator:
 
     def sway_error(self, velocity: Array, acceleration: Array) -> Array:
         """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
-        measured = np.append(self.base.twist, self._sample.speeds)
+        measured = np.concatenate([self.base.twist, self._sample.speeds])
         return self.sway_jacobian @ (measured - velocity + acceleration * self.delay_s)
 
     def learn_bias(self, surprise: Array, shares: Array, step_s: float) -> None:
@@ -159,7 +161,7 @@ class BodyEstimator:
         offset *= largest / max(math.hypot(*offset), largest)
         offset /= 1 + (abs(self.state.sway) / (_SLOW * self.model.leg_length * self.state.fall_rate)) ** 2
         apart = (self.model.soles[0] - self.model.soles[1])[:2]
-        self._on_both = min(4 * min(shares), 1)
+        self._on_both = min(4 * min(shares.tolist()), 1)
         between = apart * (self._on_both * (apart @ offset) / (apart @ apart))
         drag = self._drag + (between - (1 - self._on_both) * self._drag) * (step_s / _DRAG_S)
         most = _LARGEST_DRAG * self.model.leg_length
@@ -180,5 +182,5 @@ class BodyEstimator:
 
 def _facing(rotation: Array) -> Array:
     """(2, 2) the turn by a rotation's heading. Its left axis stays level in a bow, unlike its forward one."""
-    x, y = rotation[:2, 1] / max(math.hypot(rotation[0, 1], rotation[1, 1]), 1e-9)
-    return np.array([[y, x], [-x, y]])
+    x, y = rotation[:2, 1].tolist()
+    return np.array([[y, x], [-x, y]]) / max(math.hypot(x, y), 1e-9)

@@ -9,7 +9,7 @@ from imitation_ros.control.attitude import AttitudeEstimator
 from imitation_ros.control.imu_mount import ImuMount
 from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import Sample
+from imitation_ros.robot.motion import SAMPLE_S, TOLERANCE_S, Sample
 from imitation_ros.robot.odometry import LegOdometry
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.standing import stance_torques
@@ -45,7 +45,7 @@ class StateEstimator:
     def forget(self) -> None:
         """Drop all history, since the robot has been handled or its samples have lapsed."""
         self._recent: deque[tuple[float, Array]] = deque()
-        self._checked_at, self._averaged_s = -np.inf, 0.0
+        self._checked_at, self._averaged_s, self._skipped_s = -np.inf, 0.0, 0.0
         self._gravity: Array | None = None  # (3, 3) in the axes of each sole, and of the root link
         self._angles: Array | None = None
         self.at_rest, self.weight_share = False, np.nan
@@ -66,12 +66,12 @@ class StateEstimator:
         """Radians between the more level sole and the horizontal, by the averaged accelerometer."""
         return 0.0 if self._gravity is None else float(np.arccos(min(unit(self._gravity[:2])[:, 2].max(), 1)))
 
-    def update(self, raw: Sample, step_s: float, moving: bool) -> Sample:
+    def update(self, raw: Sample, step_s: float, moving: bool, balancing: bool = False) -> Sample:
         """A device's sample, `step_s` after the last: in the root link's axes, unbiased, and with speeds.
 
-        The gyro's bias is not estimated while the robot is `moving`.
+        The gyro's bias is not estimated while the robot is `moving`, or `balancing` by whole-body control.
         """
-        if moving:
+        if moving or balancing:
             self._recent.clear()
             self.at_rest = False
         else:
@@ -80,7 +80,20 @@ class StateEstimator:
         gyro = raw.gyro - self.gyro_bias * (np.abs(raw.gyro) < limit)  # a saturated reading stays saturated
         speeds, self._angles = raw.speeds if len(raw.speeds) else (raw.angles - before) / step_s, raw.angles
         gyro = np.minimum(np.maximum(gyro, -limit), limit)
-        sample, attitude = self._mount.to_root(raw._replace(gyro=gyro, speeds=speeds)), self.attitude
+        sample = self._mount.to_root(raw._replace(gyro=gyro, speeds=speeds))
+        self._skipped_s += step_s
+        # Whole-body control has a filter of its own, and its cycle has no time to spare for this one.
+        if not (balancing and self._skipped_s < SAMPLE_S - TOLERANCE_S):
+            self._follow(sample, self._skipped_s)
+            self._skipped_s = 0.0
+        if len(raw.pressures):
+            self.weight_share = raw.pressures.sum() / (self._described.mass * GRAVITY)
+        elif self._robot.motors and len(raw.torques):
+            self.weight_share = float(raw.torques @ self._stance_loads)
+        return sample
+
+    def _follow(self, sample: Sample, step_s: float) -> None:
+        attitude = self.attitude
         attitude.update(sample, step_s)
         pivot = attitude.rate[2] * step_s if abs(attitude.rate[2]) > _PIVOTING else 0.0
         self.odometry.update(attitude.kinematics, attitude.foot, pivot=pivot)
@@ -88,11 +101,6 @@ class StateEstimator:
         average = felt if self._gravity is None else self._gravity
         self._averaged_s = min(self._averaged_s + step_s, _GRAVITY_S)
         self._gravity = average + (felt - average) * step_s / self._averaged_s
-        if len(raw.pressures):
-            self.weight_share = raw.pressures.sum() / (self._described.mass * GRAVITY)
-        elif self._robot.motors and len(raw.torques):
-            self.weight_share = float(raw.torques @ self._stance_loads)
-        return sample
 
     def _watch_for_rest(self, raw: Sample) -> None:
         recent = self._recent

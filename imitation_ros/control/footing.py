@@ -103,9 +103,12 @@ class Footing:
 
     @staticmethod
     def _offset(foot: int, goal: Goal, state: BodyState) -> Array:
-        (x, y), (planned_x, planned_y) = state.rotations[foot, :2, 0], goal.rotations[foot, :2, 0]
+        (x, y), (planned_x, planned_y) = (
+            state.rotations[foot, :2, 0].tolist(),
+            goal.rotations[foot, :2, 0].tolist(),
+        )
         turn = math.remainder(math.atan2(y, x) - math.atan2(planned_y, planned_x), math.tau)
-        return np.append(state.soles[foot] - goal.places[foot], turn)
+        return np.array([*(state.soles[foot] - goal.places[foot]).tolist(), turn])
 
     def _is_planted(self, foot: int, due: bool, goal: Goal, state: BodyState) -> bool:
         """A foot lifts when it is planned to, and lands when that is sensed."""

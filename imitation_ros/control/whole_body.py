@@ -97,9 +97,9 @@ class WholeBody:
         """The torques of gravity alone. Frozen, the others would go on pushing the robot over."""
         estimator, shares = self.estimator, goal.shares * goal.contacts
         model, shares = estimator.model, shares / max(shares.sum(), 1e-9)
-        x, y, _ = estimator.state.centre - shares @ model.soles
+        x, y, _ = (estimator.state.centre - shares @ model.soles).tolist()
         wrench = model.mass * GRAVITY * np.array([0, 0, 1, y, -x, 0])
-        torques = model.gravity() - np.outer(shares, wrench).ravel() @ model.contact_jacobian
+        torques = model.gravity() - (shares[:, None] * wrench).ravel() @ model.contact_jacobian
         return torques[TWIST:] / estimator.specimen.strength
 
     def _wanted(self, goal: Goal, state: BodyState, step_s: float) -> Wanted:
@@ -152,7 +152,7 @@ class WholeBody:
         estimator, columns, legs = self.estimator, self._columns, self._legs
         # The two ways to sway that strain the motors' springs least, with the planted soles in their places.
         contact, sway = estimator.model.contact_jacobian[:, columns], estimator.sway_jacobian[:, columns]
-        springs = (contact.T * np.repeat(planted * _RIGID, 6)) @ contact
+        springs = (contact.T * (planted * _RIGID).repeat(6)) @ contact
         springs.flat[:: len(columns) + 1] += self._springs
         modes = dposv(springs, sway.T)[1]
         (a, b), (_, d) = (compliance := sway @ modes).tolist()
