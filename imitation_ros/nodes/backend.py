@@ -52,7 +52,7 @@ class BackendNode(StackNode):
         peer = next((route(host)[1] for host in peers_of_this_process()), "")
         self.claim.advertise(LocalBackend(self.get_namespace(), ros_name(self.robot.name), peer))
         self.loop = ControlLoop(self.open_device(), self.publish_sample, self._on_state)
-        if self.loop.motors and (radius := self.parameter("radius", "")):
+        if (radius := self.parameter("radius", "")) and self.loop.motors:
             self.loop.motors.radius = radius_of(radius)
         self._trial, self._ending, self._refusal = "", "", ("", "")
         self._stamps: list[int] = []
