@@ -14,7 +14,7 @@ _TRANSFER_TIME = 0.1  # after touchdown, until the new foot bears the weight
 _TIMES = 7  # that are tried
 _REACH = 0.9 + 1.15j  # forward or backward, and sideways
 _STRIDE = 0.35 + 0.2j  # the most that a step toward a goal departs from the stance
-_ROOM = 1.9  # sole widths between the feet's centres, at the least
+NARROWEST = 1.9  # sole widths between the feet's centres, at the least
 _SWING_SPEED = 2.2  # on average
 _LOWERING_SPEED = 0.6
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
@@ -43,7 +43,7 @@ class CaptureSteps:
     def __init__(self, falling_s: float, leg: float, width: float, corner: complex) -> None:
         """`falling_s` is the pendulum's time constant, `width` the stance's, `corner` half a sole's size."""
         self._falling_s, self._leg, self._width, self._corner = falling_s, leg, width, corner
-        self.narrowest = min(2 * _ROOM * corner.imag, width)
+        self.narrowest = min(2 * NARROWEST * corner.imag, width)
         self.usual_s, self._growth = _USUAL_TIME * falling_s, math.exp(_USUAL_TIME + _TRANSFER_TIME)
 
     def comfortable(self, place: complex) -> complex:

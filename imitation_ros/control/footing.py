@@ -7,6 +7,7 @@ import numpy as np
 import pinocchio as pin
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.capture_step import NARROWEST
 from imitation_ros.balance.goal import BODY, SPIN, Goal
 from imitation_ros.balance.support import flat, in_box, middle_of, supported
 from imitation_ros.control.body_estimator import BodyState
@@ -26,7 +27,6 @@ _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above the floor, where a foot that is due counts as planted
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
-_ROOM = 1.9  # sole widths between the feet's centres, that a moved footstep keeps
 _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
 
 
@@ -137,6 +137,6 @@ class Footing:
             effect = max(1 - goal.staying[1 - foot], _LEAST_EFFECT)
             moved = (self._moved + excess / effect * step_s / _SWING_S) / bearing.heading
             width = side * bearing.local(flat(goal.places[foot]) - self._moved).imag
-            most, inward = _MOVE * self._leg, max(width - 2 * _ROOM * self._corner.imag, 0)
+            most, inward = _MOVE * self._leg, max(width - 2 * NARROWEST * self._corner.imag, 0)
             moved = in_box(complex(moved.real, side * moved.imag), complex(-most.real, -inward), most)
             self._moved = complex(moved.real, side * moved.imag) * bearing.heading

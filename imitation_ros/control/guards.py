@@ -15,9 +15,7 @@ _WEIGHT_SHARES = (0.6, 2.0)  # of the bare robot's weight, on the pads of one th
 _BLOCKED = np.radians(14)  # between a joint and its target, beyond a sound servo's lag and sag
 _STANCE_SLACK = np.radians(6)  # for backlash, a payload, and the sag of servos that are described as rigid
 _SAG_FACTOR = 2.5  # on the described sag: a sound servo may have half its stiffness, under a heavier robot
-_MOTOR_LOAD = (
-    0.15  # of its peak torque, that a motor may bear in the stance: its gains are soft for a payload
-)
+_MOTOR_LOAD = 0.15  # of its peak torque, that a motor may bear in the stance with a payload
 
 
 def lying(estimate: StateEstimator) -> bool:

@@ -39,7 +39,6 @@ class Recovery:
     """Gives a goal in each cycle, until the robot has `settled` at home.
 
     Attributes:
-        steps: How many it has begun.
         settled: Whether the robot stands at home, ready to go on.
         anywhere: Whether home is the stance, wherever the steps may end.
     """
@@ -60,7 +59,7 @@ class Recovery:
         self._left_share = float(last.shares[0])
         self._pressure = 0j
         self._swing: Swing | None = None
-        self.steps, self.settled, self._steps_home = 0, False, 0
+        self._steps_home = 0
         self.return_to(None)
         if not last.contacts.all():
             foot = int(last.contacts.argmin())
@@ -162,7 +161,7 @@ class Recovery:
 
     def _lift(self, foot: int, state: BodyState, swung_s: float = 0.0) -> None:
         self._swing = Swing(foot, state, self._leg, self._falling_s, swung_s)
-        self.steps, self.settled = self.steps + 1, False
+        self.settled = False
 
     def _on_both_feet(self, state: BodyState, dcm: complex) -> complex:
         """The centre of pressure. It lifts a foot if the robot is falling, or is ready for a step home."""

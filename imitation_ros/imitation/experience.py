@@ -108,7 +108,7 @@ class Experience:
         if not self.trials:
             return Knowledge(Specimen.described(self._robot), None)
         specimen, trials = self._pooled()
-        if trials[-1].trial.readings.torques.size:  # whole-body control leaves no lean to plan
+        if trials[-1].trial.readings.has_torques:  # whole-body control leaves no lean to plan
             return Knowledge(specimen, None)
         episodes = [episode_of(measured, self._space, specimen) for measured in trials]
         parts = [episode.transitions() for episode in episodes]

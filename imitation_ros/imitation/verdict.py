@@ -156,7 +156,7 @@ def _verdict(measured: Measurement, reach: Reach) -> Verdict:
             np.degrees(np.ptp(measured.tilts[-round(_LAST_S / SAMPLE_S) :], axis=0).max())
         ),
     } | _imitation(measured, reach.teacher)
-    if trial.readings.torques.size:
+    if trial.readings.has_torques:
         # Whole-body control gives a trial up when its margin is gone. What looks like rocking is gear play.
         figures |= {"tipping": np.nan, "last_sway_deg": np.nan}
     judged, limbs = _by_reach(measured, reach)
