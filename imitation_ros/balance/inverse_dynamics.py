@@ -27,6 +27,7 @@ _LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weight
 _SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
 _FRICTION, _SPIN = 0.5, 0.7  # the second is the share of the friction at the corners that resists a twist
 _TORQUE_SHARE = 0.9  # of the peak; the rest is for the motors' own feedback
+_FULL_TORQUE = 0.3  # of a servo's top speed, up to which it is taken to have all its torque
 _STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
 _EQUALITY = 5  # daqp's flag
 
@@ -65,10 +66,10 @@ class InverseDynamics:
 
     def __init__(self, dynamics: Dynamics) -> None:
         robot, leg = dynamics.robot, dynamics.leg_length
-        assert robot.motors
-        self._dynamics, self._robot, self._motors = dynamics, robot, robot.motors
+        self._dynamics, self._robot, drives = dynamics, robot, robot.motors or robot.servos
         self._weight, size = dynamics.mass * GRAVITY, TWIST + len(robot.joints)
-        self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), robot.motors.rotor_inertia])
+        rotors = drives.rotor_inertia if drives else np.zeros(len(robot.joints))
+        self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), rotors])
         self._joint_costs = np.full(len(robot.joints), _UPPER**2)
         self._joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
         self._sole_costs = np.repeat(np.array([_SWINGING, _PLANTED]) / [leg, 1, 1], [3, 2, 1], axis=1) ** 2
@@ -87,7 +88,8 @@ class InverseDynamics:
         self._least[[size + 2, size + 8]] = 0
         self._sense = np.zeros(len(self._most), dtype=np.intc)
         self._sense[size + 12 :][:TWIST] = _EQUALITY
-        self._fading = 1 / np.maximum(robot.speed - robot.motors.full_torque_speed, 1e-9)
+        full_torque_speed = robot.motors.full_torque_speed if robot.motors else _FULL_TORQUE * robot.speed
+        self._fading = 1 / np.maximum(robot.speed - full_torque_speed, 1e-9)
 
     def solve(self, angles: Array, speeds: Array, wanted: Wanted, goal: Goal) -> Solution | None:
         """At the state that the dynamics were moved to, with these `angles` and `speeds` (joints,).
@@ -132,6 +134,9 @@ class InverseDynamics:
         ahead = angles + speeds * _STOPPING_S
         self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
         self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)
+        if not robot.motors:
+            self._most[TWIST:size] = np.minimum(self._most[TWIST:size], (robot.speed - speeds) / robot.servo_lag)
+            self._least[TWIST:size] = np.maximum(self._least[TWIST:size], (-robot.speed - speeds) / robot.servo_lag)
         self._most[size + 2 : size + 12 : 6] = planted * (_LEAST_LOAD + _LOAD_MARGIN * shares)
 
         unknowns, _, outcome, _ = daqp.solve(

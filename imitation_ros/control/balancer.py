@@ -9,14 +9,13 @@ from imitation_ros.arrays import Array
 from imitation_ros.balance.goal import BODY, Goal, Goals, StandingGoals
 from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.control.device import Command
+from imitation_ros.control.drives import Drives
 from imitation_ros.control.footing import Footing
 from imitation_ros.control.playback import Playback
 from imitation_ros.control.recovery import Recovery
 from imitation_ros.control.states import Cause
 from imitation_ros.control.whole_body import WholeBody
-from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Sample
-from imitation_ros.robot.specimen import Specimen
 
 _OVERSTEP = (0.06, 0.025)  # leg lengths of `Footing.overstep` from which it steps: in a stride, and standing
 _STANDING = 0.3  # of the weight that each foot bears, or is going to
@@ -42,21 +41,19 @@ class Balancer:
         last: The newest cycle's goal and state.
     """
 
-    def __init__(
-        self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array, command: Command
-    ) -> None:
+    def __init__(self, drives: Drives, sample: Sample, gravity: Array, command: Command) -> None:
         """The accelerometer points along `gravity` (3,), and `command` is in force. Call `stand` next."""
-        self.whole_body = WholeBody(robot, specimen, sample, gravity)
-        self.kinematics = specimen.kinematics(robot)
-        self._robot, self._command, self.radius = robot, command, 0.0
+        self.whole_body = WholeBody(drives, sample, gravity)
+        self.kinematics = drives.specimen.kinematics(drives.robot)
+        self._robot, self._command, self.radius = drives.robot, command, 0.0
         self._unloaded_s = self._unsolved_s = self._time = 0.0
         self.last: tuple[Goal, BodyState] | None = None
         self._footing: Footing | None = None
 
-    def calibrate(self, specimen: Specimen) -> None:
+    def calibrate(self, drives: Drives) -> None:
         """Go on with another model of the same robot, which is standing on both feet."""
-        self.whole_body.calibrate(specimen)
-        self.kinematics, self._footing = specimen.kinematics(self._robot), None
+        self.whole_body.calibrate(drives)
+        self.kinematics, self._footing = drives.specimen.kinematics(self._robot), None
 
     def stand(self, angles: Array) -> None:
         """Take goals on both feet from now on, beginning in the pose `angles`."""
@@ -91,7 +88,7 @@ class Balancer:
         goal, state = self.last
         swaying = abs(state.sway) / state.fall_rate > _CALM * self.kinematics.leg_length
         return not (
-            swaying or goal.shares.min() < _STANDING or np.abs(self._command.speeds).max() > _CALM_SPEED
+            swaying or goal.shares.min() < _STANDING or np.abs(self.whole_body._velocity[6:]).max() > _CALM_SPEED
         )
 
     @property

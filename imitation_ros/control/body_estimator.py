@@ -1,6 +1,7 @@
 """Where the body of a robot with motors is and how it moves, at the moment when the next command will act."""
 
 import math
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,15 @@ import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.inverse_dynamics import Solution
 from imitation_ros.balance.support import Footprint, flat
 from imitation_ros.control.base_filter import BaseFilter
+from imitation_ros.control.device import Command
+from imitation_ros.control.drives import Drives
 from imitation_ros.robot.dynamics import Dynamics
-from imitation_ros.robot.humanoid import GRAVITY, Robot
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST, quaternion
 from imitation_ros.robot.motion import Sample
-from imitation_ros.robot.specimen import Specimen
 
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
@@ -66,11 +69,12 @@ class BodyEstimator:
         moment: (3,) N m that the bias and the legs' drag add to gravity's, in the world's axes.
     """
 
-    def __init__(self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array) -> None:
+    def __init__(self, drives: Drives, sample: Sample, gravity: Array) -> None:
         """The robot stands still at `sample`, and its accelerometer points along `gravity` (3,)."""
-        self._robot, self._sample = robot, sample
-        self._legs = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]
-        self._use(specimen)
+        self._robot = robot = drives.robot
+        self._sample, self._legs = sample, drives.legs
+        self._on_the_way: deque[Array] = deque()
+        self._use(drives)
         rotation = pin.Quaternion.FromTwoVectors(self._mount @ gravity, np.array([0.0, 0, 1])).matrix()
         self._locate(np.zeros(3), rotation, np.zeros(TWIST))
         lever = robot.model.at_zero(robot.imu.link)[:3, 3]
@@ -78,11 +82,12 @@ class BodyEstimator:
         self._drag, self._on_both = np.zeros(2), 1.0
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
-    def _use(self, specimen: Specimen) -> None:
-        assert self._robot.motors
-        self.specimen, self._mount = specimen, pin.exp3(specimen.imu_mount)
+    def _use(self, drives: Drives) -> None:
+        self.specimen = specimen = drives.specimen
+        self._drives, self._mount = drives, pin.exp3(specimen.imu_mount)
         self.model = Dynamics(self._robot, specimen.extra_masses, specimen.trunk_shift)
-        self.delay_s = float(specimen.lag[self._legs].mean()) + self._robot.motors.period / 2
+        self.delay_s = drives.delay_s
+        self._gained = self._led = np.zeros(TWIST + len(self._robot.joints))
 
     def _locate(self, position: Array, rotation: Array, twist: Array) -> None:
         angles, speeds = self._sample.angles + self.specimen.zeros, self._sample.speeds
@@ -95,10 +100,10 @@ class BodyEstimator:
         self._locate(self.base.position, self.base.rotation, np.zeros(TWIST))
         return (self.model.mass_centre - self.model.soles.mean(axis=0))[:2] @ _facing(self.base.rotation)
 
-    def calibrate(self, specimen: Specimen) -> None:
+    def calibrate(self, drives: Drives) -> None:
         """Go on with another model of the same robot, which is standing on both feet."""
         lean, mount = self._lean(), self._mount
-        self._use(specimen)
+        self._use(drives)
         self.base.rotation = self.base.rotation @ mount @ self._mount.T
         self._planted = np.zeros(2)  # the soles seem to move
         # Standing shows little of a sideways error, so a model from trials knows better than the bias does.
@@ -122,7 +127,7 @@ class BodyEstimator:
 
         The measured speeds ring with the gears' play, and fed back so late they would shake the robot.
         """
-        model, move = self.model, velocity * self.delay_s
+        model, move = self.model, velocity * self.delay_s - self._led
         rotation = self.base.rotation @ pin.exp3(move[3:TWIST])
         position = self.base.position + rotation @ move[:3]
         angles = self._sample.angles + self.specimen.zeros + move[TWIST:]
@@ -150,10 +155,21 @@ class BodyEstimator:
         )
         return self.state
 
-    def sway_error(self, velocity: Array, acceleration: Array) -> Array:
+    def sway_error(self, velocity: Array) -> Array:
         """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
         measured = np.concatenate([self.base.twist, self._sample.speeds])
-        return self.sway_jacobian @ (measured - velocity + acceleration * self.delay_s)
+        return self.sway_jacobian @ (measured - velocity + self._gained)
+
+    def commanded(self, acceleration: Array, step_s: float) -> None:
+        """Note the `acceleration` that has just been commanded, since the next samples cannot show it yet."""
+        on_the_way = self._on_the_way
+        on_the_way.appendleft(acceleration)
+        # How long after the next sample each ends, and each begins.
+        edges = np.maximum(self.delay_s - step_s * np.arange(math.ceil(self.delay_s / step_s) + 1), 0)
+        while len(on_the_way) >= len(edges):
+            on_the_way.pop()
+        ends, begins = edges[: len(on_the_way)], edges[1 : len(on_the_way) + 1]
+        self._gained, self._led = np.array([ends - begins, (ends**2 - begins**2) / 2]) @ np.array(on_the_way)
 
     def learn_bias(self, surprise: Array, shares: Array, step_s: float) -> None:
         """Take an unexplained acceleration of the sway (2,) for a misplaced centre of mass."""
@@ -168,14 +184,18 @@ class BodyEstimator:
         self._drag = drag * (most / max(math.hypot(*drag), most))
         self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
 
-    def weigh(self, planted: Array, forces: Array, torques: Array, step_s: float) -> None:
-        """Each foot's load: the upward `forces` (2,) that these `torques` were for, and what the legs add."""
-        model, legs = self.model, self._legs
-        levers = model.contact_jacobian[:, TWIST + legs]
-        gram = levers @ levers.T
-        gram.flat[::13] += (_STRAIGHT * model.leg_length) ** 2
-        added = dposv(gram, levers @ (torques - self._sample.torques)[legs])[1][2::6]
-        loads = (forces + added) / (model.mass * GRAVITY)
+    def weigh(self, planted: Array, solution: Solution, command: Command, step_s: float) -> None:
+        """Each foot's load: by its pads, or else as in the `solution`, with what the legs add to that."""
+        model, legs, sample = self.model, self._legs, self._sample
+        if len(sample.pressures):
+            forces = sample.pressures.reshape(2, -1).sum(axis=1)
+        else:
+            levers = model.contact_jacobian[:, TWIST + legs]
+            gram = levers @ levers.T
+            gram.flat[::13] += (_STRAIGHT * model.leg_length) ** 2
+            missing = self._drives.missing_torques(sample, command, solution.torques)
+            forces = solution.wrenches[:, 2] + dposv(gram, levers @ missing[legs])[1][2::6]
+        loads = forces / (model.mass * GRAVITY)
         self._pressing = self._pressing + (loads - self._pressing) * min(step_s / _LOAD_S, 1)
         self._planted = planted * np.minimum(self._pressing / _FIRM, 1)
 

@@ -63,7 +63,7 @@ class ControlLoop:
         self.device, self._robot = device, device.robot
         self._on_sample, self._on_state = on_sample, on_state
         self.estimator = StateEstimator(device.robot)
-        self.motors = MotorControl(device, self.estimator) if device.takes is CommandMode.IMPEDANCE else None
+        self.motors = MotorControl(device, self.estimator)
         self.cause, self.reason, self.target = Cause.UNARMED, "", device.robot.stance
         self.sample: Sample | None = None
         self.source: Playback | LiveStream | None = None

@@ -7,10 +7,12 @@ from imitation_ros.balance.goal import Goals
 from imitation_ros.balance.plan import Plan
 from imitation_ros.control.balancer import Balancer
 from imitation_ros.control.device import Command, Device
+from imitation_ros.control.drives import drives_of
 from imitation_ros.control.estimator import StateEstimator
 from imitation_ros.control.playback import Playback
 from imitation_ros.errors import InputError
 from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.limiter import limit_step
 from imitation_ros.robot.motion import Motion, Sample
 from imitation_ros.robot.specimen import Specimen
 
@@ -55,8 +57,9 @@ class MotorControl:
     def engage(self, sample: Sample, target: Array, radius: float = 0.0) -> Balancer:
         """Balance the robot, which stands still on both feet, in the pose `target`."""
         command = self._device.command_for(sample.angles)._replace(torques=sample.torques)
-        self.balancer = Balancer(self._robot, self._specimen, sample, self._estimator.gravity, command)
+        self.balancer = Balancer(drives_of(self._device, self._specimen, self._device.lookahead), sample, self._estimator.gravity, command)
         self.balancer.stand(target)
+        self._sent = sample.command
         self.balancer.radius = radius
         return self.balancer
 
@@ -68,7 +71,7 @@ class MotorControl:
         """Take the robot, which is standing on both feet, to be as `specimen` has it."""
         if self.balancer and specimen is not self._specimen:
             self._specimen = specimen
-            self.balancer.calibrate(specimen)
+            self.balancer.calibrate(drives_of(self._device, specimen, self._device.lookahead))
 
     def prepare(self, motion: Motion) -> Goals | None:
         """The slow part of `play`, which may come first. Raises InputError if the motion cannot be played."""
@@ -103,6 +106,10 @@ class MotorControl:
     def command(self, target: Array, due: float, step_s: float) -> Command:
         """For the device's time `due`. `target` (joints,) is what the motion's table or stream asks for."""
         if self.balancer:
-            return self.balancer.command(target, due - self._device.period, step_s)
+            command = self.balancer.command(target, due - self._device.lookahead * self._device.period, step_s)
+            if not self._robot.motors:
+                self._sent = limit_step(self._robot, command.angles, self._sent, step_s)
+                return Command(self._sent)
+            return command
         self._torques = self._torques * max(1 - step_s / _FADE_S, 0)
         return self._device.command_for(target)._replace(torques=self._torques)

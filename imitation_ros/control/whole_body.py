@@ -18,10 +18,10 @@ from imitation_ros.balance.inverse_dynamics import InverseDynamics, Wanted
 from imitation_ros.balance.support import flat, in_disc, supported
 from imitation_ros.control.body_estimator import BodyEstimator, BodyState
 from imitation_ros.control.device import Command
-from imitation_ros.robot.humanoid import GRAVITY, Robot
+from imitation_ros.control.drives import Drives
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import Sample
-from imitation_ros.robot.specimen import Specimen
 
 # The rates, in 1/s, at which errors decay. Each task is critically damped.
 _DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 7.0, 16.0
@@ -31,43 +31,38 @@ _RESTING_RATE, _RESTING = 3.0, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
 _SWAY_S = 0.03  # in which the targets follow the measured sway
 _RELIEF_S = 0.5  # in which those of a planted leg follow its joints, so that two legs do not fight for long
-# Shares of the gains that hold a stance. A soft ankle lets its sole lie flat on any floor.
-_LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.8, 0.1, 0.4
-_FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
-_SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 # Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
 # up the rest by their angular momentum, and with more they would soon run into their limits.
 _FLYWHEEL = 0.06
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
+_FLAT, _FLAT_S = 0.02, 0.1
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
 
 class WholeBody:
     """In each cycle: give the `estimator` the sample, take the `state`, and get a goal's `command`."""
 
-    def __init__(self, robot: Robot, specimen: Specimen, sample: Sample, gravity: Array) -> None:
+    def __init__(self, drives: Drives, sample: Sample, gravity: Array) -> None:
         """The robot stands still on both feet at `sample`, and its accelerometer points along `gravity`."""
-        assert robot.motors
-        self.estimator, self._motors = BodyEstimator(robot, specimen, sample, gravity), robot.motors
-        self._robot, self._program = robot, InverseDynamics(self.estimator.model)
+        self._robot = robot = drives.robot
+        self.estimator, self._legs = BodyEstimator(drives, sample, gravity), drives.legs
+        self._use(drives)
         legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
-        self._legs, ankles = np.concatenate(legs), np.concatenate([leg[-2:] for leg in legs])
         self._columns = np.r_[:TWIST, TWIST + self._legs]
         self._of_leg = np.array([np.isin(np.arange(len(robot.joints)), leg) for leg in legs], dtype=float)
-        self._stiffness, self._damping = robot.motors.stiffness.copy(), robot.motors.damping.copy()
-        self._stiffness[self._legs] *= _LEG_STIFFNESS
-        self._stiffness[ankles] *= _ANKLE_STIFFNESS / _LEG_STIFFNESS
-        self._damping[ankles] *= _ANKLE_DAMPING
-        self._springs = np.r_[np.full(TWIST, 1 / _RIGID), self._stiffness[self._legs]]
         rates = np.array([[_SWING_RATE] * 6] * 2 + [[0, 0, _HEIGHT_RATE] + [_TRUNK_RATE] * 3])
         self._by_error, self._by_speed = rates**2, 2 * rates
         self._corner, self._urgency = complex(*robot.feet[0].size) / 2, 0.0
         self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
 
-    def calibrate(self, specimen: Specimen) -> None:
+    def _use(self, drives: Drives) -> None:
+        self.drives, self._program = drives, InverseDynamics(self.estimator.model)
+        self._springs = np.r_[np.full(TWIST, 1 / _RIGID), drives.stiffness[self._legs]]
+
+    def calibrate(self, drives: Drives) -> None:
         """Go on with another model of the same robot, which is standing on both feet."""
-        self.estimator.calibrate(specimen)
-        self._program = InverseDynamics(self.estimator.model)
+        self.estimator.calibrate(drives)
+        self._use(drives)
 
     def state(self) -> BodyState:
         """As it will be when the next command acts."""
@@ -79,15 +74,17 @@ class WholeBody:
         Unless the motion is `steady`, nothing is learned from it about the centre of mass.
         """
         estimator, speeds = self.estimator, self._velocity[TWIST:]
-        state, specimen = estimator.state, estimator.specimen
+        state = estimator.state
         solution = self._program.solve(state.angles, speeds, self._wanted(goal, state, step_s), goal)
         if solution is None:
             return None
-        friction = _FRICTION_SHARE * specimen.friction * np.tanh(speeds / _SLIDING)
-        torques = (solution.torques + friction + self._motors.viscous_friction * speeds) / specimen.strength
-        command = Command(self._targets, speeds, self._stiffness, self._damping, torques, self._at_rest(goal))
-        estimator.weigh(goal.contacts, solution.wrenches[:, 2], torques, step_s)
-        change = estimator.sway_error(self._velocity, solution.acceleration) * min(step_s / _SWAY_S, 1)
+        motion = np.array([self._targets, speeds, solution.acceleration[TWIST:]])
+        command = self.drives.command(motion, solution.torques)
+        if len(command.torques):
+            command = command._replace(at_rest=self._at_rest(goal))
+        estimator.weigh(goal.contacts, solution, command, step_s)
+        change = estimator.sway_error(self._velocity) * min(step_s / _SWAY_S, 1)
+        estimator.commanded(solution.acceleration, step_s)
         if steady:
             estimator.learn_bias(change / step_s, goal.shares, step_s)
         self._advance(solution.acceleration, change, goal.contacts, step_s)
@@ -159,11 +156,20 @@ class WholeBody:
         modes = modes @ (np.array([[d, -b], [-b, a]]) / (a * d - b * b))
 
         gaps = estimator.state.angles - estimator.specimen.zeros - self._targets
-        swayed = compliance @ ((self._stiffness * gaps)[legs] @ modes[TWIST:])
+        swayed = compliance @ ((self.drives.stiffness * gaps)[legs] @ modes[TWIST:])
         velocity = self._velocity + acceleration * step_s
         self._targets = self._targets + (self._velocity + velocity)[TWIST:] * (step_s / 2)
         self._targets += gaps * (planted @ self._of_leg) * (step_s / _RELIEF_S)
         self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / _SWAY_S, 1)
+        if not self._robot.motors:
+            for foot in range(2):
+                if planted[foot]:
+                    x, y, _ = estimator.state.rotations[foot, :, 2]
+                    tilt = complex(y, -x)
+                    tilt -= in_disc(tilt, _FLAT)
+                    ankle = self.drives.ankles[2 * foot : 2 * foot + 2]
+                    axes = estimator.model.contact_jacobian[6 * foot + 3 : 6 * foot + 5, TWIST + ankle]
+                    self._targets[ankle] += np.array([tilt.real, tilt.imag]) @ axes * step_s / _FLAT_S
         self._targets = np.minimum(np.maximum(self._targets, self._robot.lower), self._robot.upper)
         velocity[columns] += modes @ sway_change
         self._velocity = velocity
