@@ -16,8 +16,12 @@ _REACH = 0.9 + 1.15j  # forward or backward, and sideways
 _STRIDE = 0.35 + 0.2j  # the most that a step toward a goal departs from the stance
 NARROWEST = 1.9  # sole widths between the feet's centres, at the least
 _SWING_SPEED = 2.2  # on average
-_LOWERING_SPEED = 0.6
+_LOWERING_SHARE = 0.27  # of that, downward
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
+# Slow joints set tighter limits. A swing bends and stretches a leg by so many radians, and loses so many lags.
+_LEAST_BEND, _LAGS, _STARTING_LAGS = 0.6, 2.0, 1.5
+_SPEED_SHARE = 0.7  # of its top speed at which a hip swings its leg, on average
+_UNHURRIED = 1.3  # times the quickest swing
 _MISS_GAIN = 0.3
 # Squared costs, beside 1 for a DCM that lands a leg length from where the gait wants it.
 _PLACE_COST, _TIME_COST = 0.02, 0.002
@@ -40,11 +44,20 @@ class CaptureSteps:
         usual_s: The duration of a swing that nothing hurries.
     """
 
-    def __init__(self, falling_s: float, leg: float, width: float, corner: complex) -> None:
-        """`falling_s` is the pendulum's time constant, `width` the stance's, `corner` half a sole's size."""
+    def __init__(
+        self, falling_s: float, leg: float, width: float, corner: complex, speed: float, lag_s: float
+    ) -> None:
+        """`falling_s` is the pendulum's time constant, `width` the stance's, `corner` half a sole's size.
+
+        The legs' joints have a top `speed` in rad/s, and follow their commands `lag_s` late.
+        """
         self._falling_s, self._leg, self._width, self._corner = falling_s, leg, width, corner
         self.narrowest = min(2 * NARROWEST * corner.imag, width)
-        self.usual_s, self._growth = _USUAL_TIME * falling_s, math.exp(_USUAL_TIME + _TRANSFER_TIME)
+        self._quickest_s = max(_QUICKEST_TIME * falling_s, _LEAST_BEND / speed + _LAGS * lag_s)
+        self._starting_s = max(_STARTING_TIME * falling_s, _STARTING_LAGS * lag_s)
+        self._swing_speed = leg * min(_SWING_SPEED / falling_s, _SPEED_SHARE * speed)
+        self.usual_s = max(_USUAL_TIME * falling_s, _UNHURRIED * self._quickest_s)
+        self._growth = math.exp(self.usual_s / falling_s + _TRANSFER_TIME)
 
     def comfortable(self, place: complex) -> complex:
         """The nearest to `place` that an unhurried step reaches."""
@@ -63,18 +76,17 @@ class CaptureSteps:
 
     def head_start(self, height: float) -> float:
         """The seconds that a foot which is already so many metres up counts as having swung for."""
-        lowering = _STARTING_TIME + height / (_LOWERING_SPEED * self._leg)
-        return max(_QUICKEST_TIME - lowering, 1e-3) * self._falling_s
+        lowering_s = self._starting_s + height / (_LOWERING_SHARE * self._swing_speed)
+        return max(self._quickest_s - lowering_s, 1e-3 * self._falling_s)
 
     def choose(self, dcm: complex, sole: complex, goal: complex, last: bool, swung_s: float) -> Step:
         """The best step for a `sole` that has swung for `swung_s`, and would rather land at `goal`."""
         falling_s, offset, steps = self._falling_s, self.offset(goal, last), []
-        soonest_s = max(_QUICKEST_TIME * falling_s, swung_s + _STARTING_TIME * falling_s)
+        soonest_s = max(self._quickest_s, swung_s + _STARTING_TIME * falling_s)
         for trial in range(_TIMES):
             seconds = soonest_s + max(self.usual_s - soonest_s, 0) * trial / (_TIMES - 1)
-            left = (seconds - swung_s) / falling_s
             pressure, landing = self._aim(dcm, goal + offset, seconds - swung_s)
-            reach = _SWING_SPEED * self._leg * (left - _STARTING_TIME * (swung_s < self.usual_s / 4))
+            reach = self._swing_speed * (seconds - swung_s - self._starting_s * (swung_s < self.usual_s / 4))
             place = self.reachable(sole + in_disc(self.reachable(landing - offset) - sole, reach))
             misses = abs(landing - offset - place) ** 2 + _PLACE_COST * abs(place - goal) ** 2
             cost = misses / self._leg**2 + _TIME_COST * ((seconds - self.usual_s) / falling_s) ** 2

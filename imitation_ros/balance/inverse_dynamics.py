@@ -26,8 +26,6 @@ _LEAST_SHARE = 0.02
 _LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weights, and times its share
 _SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
 _FRICTION, _SPIN = 0.5, 0.7  # the second is the share of the friction at the corners that resists a twist
-_TORQUE_SHARE = 0.9  # of the peak; the rest is for the motors' own feedback
-_FULL_TORQUE = 0.3  # of a servo's top speed, up to which it is taken to have all its torque
 _STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
 _EQUALITY = 5  # daqp's flag
 
@@ -88,10 +86,8 @@ class InverseDynamics:
         self._least[[size + 2, size + 8]] = 0
         self._sense = np.zeros(len(self._most), dtype=np.intc)
         self._sense[size + 12 :][:TWIST] = _EQUALITY
-        full_torque_speed = robot.motors.full_torque_speed if robot.motors else _FULL_TORQUE * robot.speed
-        self._fading = 1 / np.maximum(robot.speed - full_torque_speed, 1e-9)
 
-    def solve(self, angles: Array, speeds: Array, wanted: Wanted, goal: Goal) -> Solution | None:
+    def solve(self, angles: Array, speeds: Array, torques: tuple[Array, Array], wanted: Wanted, goal: Goal) -> Solution | None:
         """At the state that the dynamics were moved to, with these `angles` and `speeds` (joints,).
 
         `goal` gives the planted feet and their shares. Returns None if the limits contradict each other.
@@ -128,9 +124,8 @@ class InverseDynamics:
         bias[3:TWIST] -= wanted.disturbance
         most, least = self._most[size + 12 :][:size], self._least[size + 12 :][:size]
         most[:] = least[:] = -bias
-        peak = _TORQUE_SHARE * robot.torque
-        most[TWIST:] += peak * np.minimum(np.maximum((robot.speed - speeds) * self._fading, 0), 1)
-        least[TWIST:] -= peak * np.minimum(np.maximum((robot.speed + speeds) * self._fading, 0), 1)
+        least[TWIST:] += torques[0]
+        most[TWIST:] += torques[1]
         ahead = angles + speeds * _STOPPING_S
         self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
         self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)

@@ -352,7 +352,7 @@ class ControlLoop:
         if (trial := self._trial) and not self._trial_begun and raw.time > trial.start - TOLERANCE_S:
             self.estimator.attitude.take_as_level()
             self._trial_begun = True
-        self.sample = self.estimator.update(raw, step_s, self.moving, bool(self.balancer))
+        self.sample = self.estimator.update(raw, step_s, self.moving, bool(self.balancer and self._robot.motors))
         if self.motors:
             self.motors.observe(self.sample, self.target, gap_s, self.moving)
         return self.sample, step_s

@@ -16,6 +16,8 @@ from imitation_ros.robot.limiter import limit_step
 from imitation_ros.robot.motion import Motion, Sample
 from imitation_ros.robot.specimen import Specimen
 
+_FUSE=1
+_ACC=1
 RADIUS = 1.5  # m
 _LAPSE_S = 0.1  # between two samples, after which the estimate of a robot at rest starts afresh
 _FADE_S = 1.0  # in which the torques that were found on arming give way to the stiff gains
@@ -101,11 +103,19 @@ class MotorControl:
         if (balancer := self.balancer) and step_s > _LAPSE_S and not (moving or balancer.recovery):
             self.engage(sample, target, balancer.radius)
         elif balancer:
+            if not self._robot.motors and _FUSE:
+                felt = np.array([sample.gyro, sample.acceleration])
+                before, self._felt = getattr(self, "_felt", felt), felt
+                gyro, acceleration = felt + (felt - before) / np.expm1(2 * np.pi * self._robot.imu.gyro_bandwidth * step_s) * [[1], [_ACC]]
+                saturated = np.abs(sample.gyro) > 0.98 * self._robot.imu.gyro_range
+                gyro = np.where(saturated, sample.gyro + self._estimator.attitude.unseen, gyro)
+                sample = sample._replace(gyro=gyro, acceleration=acceleration)
             balancer.whole_body.estimator.update(sample, step_s)
 
     def command(self, target: Array, due: float, step_s: float) -> Command:
         """For the device's time `due`. `target` (joints,) is what the motion's table or stream asks for."""
         if self.balancer:
+            self.balancer.whole_body.drives.sent = self._sent
             command = self.balancer.command(target, due - self._device.lookahead * self._device.period, step_s)
             if not self._robot.motors:
                 self._sent = limit_step(self._robot, command.angles, self._sent, step_s)

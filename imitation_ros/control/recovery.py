@@ -53,7 +53,9 @@ class Recovery:
         self._corner = complex(*kinematics.robot.feet[0].size) / 2
         self._falling_s = Pendulum(stance.places[BODY, 2]).time_constant
         width = abs(flat(stance.places[0] - stance.places[1]))
-        self._capture = CaptureSteps(self._falling_s, self._leg, width, self._corner * _SOLE_SHARE)
+        robot, corner = kinematics.robot, self._corner * _SOLE_SHARE
+        speed = float(robot.speed[robot.segments["left_leg"]].min())
+        self._capture = CaptureSteps(self._falling_s, self._leg, width, corner, speed, robot.servo_lag)
         self._pose = EasedPose(last, state, self._leg, self._falling_s)
         self._down_s = _TRANSFER * self._falling_s
         self._left_share = float(last.shares[0])

@@ -30,11 +30,14 @@ _DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 
 _RESTING_RATE, _RESTING = 3.0, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
 _SWAY_S = 0.03  # in which the targets follow the measured sway
-_RELIEF_S = 0.5  # in which those of a planted leg follow its joints, so that two legs do not fight for long
+_RELIEF_S = 9  # in which those of a planted leg follow its joints, so that two legs do not fight for long
 # Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
 # up the rest by their angular momentum, and with more they would soon run into their limits.
 _FLYWHEEL = 0.06
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
+_YIELD_S=9
+_DEAD=.03
+_SLOW_S=0.3
 _FLAT, _FLAT_S = 0.02, 0.1
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
@@ -75,7 +78,8 @@ class WholeBody:
         """
         estimator, speeds = self.estimator, self._velocity[TWIST:]
         state = estimator.state
-        solution = self._program.solve(state.angles, speeds, self._wanted(goal, state, step_s), goal)
+        torques = self.drives.torque_range(self._targets, speeds, step_s)
+        solution = self._program.solve(state.angles, speeds, torques, self._wanted(goal, state, step_s), goal)
         if solution is None:
             return None
         motion = np.array([self._targets, speeds, solution.acceleration[TWIST:]])
@@ -83,7 +87,10 @@ class WholeBody:
         if len(command.torques):
             command = command._replace(at_rest=self._at_rest(goal))
         estimator.weigh(goal.contacts, solution, command, step_s)
-        change = estimator.sway_error(self._velocity) * min(step_s / _SWAY_S, 1)
+        miss = flat(estimator.sway_error(self._velocity))
+        small = in_disc(miss, _DEAD)
+        miss = (miss - small) * min(step_s / _SWAY_S, 1) + small * step_s / _SLOW_S
+        change = np.array([miss.real, miss.imag])
         estimator.commanded(solution.acceleration, step_s)
         if steady:
             estimator.learn_bias(change / step_s, goal.shares, step_s)
@@ -160,7 +167,7 @@ class WholeBody:
         velocity = self._velocity + acceleration * step_s
         self._targets = self._targets + (self._velocity + velocity)[TWIST:] * (step_s / 2)
         self._targets += gaps * (planted @ self._of_leg) * (step_s / _RELIEF_S)
-        self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / _SWAY_S, 1)
+        self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / _YIELD_S, 1)
         if not self._robot.motors:
             for foot in range(2):
                 if planted[foot]:
