@@ -57,6 +57,8 @@ setup(
             "osrf-pycommon",
             "playwright",
             "pytest",
+            "pytest-rerunfailures",
+            "pytest-timeout",
             "pytest-xdist",
             "ruff",
             "setuptools",

@@ -1,5 +1,6 @@
 import compileall
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,9 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
-    """Under PYTHONDONTWRITEBYTECODE, every process that a test starts would compile the source again."""
+    # A background job ignores Ctrl-C, and so would the programs that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Under PYTHONDONTWRITEBYTECODE, every process that a test starts would compile the source again.
     compileall.compile_dir(Path(__file__).resolve().parents[1] / "imitation_ros", quiet=2)
 
 

@@ -22,7 +22,10 @@ def pytest_pyfunc_call(pyfuncitem):
     arguments = {name: pyfuncitem.funcargs[name] for name in names}
     process = multiprocessing.get_context("fork").Process(target=pyfuncitem.obj, kwargs=arguments)
     process.start()
-    process.join()
+    try:
+        process.join()
+    finally:
+        process.kill()
     if process.exitcode:
         pytest.fail("it failed in its forked process; the traceback is in the captured stderr", pytrace=False)
     return True

@@ -20,7 +20,7 @@ from imitation_ros.runs.setup import TeacherSettings, load_teacher
 def write_clock(path, codec, milliseconds, size=(64, 48)):
     """Each frame is as bright as its time says: a grey level for each 10 ms."""
     with av.open(path, "w") as container:
-        stream = container.add_stream(codec, 60, {"x265-params": "log-level=none"})
+        stream = container.add_stream(codec, 60, {"x265-params": "log-level=none:pools=none", "threads": "1"})
         stream.width, stream.height = size
         stream.codec_context.time_base, stream.codec_context.gop_size = Fraction(1, 1000), 10
         for stamp in milliseconds:
