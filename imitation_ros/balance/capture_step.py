@@ -18,7 +18,7 @@ NARROWEST = 1.9  # sole widths between the feet's centres, at the least
 _SWING_SPEED = 2.2  # on average
 _LOWERING_SHARE = 0.27  # of that, downward
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
-# Slow joints set tighter limits. A swing bends and stretches a leg by so many radians, and loses so many lags.
+# Slow joints set tighter limits. A swing turns them by so many radians, and loses so many lags.
 _LEAST_BEND, _LAGS, _STARTING_LAGS = 0.6, 2.0, 1.5
 _SPEED_SHARE = 0.7  # of its top speed at which a hip swings its leg, on average
 _UNHURRIED = 1.3  # times the quickest swing

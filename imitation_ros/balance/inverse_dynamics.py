@@ -62,7 +62,8 @@ def _wrench_cone(size: Array) -> Array:
 class InverseDynamics:
     """Its unknowns are the acceleration, and each sole's wrench in weights about the sole's heading."""
 
-    def __init__(self, dynamics: Dynamics) -> None:
+    def __init__(self, dynamics: Dynamics, rolling: float = _PLANTED[1]) -> None:
+        """`rolling` is the cost of a planted sole's tilt."""
         robot, leg = dynamics.robot, dynamics.leg_length
         self._dynamics, self._robot, drives = dynamics, robot, robot.motors or robot.servos
         self._weight, size = dynamics.mass * GRAVITY, TWIST + len(robot.joints)
@@ -70,7 +71,8 @@ class InverseDynamics:
         self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), rotors])
         self._joint_costs = np.full(len(robot.joints), _UPPER**2)
         self._joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
-        self._sole_costs = np.repeat(np.array([_SWINGING, _PLANTED]) / [leg, 1, 1], [3, 2, 1], axis=1) ** 2
+        planted = _PLANTED[0], rolling, _PLANTED[2]
+        self._sole_costs = np.repeat(np.array([_SWINGING, planted]) / [leg, 1, 1], [3, 2, 1], axis=1) ** 2
         self._centre_costs = (np.array([0, 0, _HEIGHT, _SWAY, _SWAY]) / leg) ** 2
         half_length, half_width = robot.feet[0].size / 2
         levers = np.array([half_width, half_length, half_width])
@@ -87,10 +89,13 @@ class InverseDynamics:
         self._sense = np.zeros(len(self._most), dtype=np.intc)
         self._sense[size + 12 :][:TWIST] = _EQUALITY
 
-    def solve(self, angles: Array, speeds: Array, torques: tuple[Array, Array], wanted: Wanted, goal: Goal) -> Solution | None:
+    def solve(
+        self, angles: Array, speeds: Array, torques: tuple[Array, Array], wanted: Wanted, goal: Goal
+    ) -> Solution | None:
         """At the state that the dynamics were moved to, with these `angles` and `speeds` (joints,).
 
-        `goal` gives the planted feet and their shares. Returns None if the limits contradict each other.
+        `torques` are the least and the most of each joint, and `goal` gives the planted feet and their
+        shares. Returns None if the limits contradict each other.
         """
         shares, planted = goal.shares, goal.contacts.astype(int)
         dynamics, size, robot = self._dynamics, self._size, self._robot
@@ -129,9 +134,10 @@ class InverseDynamics:
         ahead = angles + speeds * _STOPPING_S
         self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
         self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)
-        if not robot.motors:
-            self._most[TWIST:size] = np.minimum(self._most[TWIST:size], (robot.speed - speeds) / robot.servo_lag)
-            self._least[TWIST:size] = np.maximum(self._least[TWIST:size], (-robot.speed - speeds) / robot.servo_lag)
+        if robot.servo_lag and not robot.motors:  # a servo's command leads by its lag, and has a top speed
+            most, least = self._most[TWIST:size], self._least[TWIST:size]
+            np.minimum(most, np.maximum((robot.speed - speeds) / robot.servo_lag, least), out=most)
+            np.maximum(least, np.minimum((-robot.speed - speeds) / robot.servo_lag, most), out=least)
         self._most[size + 2 : size + 12 : 6] = planted * (_LEAST_LOAD + _LOAD_MARGIN * shares)
 
         unknowns, _, outcome, _ = daqp.solve(

@@ -1,21 +1,18 @@
 """The plan: what a run learns and stores, and what the control loop plays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pinocchio as pin
 
-from imitation_ros.arrays import Array, ease, spans, unit
-from imitation_ros.balance.pendulum import Feedback, Pendulum
-from imitation_ros.errors import InputError
+from imitation_ros.arrays import Array, spans
+from imitation_ros.balance.pendulum import Pendulum, feedback_arrays, feedback_from
 from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.specimen import Specimen
 
 _ROWS = ("contacts", "shares", "centres", "soles", "headings", "positions", "attitudes", "postures")
-_DESCENT_S = 0.1  # before touchdown, in which a moved foot only descends
-_SHORTEST_MOVE_S = 0.1  # of a swing that must be left, before the descent, to move a footstep in
 
 
 class Footstep(NamedTuple):
@@ -36,16 +33,6 @@ class Phase(NamedTuple):
     contacts: tuple[bool, bool]
 
 
-class PlanState(NamedTuple):
-    """What a plan has the robot do at one moment. See `Plan` for the units."""
-
-    shares: Array  # (2,)
-    centre: Array  # (3,)
-    soles: Array  # (2, 3)
-    rotation: Array  # (3, 3) of the trunk
-    configuration: Array  # (7 + joints,) the trunk's position and attitude, then the posture
-
-
 @dataclass(frozen=True)
 class Plan(Motion):
     """A motion with all that it is meant to do. Its `angles` are the nominal commands.
@@ -62,7 +49,8 @@ class Plan(Motion):
         positions: (rows, 3) of the trunk, which is the root link.
         attitudes: (rows, 4) the trunk's orientation, as quaternions (x, y, z, w) that never flip their sign.
         postures: (rows, joints) the angles that the joints are to reach.
-        feedback: None for a plan that is played open loop.
+        feedback: The robot as identified, for the balancer to steer by. Without it, servos play the
+            `angles` open loop, and the balancer takes over only to stop the robot or to catch it.
         resumes: Whether a robot that has stepped to save itself goes on with it. A trial is given up instead.
     """
 
@@ -74,7 +62,7 @@ class Plan(Motion):
     positions: Array
     attitudes: Array
     postures: Array
-    feedback: Feedback | None = None
+    feedback: Specimen | None = None
     resumes: bool = False
 
     @property
@@ -112,59 +100,20 @@ class Plan(Motion):
         ]
         return sorted(steps, key=lambda step: step.lift_s)
 
-    def state(self, time: float) -> PlanState:
-        """At `time` on the plan's clock: linear between rows, and held outside them."""
-        place = self.locate(time)
-        shares, centre, soles, position, attitude, posture = (
-            place.of(rows)
-            for rows in (self.shares, self.centres, self.soles, self.positions, self.attitudes, self.postures)
-        )
-        attitude = unit(attitude)
-        configuration = np.concatenate([position, attitude, posture])
-        return PlanState(shares, centre, soles, pin.Quaternion(attitude).matrix(), configuration)
-
-    def with_footstep_moved(self, index: int, position: Array, now_s: float = 0.0) -> "Plan":
-        """The plan in which footstep `index` lands at `position` (2,), unchanged up to `now_s`.
-
-        Later footsteps move along, and the centre of mass follows as the pendulum does. The joint angles
-        stay nominal: the control loop solves for the difference in each cycle.
-
-        Raises:
-            InputError: The foot is about to land, or the other foot takes no later step to join it.
-        """
-        moved = self.footsteps[index]
-        joining = next((s for s in self.footsteps if s.foot != moved.foot and s.lift_s > moved.lift_s), None)
-        if joining is None:
-            raise InputError(f"footstep {index} cannot move: the robot would not end in its stance")
-        if now_s > moved.land_s - _DESCENT_S - _SHORTEST_MOVE_S:
-            raise InputError(f"footstep {index} cannot move: it lands at {moved.land_s:.2f} s")
-        progress = np.zeros_like(self.contacts)
-        for step in (moved, joining):
-            start_s = max(step.lift_s, now_s)
-            moving_s = max(step.land_s - _DESCENT_S - start_s, _SHORTEST_MOVE_S)
-            progress[:, step.foot] = ease((self.times - start_s) / moving_s)
-        shift, row = np.r_[position - moved.position, 0], int(self.times.searchsorted(now_s))
-        zmps = np.outer((self.shares * progress).sum(axis=1), shift[:2])
-        body = np.zeros_like(self.centres)
-        body[row:, :2] = self.pendulum.centres(zmps[row:], self.times[1] - self.times[0])
-        soles = self.soles + progress[..., None] * shift
-        return replace(self, soles=soles, centres=self.centres + body, positions=self.positions + body)
-
     def nominal(self) -> Motion:
         """The commands alone, as `motion.csv` has them."""
         return Motion(self.times, self.angles, self.teacher_times)
 
     def balance_arrays(self) -> dict[str, Array]:
         """All but the `nominal` motion, as named arrays."""
-        feedback = self.feedback.to_arrays() if self.feedback else {}
         resumes = {"resumes": np.ones(())} if self.resumes else {}
-        return {name: getattr(self, name) for name in _ROWS} | feedback | resumes
+        return {name: getattr(self, name) for name in _ROWS} | feedback_arrays(self.feedback) | resumes
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Plan":
         """The inverse of `to_arrays`."""
         rows = {name: arrays[name] for name in ("times", "angles", "teacher_times", *_ROWS)}
-        return cls(**rows, feedback=Feedback.from_arrays(arrays), resumes=bool(arrays.get("resumes", 0)))
+        return cls(**rows, feedback=feedback_from(arrays), resumes=bool(arrays.get("resumes", 0)))
 
 
 def continuous(quaternions: Array) -> Array:

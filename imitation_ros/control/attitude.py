@@ -50,7 +50,6 @@ class AttitudeEstimator:
         self._level = np.array([[0.0, 0, 1]] * 2)  # the floor's normal in each sole's axes, when it lies flat
         self._soles: Array | None = None
         self._implied_rate = np.zeros(3)  # the turn that the joints imply, as this gyro would show it
-        self.unseen = np.zeros(3)
         self.tilt, self.rate, self.foot = np.zeros(2), np.zeros(3), 0
 
     @property
@@ -117,7 +116,6 @@ class AttitudeEstimator:
         blend = 1 - math.exp(-2 * math.pi * self._imu.gyro_bandwidth * step_s)
         self._implied_rate += blend * (rotation_vector(turn) / step_s - self._implied_rate)
         unexplained = gyro - np.minimum(np.maximum(self._implied_rate, -limit), limit)
-        self.unseen = rotation_vector(turn) / step_s + unexplained - gyro
         directions = self._directions @ turn
         self._directions = unit(directions + directions @ skew(unexplained) * step_s)
         self.rate = unexplained @ sole

@@ -1,4 +1,4 @@
-"""Keeps a robot with motors on its feet. Each cycle's goal is a plan's, a standing one, or a recovery's."""
+"""Keeps a robot on its feet. Each cycle's goal is a plan's, a standing one, or a recovery's."""
 
 import math
 from typing import NamedTuple
@@ -37,6 +37,7 @@ class Balancer:
     Attributes:
         kinematics: With the masses of the specimen in use.
         radius: Metres from where it should be, within which it may step unasked. At 0 it never does.
+        steering: Whether it gives the commands. Servos are only watched at rest, and in an open-loop plan.
         recovery: The steps that are under way, if any.
         last: The newest cycle's goal and state.
     """
@@ -47,6 +48,7 @@ class Balancer:
         self.kinematics = drives.specimen.kinematics(drives.robot)
         self._robot, self._command, self.radius = drives.robot, command, 0.0
         self._unloaded_s = self._unsolved_s = self._time = 0.0
+        self.steering = not drives.holds_itself
         self.last: tuple[Goal, BodyState] | None = None
         self._footing: Footing | None = None
 
@@ -57,7 +59,7 @@ class Balancer:
 
     def stand(self, angles: Array) -> None:
         """Take goals on both feet from now on, beginning in the pose `angles`."""
-        self._standing = StandingGoals(self.kinematics, angles)
+        self._standing, self._target = StandingGoals(self.kinematics, angles), angles
         self._footing = None
         self._playing: _Playing | None = None
         self._next: _Playing | None = None
@@ -66,6 +68,7 @@ class Balancer:
     def play(self, goals: Goals, playback: Playback) -> None:
         """Take a plan's `goals` by the clock of `playback`, once that has approached its first pose."""
         self._next, self._trouble_s, self._setbacks = _Playing(goals, playback), -math.inf, 0
+        self.steering = bool(goals.plan.feedback) or not self.whole_body.drives.holds_itself
 
     def finish(self) -> None:
         """A motion has been played to its end. Stand where it has left the robot."""
@@ -82,13 +85,15 @@ class Balancer:
 
     @property
     def calm(self) -> bool:
-        """Whether the robot stands on both feet, and so still that its motors could freeze."""
+        """Whether the robot stands on both feet, and so still that its joints could freeze."""
         if self.recovery or not self.last:
             return not self.recovery
         goal, state = self.last
         swaying = abs(state.sway) / state.fall_rate > _CALM * self.kinematics.leg_length
         return not (
-            swaying or goal.shares.min() < _STANDING or np.abs(self.whole_body._velocity[6:]).max() > _CALM_SPEED
+            swaying
+            or goal.shares.min() < _STANDING
+            or (self.steering and np.abs(self.whole_body.speeds).max() > _CALM_SPEED)
         )
 
     @property
@@ -104,32 +109,51 @@ class Balancer:
             return Cause.NOT_UPRIGHT
         return Cause.OFF_ITS_FEET if self.lifted else None
 
-    def command(self, target: Array, sampled_at: float, step_s: float) -> Command:
-        """The answer to the sample of that time. `target` (joints,) is what a table or a stream asks for."""
-        state, self._time = self.whole_body.state(), sampled_at + self.whole_body.estimator.delay_s
+    def command(
+        self, target: Array | None, last: Array, sampled_at: float, due: float, step_s: float
+    ) -> Command | None:
+        """The answer to the sample of that time, which is `due` then. None unless it is `steering`.
+
+        `target` (joints,) is what a table or a stream asks for, and `last` the angles of the last command.
+        """
+        body, resting = self.whole_body, target is None
+        self._target = self._target if target is None else target
+        if resting and body.drives.holds_itself and self.calm:
+            self.steering = False
+        delay_s = body.drives.delay_s(due - sampled_at) * self.steering
+        state, self._time = (
+            body.state(delay_s) if self.steering else body.sensed_state(),
+            sampled_at + delay_s,
+        )
         if self.recovery and self.recovery.settled:
             self._go_on(self.recovery.anywhere, state)
-        goal = self.recovery.goal(state, step_s) if self.recovery else self._goal(state, target, step_s)
-        command = self.whole_body.command(goal, step_s, steady=not self.recovery)
+        goal = self.recovery.goal(state, step_s) if self.recovery else self._goal(state, resting, step_s)
         self._unloaded_s = (self._unloaded_s + step_s) * (state.pressing.sum() < _UNLOADED)
+        self.last = goal, state
+        if not self.steering:
+            body.watch(goal, step_s)
+            return None
+        command = body.command(goal, last, step_s, steady=not self.recovery)
         self._unsolved_s = (self._unsolved_s + step_s) * (command is None)
-        self.last, self._command = (goal, state), command or self._command
+        self._command = command or self._command
         return self._command
 
-    def _goal(self, state: BodyState, target: Array, step_s: float) -> Goal:
+    def _goal(self, state: BodyState, resting: bool, step_s: float) -> Goal:
         """The motion's own or, if the feet as they are cannot keep the robot on that, a recovery's first."""
         if self._next and self._next.playback.clock.read(self._time) >= 0:
             self._playing, self._next, self._footing = self._next, None, None
         if self._playing:
             goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
         else:
-            goal = self._standing.toward(target, step_s)
+            goal = self._standing.toward(self._target, step_s)
         footing = self._footing = self._footing or Footing(self.kinematics, goal, state)
         goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
         leg = self.kinematics.leg_length
         slow = math.hypot(*goal.twists[BODY, :2]) / state.fall_rate < _CALM * leg
         standing = bool(slow and goal.contacts.all() and goal.coming.min() > _STANDING)
-        if footing.overstep > _OVERSTEP[standing] * leg and self.radius and not self._unloaded_s:
+        # A robot at rest may have been picked up, and must not step unless it would know that.
+        on_the_floor = not self._unloaded_s and (self.whole_body.drives.feels_the_floor or not resting)
+        if footing.overstep > _OVERSTEP[standing] * leg and self.radius and on_the_floor:
             return self._recover(goal, state, footing).goal(state, step_s)
         return goal
 
@@ -137,7 +161,7 @@ class Balancer:
         """Pause the motion, and begin to step. A plan that `resumes` is taken up where it last could be."""
         stance = StandingGoals(self.kinematics, self._robot.stance).goal
         self.recovery = Recovery(self.kinematics, stance, goal, state, self.radius or math.inf)
-        self._home = self._standing.goal
+        self._home, self.steering = self._standing.goal, True
         if self._next:  # the plan has yet to begin
             self._next.playback.clock.set_rate(self._time, 0.0)
         if self._playing:

@@ -1,7 +1,8 @@
-"""Where the body of a robot with motors is and how it moves, at the moment when the next command will act."""
+"""Where the robot's body is and how it moves, at the moment when the next command will act."""
 
 import math
 from collections import deque
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.inverse_dynamics import Solution
 from imitation_ros.balance.support import Footprint, flat
 from imitation_ros.control.base_filter import BaseFilter
 from imitation_ros.control.device import Command
@@ -19,6 +19,8 @@ from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST, quaternion
 from imitation_ros.robot.motion import Sample
 
+_SHARP = 25.0  # Hz. An inertial unit with less bandwidth lags the encoders by too much to leave it so.
+_SATURATED = 0.98  # of the gyro's range
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 _STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
@@ -62,7 +64,6 @@ class BodyEstimator:
 
     Attributes:
         model: At the predicted state.
-        delay_s: From a sample to the middle of the period in which the answer to it is in force.
         bias: (2,) m by which the centre of mass is ahead of the model's, and to its left.
         tipping: (2, 3) turns an angular momentum for each kilogram into its part of the sway.
         sway_jacobian: (2, velocity) of the predicted state's sway.
@@ -73,7 +74,8 @@ class BodyEstimator:
         """The robot stands still at `sample`, and its accelerometer points along `gravity` (3,)."""
         self._robot = robot = drives.robot
         self._sample, self._legs = sample, drives.legs
-        self._on_the_way: deque[Array] = deque()
+        self._on_the_way: deque[tuple[float, Array]] = deque()  # the newest first
+        self._felt = np.array([sample.gyro, sample.acceleration])
         self._use(drives)
         rotation = pin.Quaternion.FromTwoVectors(self._mount @ gravity, np.array([0.0, 0, 1])).matrix()
         self._locate(np.zeros(3), rotation, np.zeros(TWIST))
@@ -86,8 +88,6 @@ class BodyEstimator:
         self.specimen = specimen = drives.specimen
         self._drives, self._mount = drives, pin.exp3(specimen.imu_mount)
         self.model = Dynamics(self._robot, specimen.extra_masses, specimen.trunk_shift)
-        self.delay_s = drives.delay_s
-        self._gained = self._led = np.zeros(TWIST + len(self._robot.joints))
 
     def _locate(self, position: Array, rotation: Array, twist: Array) -> None:
         angles, speeds = self._sample.angles + self.specimen.zeros, self._sample.speeds
@@ -118,16 +118,45 @@ class BodyEstimator:
     def update(self, sample: Sample, step_s: float) -> None:
         """Take the next sample."""
         self._sample, base = sample, self.base
-        base.predict(self._mount @ sample.gyro, self._mount @ sample.acceleration, self._planted, step_s)
+        gyro, acceleration = self._unfiltered(sample, step_s) @ self._mount.T
+        base.predict(gyro, acceleration, self._planted, step_s)
         self._locate(base.position, base.rotation, base.twist)
         base.correct(self.model.soles, self._mount @ sample.up if len(sample.up) else sample.up)
 
-    def predict(self, velocity: Array) -> BodyState:
-        """The state `delay_s` after the sample, if the robot moves at the commanded `velocity` meanwhile.
+    def _unfiltered(self, sample: Sample, step_s: float) -> Array:
+        """(2, 3) the gyro and the accelerometer without their lag. The legs stand in for a saturated gyro."""
+        imu, before = self._robot.imu, self._felt
+        self._felt = felt = np.array([sample.gyro, sample.acceleration])
+        if imu.gyro_bandwidth < _SHARP:
+            felt = felt + (felt - before) / math.expm1(math.tau * imu.gyro_bandwidth * step_s)
+        if (saturated := np.abs(sample.gyro) > _SATURATED * imu.gyro_range).any() and self._on_the_way:
+            turning = self.model.contact_jacobian.reshape(2, TWIST, -1)[self._pressing.argmax(), 3:]
+            implied = -turning[:, TWIST:] @ sample.speeds @ turning[:, 3:TWIST]
+            felt = felt.copy()
+            felt[0] = np.where(saturated & (implied / sample.gyro > 1), implied, felt[0])
+        return felt
+
+    @property
+    def velocity(self) -> Array:
+        """(velocity,) as measured at the sample."""
+        return np.concatenate([self.base.twist, self._sample.speeds])
+
+    def predict(self, velocity: Array, delay_s: float) -> BodyState:
+        """The state `delay_s` after the sample, when the robot is to have the commanded `velocity`.
 
         The measured speeds ring with the gears' play, and fed back so late they would shake the robot.
         """
-        model, move = self.model, velocity * self.delay_s - self._led
+        model, move, self._gained, left_s = self.model, velocity * delay_s, 0 * velocity, delay_s
+        for count, (step_s, acceleration) in enumerate(self._on_the_way):
+            if left_s <= 0:
+                self._on_the_way = deque(islice(self._on_the_way, count + 1))
+                break
+            gained = acceleration * (step_s := min(step_s, left_s))
+            self._gained, move, left_s = (
+                self._gained + gained,
+                move - gained * (left_s - step_s / 2),
+                left_s - step_s,
+            )
         rotation = self.base.rotation @ pin.exp3(move[3:TWIST])
         position = self.base.position + rotation @ move[:3]
         angles = self._sample.angles + self.specimen.zeros + move[TWIST:]
@@ -157,19 +186,11 @@ class BodyEstimator:
 
     def sway_error(self, velocity: Array) -> Array:
         """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
-        measured = np.concatenate([self.base.twist, self._sample.speeds])
-        return self.sway_jacobian @ (measured - velocity + self._gained)
+        return self.sway_jacobian @ (self.velocity - velocity + self._gained)
 
     def commanded(self, acceleration: Array, step_s: float) -> None:
         """Note the `acceleration` that has just been commanded, since the next samples cannot show it yet."""
-        on_the_way = self._on_the_way
-        on_the_way.appendleft(acceleration)
-        # How long after the next sample each ends, and each begins.
-        edges = np.maximum(self.delay_s - step_s * np.arange(math.ceil(self.delay_s / step_s) + 1), 0)
-        while len(on_the_way) >= len(edges):
-            on_the_way.pop()
-        ends, begins = edges[: len(on_the_way)], edges[1 : len(on_the_way) + 1]
-        self._gained, self._led = np.array([ends - begins, (ends**2 - begins**2) / 2]) @ np.array(on_the_way)
+        self._on_the_way.appendleft((step_s, acceleration))
 
     def learn_bias(self, surprise: Array, shares: Array, step_s: float) -> None:
         """Take an unexplained acceleration of the sway (2,) for a misplaced centre of mass."""
@@ -184,8 +205,8 @@ class BodyEstimator:
         self._drag = drag * (most / max(math.hypot(*drag), most))
         self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
 
-    def weigh(self, planted: Array, solution: Solution, command: Command, step_s: float) -> None:
-        """Each foot's load: by its pads, or else as in the `solution`, with what the legs add to that."""
+    def weigh(self, planted: Array, forces: Array, torques: Array, command: Command, step_s: float) -> None:
+        """Each foot's load: by its pads, or by the `forces` (2,) of `torques` and what the legs add."""
         model, legs, sample = self.model, self._legs, self._sample
         if len(sample.pressures):
             forces = sample.pressures.reshape(2, -1).sum(axis=1)
@@ -193,8 +214,8 @@ class BodyEstimator:
             levers = model.contact_jacobian[:, TWIST + legs]
             gram = levers @ levers.T
             gram.flat[::13] += (_STRAIGHT * model.leg_length) ** 2
-            missing = self._drives.missing_torques(sample, command, solution.torques)
-            forces = solution.wrenches[:, 2] + dposv(gram, levers @ missing[legs])[1][2::6]
+            missing = self._drives.missing_torques(sample, command, torques)
+            forces = forces + dposv(gram, levers @ missing[legs])[1][2::6]
         loads = forces / (model.mass * GRAVITY)
         self._pressing = self._pressing + (loads - self._pressing) * min(step_s / _LOAD_S, 1)
         self._planted = planted * np.minimum(self._pressing / _FIRM, 1)

@@ -1,51 +1,81 @@
-"""How accelerations and torques reach the joints: through motors that take them, or through position servos."""
+"""How accelerations and torques reach the joints: through motors that take them, or through servos."""
 
+import math
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.control.device import Command, CommandMode, Device
+from imitation_ros.control.device import Command
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.specimen import Specimen
 
 # Shares of the gains that hold a stance. A soft ankle lets its sole lie flat on any floor.
 _LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.8, 0.1, 0.4
+_TORQUE_SHARE = 0.9  # of a motor's peak; the rest is for its own feedback
 _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 _LEAST_GIVE = np.radians(2)  # at the peak torque, that is assumed of a servo which seems rigid
 _BUS_S = 0.008  # the least that is allowed for a command's way to a servo, which no device can measure
-_TORQUE_SHARE = 0.9  # of the peak; the rest is for the motors' own feedback
-_SLEW=1.0
-_INERTIA=1.0
-_ROOM=0.8
-_SOFT=0.1
+_ROOM = 0.8  # of a servo's peak torque, within which the program is always left a choice
+_FELT = 1.0
+
+
+class Yielding(NamedTuple):
+    """How the targets follow a robot that departs from them. Times are time constants in seconds.
+
+    A soft ankle lets the robot sway, and its targets must go along. A servo springs back from a small push,
+    and a large one tips its sole, which the ankle must then lay flat.
+    """
+
+    sway_s: float  # of the sway's speed
+    slack: float  # leg lengths a second of that, within which it is followed only over `slack_s`
+    slack_s: float
+    lean_s: float  # of the sway itself
+    relief_s: float  # of a planted leg's joints, so that two legs do not fight for long
+    trailing: float  # rad by which a joint may trail its target before that waits for it
+    flatten_s: float  # of a planted sole's tilt
+    rolling: float  # the cost of a planted sole's tilt, in the program's units
+    pace: float  # a factor on the tasks' rates
+
+
+_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 0.7, 1.0)
+_SERVOS = Yielding(0.03, 0.25, 0.5, math.inf, math.inf, np.radians(5), 0.1, 10.0, 1.0)
 
 
 class Drives(ABC):
     """What the whole-body controller must know of one specimen's joints.
 
     Attributes:
-        delay_s: From a sample to the moment for which the answer to it is meant.
-        stiffness: (joints,) N m/rad with which each holds its target.
+        stiffness: (joints,) N m/rad. The robot is taken to sway about the joints that have least.
+        holds_itself: Whether the robot stands safely with no controller.
+        feels_the_floor: Whether the robot can tell that it has been picked up.
     """
 
-    delay_s: float
     stiffness: Array
+    yielding: Yielding
+    holds_itself: bool
+    feels_the_floor: bool
 
     def __init__(self, robot: Robot, specimen: Specimen) -> None:
         self.robot, self.specimen = robot, specimen
         legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
         self.legs, self.ankles = np.concatenate(legs), np.concatenate([leg[-2:] for leg in legs])
+        self._lag_s = float(specimen.lag[self.legs].mean())
 
     @abstractmethod
-    def command(self, motion: Array, torques: Array) -> Command:
-        """For the `motion` (3, joints) of the encoders' angles, speeds and accelerations, under `torques`."""
+    def delay_s(self, latency_s: float) -> float:
+        """From a sample to the moment for which a command is meant, if that is due `latency_s` after it."""
 
     @abstractmethod
-    def torque_range(self, angles: Array, speeds: Array, step_s: float) -> tuple[Array, Array]:
-        """(joints,) the least and the most N m that the next command can give, for these targets."""
+    def torque_range(self, angles: Array, speeds: Array, last: Array, step_s: float) -> tuple[Array, Array]:
+        """(joints,) the least and the most N m at these targets, `step_s` after the command `last`."""
+
+    @abstractmethod
+    def command(self, angles: Array, speeds: Array, accelerations: Array, torques: Array) -> Command:
+        """The one that gives the encoders this motion, under these loads."""
 
     @abstractmethod
     def missing_torques(self, sample: Sample, command: Command, torques: Array) -> Array:
@@ -55,26 +85,30 @@ class Drives(ABC):
 class MotorDrives(Drives):
     """The torques are fed forward, and the motors' own loops hold the targets."""
 
+    holds_itself, feels_the_floor = False, True
+
     def __init__(self, robot: Robot, specimen: Specimen) -> None:
         super().__init__(robot, specimen)
         assert robot.motors
-        self._motors, ankles = robot.motors, self.ankles
-        self.delay_s = float(specimen.lag[self.legs].mean()) + robot.motors.period / 2
+        self._motors, self.yielding, ankles = robot.motors, _MOTORS, self.ankles
         self.stiffness, self._damping = robot.motors.stiffness.copy(), robot.motors.damping.copy()
         self.stiffness[self.legs] *= _LEG_STIFFNESS
         self.stiffness[ankles] *= _ANKLE_STIFFNESS / _LEG_STIFFNESS
         self._damping[ankles] *= _ANKLE_DAMPING
-        self._fading = 1 / np.maximum(robot.speed - robot.motors.full_torque_speed, 1e-9)
+        self._peak = _TORQUE_SHARE * robot.torque
+        self._fading = self._peak / np.maximum(robot.speed - robot.motors.full_torque_speed, 1e-9)
 
-    def torque_range(self, angles: Array, speeds: Array, step_s: float) -> tuple[Array, Array]:
-        top, peak = self.robot.speed, _TORQUE_SHARE * self.robot.torque
-        least = -peak * np.minimum(np.maximum((top + speeds) * self._fading, 0), 1)
-        return least, peak * np.minimum(np.maximum((top - speeds) * self._fading, 0), 1)
+    def delay_s(self, latency_s: float) -> float:
+        return self._lag_s + latency_s / 2  # to the middle of the period in which the command is in force
 
-    def command(self, motion: Array, torques: Array) -> Command:
-        (angles, speeds, _), specimen = motion, self.specimen
-        friction = _FRICTION_SHARE * specimen.friction * np.tanh(speeds / _SLIDING)
-        torques = (torques + friction + self._motors.viscous_friction * speeds) / specimen.strength
+    def torque_range(self, angles: Array, speeds: Array, last: Array, step_s: float) -> tuple[Array, Array]:
+        top, peak = self.robot.speed, self._peak
+        least = -np.minimum(np.maximum((top + speeds) * self._fading, 0), peak)
+        return least, np.minimum(np.maximum((top - speeds) * self._fading, 0), peak)
+
+    def command(self, angles: Array, speeds: Array, accelerations: Array, torques: Array) -> Command:
+        friction = _FRICTION_SHARE * self.specimen.friction * np.tanh(speeds / _SLIDING)
+        torques = (torques + friction + self._motors.viscous_friction * speeds) / self.specimen.strength
         return Command(angles, speeds, self.stiffness, self._damping, torques)
 
     def missing_torques(self, sample: Sample, command: Command, torques: Array) -> Array:
@@ -82,37 +116,35 @@ class MotorDrives(Drives):
 
 
 class ServoDrives(Drives):
-    """A servo gives a torque, and follows a speed, if its command leads the target by its sag and its lag."""
+    """A servo bears a load and keeps up a speed if its command leads the target by its sag and its lag."""
 
-    def __init__(self, robot: Robot, specimen: Specimen, latency_s: float) -> None:
-        """A written target is due `latency_s` after the sample that it answers."""
+    holds_itself = True
+
+    def __init__(self, robot: Robot, specimen: Specimen) -> None:
         super().__init__(robot, specimen)
         # What the legs lag by beyond their description is taken to be delay.
-        bus_s = max(float(specimen.lag[self.legs].mean()) - robot.servo_lag, _BUS_S)
-        self.delay_s, self._lead = latency_s + bus_s, np.maximum(specimen.lag - bus_s, 0)
-        self._stiffness = 1 / np.maximum(specimen.compliance, _LEAST_GIVE / robot.torque)
-        self.stiffness = self._stiffness.copy()
-        self.stiffness[self.ankles] *= _SOFT
-        rotors = robot.servos.rotor_inertia if robot.servos else 0.0
-        self._inertia = _INERTIA*specimen.inertia - specimen.compliance * rotors  # the torques have the described part
+        self._bus_s = max(self._lag_s - robot.servo_lag, _BUS_S)
+        self._lead, self._gives = np.maximum(specimen.lag - self._bus_s, 0), specimen.compliance > 0
+        self.yielding, self.feels_the_floor = _SERVOS, bool(robot.pad_names or self._gives[self.legs].all())
+        self._springs = 1 / np.maximum(specimen.compliance, _LEAST_GIVE / robot.torque)
+        self.stiffness = self._springs.copy()
+        self.stiffness[self.ankles] *= _ANKLE_STIFFNESS
+        described = robot.motors or robot.servos  # the program's torques already speed up these rotors
+        self._inertia = specimen.inertia - specimen.compliance * (described.rotor_inertia if described else 0)
 
-    def command(self, motion: Array, torques: Array) -> Command:
-        angles, speeds, accelerations = motion
+    def delay_s(self, latency_s: float) -> float:
+        return latency_s + self._bus_s
+
+    def torque_range(self, angles: Array, speeds: Array, last: Array, step_s: float) -> tuple[Array, Array]:
+        # A command may move no faster than the top speed, so neither can a torque change at once.
+        peak, slew, held = self.robot.torque, self.robot.speed * step_s, last - angles - self._lead * speeds
+        least = np.minimum(np.maximum(self._springs * (held - slew), -peak), _ROOM * peak)
+        return least, np.maximum(np.minimum(self._springs * (held + slew), peak), -_ROOM * peak)
+
+    def command(self, angles: Array, speeds: Array, accelerations: Array, torques: Array) -> Command:
         sag = self.specimen.compliance * torques
         return Command(angles + self._lead * speeds + self._inertia * accelerations + sag)
 
-    def torque_range(self, angles: Array, speeds: Array, step_s: float) -> tuple[Array, Array]:
-        peak, slew = self.robot.torque, _SLEW * self.robot.speed * step_s
-        held = self.sent - angles - self._lead * speeds
-        least, most = (np.minimum(np.maximum(self._stiffness * (held + way), -peak), peak) for way in (-slew, slew))
-        return np.minimum(least, _ROOM*peak), np.maximum(most, -_ROOM*peak)
-
     def missing_torques(self, sample: Sample, command: Command, torques: Array) -> Array:
-        return 0 * torques
-
-
-def drives_of(device: Device, specimen: Specimen, lookahead: int) -> Drives:
-    """Those of a `device` that is kept `lookahead` targets ahead."""
-    if device.takes is CommandMode.IMPEDANCE:
-        return MotorDrives(device.robot, specimen)
-    return ServoDrives(device.robot, specimen, lookahead * device.period)
+        sag = sample.command - sample.angles - self.specimen.lag * sample.speeds
+        return (torques - self._springs * sag) * self._gives * _FELT

@@ -11,7 +11,6 @@ from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, TOLERANCE_S, Sample
 from imitation_ros.robot.odometry import LegOdometry
-from imitation_ros.robot.specimen import Specimen
 from imitation_ros.robot.standing import stance_torques
 
 _REST_S, _REST_CHECK_S = 1.0, 0.1  # the window in which rest is judged, and how often
@@ -51,10 +50,6 @@ class StateEstimator:
         self.at_rest, self.weight_share = False, np.nan
         self._mount.forget()
         self.attitude = AttitudeEstimator(self._described)
-
-    def calibrate(self, specimen: Specimen) -> None:
-        """Use the masses, joint zeros and mounting of `specimen` from now on. The robot must be at rest."""
-        self.attitude = AttitudeEstimator(specimen.kinematics(self._robot), specimen, self.gravity)
 
     @property
     def gravity(self) -> Array:

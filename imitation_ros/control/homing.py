@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from imitation_ros.control import guards
+from imitation_ros.control.balance_control import BalanceControl
 from imitation_ros.control.device import Device
 from imitation_ros.control.estimator import StateEstimator
-from imitation_ros.control.motor_control import MotorControl
 from imitation_ros.control.states import Cause
 from imitation_ros.robot.motion import TOLERANCE_S, Sample
 
@@ -53,17 +53,17 @@ class Homing:
     """
 
     def __init__(
-        self, device: Device, estimator: StateEstimator, stance: StanceCheck, motors: MotorControl | None
+        self, device: Device, estimator: StateEstimator, stance: StanceCheck, balance: BalanceControl
     ) -> None:
-        self._device, self._estimator, self._stance, self._motors = device, estimator, stance, motors
+        self._device, self._estimator, self._stance, self._balance = device, estimator, stance, balance
         self.gravity, self._standing_from = estimator.gravity, np.inf
 
     def lacking(self, sample: Sample, moving: bool) -> Cause | None:
         """What the robot has yet to do; None once it has stood still for long enough."""
-        motors, simulated = self._motors, self._device.simulated
+        balance, simulated = self._balance, self._device.simulated
         if moving:
             lacking: Cause | None = Cause.HOMING
-        elif motors and motors.balancer:  # it leans as its load needs
+        elif balance.balancer:  # it leans as its load needs
             lacking = None
         elif not self._stance.reached(sample):
             lacking = Cause.OFF_STANCE
@@ -73,9 +73,9 @@ class Homing:
         if lacking or simulated:
             return lacking
         # Stiff joints alone can let a robot with a load topple, so it balances as soon as it stands.
-        if motors and not motors.balancer and sample.time > self._standing_from + _LOADED_S:
-            motors.engage(sample, self._device.robot.stance)
-        if motors and motors.balancer and not motors.balancer.calm:
+        if not (balance.holds_itself or balance.balancer) and sample.time > self._standing_from + _LOADED_S:
+            balance.engage()
+        if balance.balancer and not balance.balancer.calm:
             self._standing_from = sample.time
         stood = sample.time > self._standing_from + _STANDING_S - TOLERANCE_S
-        return None if stood and (motors or self._estimator.at_rest) else Cause.SETTLING
+        return None if stood and (balance.balancer or self._estimator.at_rest) else Cause.SETTLING

@@ -3,20 +3,14 @@
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.pendulum import Feedback
-from imitation_ros.balance.plan import PlanState
-from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.control.stabiliser import Stabiliser
 from imitation_ros.errors import InputError
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.limiter import limit_step
-from imitation_ros.robot.motion import Sample
 
 _JUMP_S = 0.1  # a live target may be this long at top speed from the one before
 _PAUSE_S = 0.3  # after which the next live target begins a new stream
 # Until a joint has caught up with a new stream: this share of its top speed, and at most so many rad/s.
 _APPROACH_SHARE, _APPROACH_SPEED = 0.15, 0.8
-_BOTH_FEET = np.full(2, 0.5)
 
 
 class LiveStream:
@@ -53,9 +47,6 @@ class LiveStream:
         self._origin, self._goal = self._position, goal
         self._set_out, self._arrival = self._time, self._time + seconds
 
-    def adjust(self, sample: Sample, target: Array, step_s: float) -> None:
-        """Take a sample, as `Playback.adjust` does. Without feedback it changes nothing."""
-
     def solve(self, due: float, step_s: float) -> Array:
         """(joints,) the target for the time `due`, at most `step_s` of travel from the last."""
         self._time, slow_s = due, self._slow * step_s
@@ -63,27 +54,3 @@ class LiveStream:
         allowed_s = np.where(self._caught_up, step_s, slow_s)
         self._position = limit_step(self._robot, self._on_line(due), self._position, allowed_s)
         return self._position
-
-
-class StabilisedStream(LiveStream):
-    """A stream with feedback. Its plan is to stand on both feet, and to follow with the servos' usual lag."""
-
-    def __init__(
-        self, estimate: AttitudeEstimator, held: Array, time: float, feedback: Feedback, latency_s: float
-    ) -> None:
-        """A target takes `latency_s` from a sample to the robot."""
-        super().__init__(robot := estimate.kinematics.robot, held, time)
-        self._stabiliser = Stabiliser(estimate, feedback, latency_s)
-        self._kinematics, self._lag = feedback.specimen.kinematics(robot), feedback.specimen.lag
-        self._start, self._posture, self._correction = time, held, np.zeros(len(held))
-
-    def adjust(self, sample: Sample, target: Array, step_s: float) -> None:
-        self._posture = self._posture + (self._position - self._posture) * step_s / (step_s + self._lag)
-        (kinematics := self._kinematics).update_joints(self._posture)
-        rotation = kinematics.sole_rotations[0].T
-        centre, soles = rotation @ kinematics.centre(), kinematics.soles @ rotation.T
-        planned = PlanState(_BOTH_FEET, centre, soles, rotation, kinematics.configuration)
-        self._correction = self._stabiliser.correct(planned, sample.time - self._start, step_s)
-
-    def solve(self, due: float, step_s: float) -> Array:
-        return super().solve(due, step_s) + self._correction

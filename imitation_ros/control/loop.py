@@ -5,21 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.pendulum import Feedback
-from imitation_ros.balance.plan import Plan
 from imitation_ros.control import guards
-from imitation_ros.control.attitude import AttitudeEstimator
+from imitation_ros.control.balance_control import BalanceControl
 from imitation_ros.control.balancer import Balancer
-from imitation_ros.control.device import Command, CommandMode, Device, DeviceFault
+from imitation_ros.control.device import Device, DeviceFault
 from imitation_ros.control.estimator import StateEstimator
 from imitation_ros.control.homing import Homing, StanceCheck
-from imitation_ros.control.live_stream import LiveStream, StabilisedStream
-from imitation_ros.control.motor_control import MotorControl
-from imitation_ros.control.playback import PlanPlayback, Playback
+from imitation_ros.control.live_stream import LiveStream
+from imitation_ros.control.playback import Playback
 from imitation_ros.control.resampler import Resampler
 from imitation_ros.control.states import ARMED, AT_REST, Cause, State
 from imitation_ros.errors import ImitationError, InputError
-from imitation_ros.robot.limiter import limit_step
 from imitation_ros.robot.motion import (
     HOLD_S,
     TOLERANCE_S,
@@ -29,9 +25,10 @@ from imitation_ros.robot.motion import (
     require_driven,
     require_playable,
 )
+from imitation_ros.robot.specimen import Specimen
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
-STOPPING_S = 3.5  # after which a robot with motors is frozen even if it has not come to rest
+STOPPING_S = 3.5  # after which a robot is frozen even if it has not come to rest
 _AT_STANCE = np.radians(1)
 
 
@@ -43,10 +40,9 @@ class ControlLoop:
     Attributes:
         cause: Why it is in its `state`.
         reason: The same in words, for the operator.
-        motors: Turns the targets into gains and torques. None for a device that takes positions only.
+        balance: Turns the targets into commands.
         source: What the targets come from, or None while none are written.
         sample: The newest, at the device's own rate. None while the device is not heard.
-        target: (joints,) the last target written or, before any, what the servos hold.
         backed_out_s: When in the last trial it gave the motion up and made for the stance, or NaN.
     """
 
@@ -63,8 +59,8 @@ class ControlLoop:
         self.device, self._robot = device, device.robot
         self._on_sample, self._on_state = on_sample, on_state
         self.estimator = StateEstimator(device.robot)
-        self.motors = MotorControl(device, self.estimator)
-        self.cause, self.reason, self.target = Cause.UNARMED, "", device.robot.stance
+        self.balance = BalanceControl(device, self.estimator)
+        self.cause, self.reason = Cause.UNARMED, ""
         self.sample: Sample | None = None
         self.source: Playback | LiveStream | None = None
         self.backed_out_s = np.nan
@@ -103,8 +99,13 @@ class ControlLoop:
 
     @property
     def balancer(self) -> Balancer | None:
-        """What keeps a robot with motors on its feet. None for any other, and while it is held or stopped."""
-        return self.motors.balancer if self.motors else None
+        """What keeps the robot on its feet. None while it is held or stopped, or plays a bare table."""
+        return self.balance.balancer
+
+    @property
+    def target(self) -> Array:
+        """(joints,) the last target written or, before any, what the servos hold."""
+        return self.balance.target
 
     def arm(self) -> None:
         """Go slowly to the stance, and be ready once measured standing there. Raises ImitationError."""
@@ -145,7 +146,7 @@ class ControlLoop:
     def stop(self, cause: Cause = Cause.STOP_REQUESTED, **details: object) -> None:
         """Write no further target until armed again. Only a reset clears a fall.
 
-        A robot with motors would topple if frozen in mid-stride. So unless it has fallen or has a fault,
+        A robot would topple if frozen in mid-stride. So unless it has fallen or has a fault,
         it first comes to rest on both feet.
         """
         if not (cause.state == State.DISARMED and self._comes_to_rest(cause)):
@@ -181,8 +182,7 @@ class ControlLoop:
     def prepare(self, motion: Motion) -> None:
         """Do the slow part of `play` first, so that the motion does not begin late. Raises InputError."""
         self._require_free_for(motion)
-        if self.motors:
-            self.motors.prepare(motion)
+        self.balance.prepare(motion)
 
     def play(self, motion: Motion) -> None:
         """Go gently to the first pose of a plan or a table, and play it as a trial. Raises InputError."""
@@ -190,22 +190,16 @@ class ControlLoop:
         self._begin(motion, HOLD_S)
         self.cause, self.reason, self.backed_out_s, self._trial_begun = Cause.COMMANDED, "", np.nan, False
 
-    def follow(self, angles: Array, seconds: float = 0.0, feedback: Feedback | None = None) -> None:
+    def follow(self, angles: Array, seconds: float = 0.0, feedback: Specimen | None = None) -> None:
         """Make for a live target (joints,), to be there in `seconds`. Raises InputError.
 
         The first target of a stream says whether the stream has `feedback`.
         """
         self._require_free_for(Motion.of(np.array([seconds]), angles[None]))
         if not isinstance(self.source, LiveStream):
-            device, held = self.device, self.target
-            self._written_for = start = self._next_due() - device.period
-            if feedback and self.motors:
-                self.motors.calibrate(feedback.specimen)
-            if feedback and not self.motors:
-                latency_s = device.live_lookahead * device.period
-                self.source = StabilisedStream(self._calibrated(feedback), held, start, feedback, latency_s)
-            else:
-                self.source = LiveStream(self._robot, held, start)
+            self._written_for = self._next_due() - self.device.period
+            self.balance.follow(feedback)
+            self.source = LiveStream(self._robot, self.target, self._written_for)
         self.source.aim(angles, seconds)
         self.cause, self.reason = Cause.COMMANDED, ""
 
@@ -223,29 +217,28 @@ class ControlLoop:
             return False
         if raw:
             sample, step_s = self._estimate(raw)
-            if self.source:
-                self.source.adjust(sample, self.target, step_s)
             self._publish(sample)
             self._supervise(sample)
         self._finish_request()
         while self.source and (slot := self._next_slot(self.source)):
             self._written_for, step_s = slot
-            wanted = self.source.solve(self._written_for, step_s)
-            self.target = limit_step(self._robot, wanted, self.target, step_s)
-            self._write(self._written_for, step_s)
-        if raw and self._balances_at_rest:
-            self._write(self._next_due(), min(step_s, self.device.longest_gap))
+            self._write(self.source.solve(self._written_for, step_s), self._written_for, step_s)
+        if raw and not self.source:
+            self._balance_at_rest(min(step_s, self.device.longest_gap))
         return raw is not None
 
-    @property
-    def _balances_at_rest(self) -> bool:
-        """Motors need a command in every cycle. A simulated robot's time stands still instead."""
-        idle = self.state in ARMED and not (self.pending or self.device.queued)
-        return bool(self.motors and idle and not self.device.simulated)
+    def _balance_at_rest(self, step_s: float) -> None:
+        """Motors need a command in every cycle, and servos once they step. A simulated robot's time stops."""
+        device = self.device
+        if self.state in ARMED and not (self.pending or device.simulated):
+            for _ in range(device.live_lookahead - device.queued):
+                if not self._write(None, self._next_due(), step_s):
+                    break
 
-    def _write(self, due: float, step_s: float) -> None:
-        command = self.motors.command(self.target, due, step_s) if self.motors else Command(self.target)
-        self.device.write(command)
+    def _write(self, wanted: Array | None, due: float, step_s: float) -> bool:
+        if command := self.balance.command(wanted, due, step_s):
+            self.device.write(command)
+        return bool(command)
 
     def _require_heard(self) -> None:
         if self.sample is None:
@@ -262,8 +255,7 @@ class ControlLoop:
         self.source = self._homing = self._stop_due = None
         self._arming = self._resetting = False
         self._stance.restart()
-        if self.motors:
-            self.motors.release()
+        self.balance.release()
         self.device.hold()
 
     def _enter(self, cause: Cause, **details: object) -> None:
@@ -275,23 +267,23 @@ class ControlLoop:
     def _finish_request(self) -> None:
         if not self.pending or self.device.busy or self.sample is None:
             return
-        arming, self._arming, self._resetting, self.target = self._arming, False, False, self.sample.command
+        arming, self._arming, self._resetting = self._arming, False, False
+        self.balance.target = self.sample.command
         if arming:
             self._begin_homing(self.sample)
         elif self.device.simulated:
             self.device.enable()
             if not self._checks_reset_pose or self._stance.reached(self.sample):
-                self._become_ready(self.sample)
+                self._become_ready()
         else:
             self.estimator.forget()
             self._enter(Cause.RESET)
 
     def _begin_homing(self, sample: Sample) -> None:
-        self._homing = Homing(self.device, self.estimator, self._stance, self.motors)
-        self.target = sample.command
-        if self.motors:
-            self.motors.release(sample)
-        if np.abs(self.target - self._robot.stance).max() > _AT_STANCE:
+        self._homing = Homing(self.device, self.estimator, self._stance, self.balance)
+        self.balance.target = sample.command
+        self.balance.release(sample)
+        if not self._at_stance:
             self._begin(Motion.of(np.zeros(1), self._robot.stance[None]), 0.0)
         self._home(self._homing, sample)
 
@@ -321,20 +313,9 @@ class ControlLoop:
         run_up_s = 2 * (device.lookahead - 1) * device.period  # standing still, while the queue fills
         start = self._resampler.next_time(self._next_due() + run_up_s + approach.duration)
         self._written_for = self._next_due() - device.period
-        if self.motors:
-            self.source = Playback(approach, motion, start, hold_s)
-            if not self._homing:
-                self.motors.play(motion, self.source)
-        elif isinstance(motion, Plan):
-            estimate, latency_s = self._calibrated(motion.feedback), device.lookahead * device.period
-            self.source = PlanPlayback(estimate, approach, motion, start, hold_s, latency_s)
-        else:
-            self.source = Playback(approach, motion, start, hold_s)
-
-    def _calibrated(self, feedback: Feedback | None) -> AttitudeEstimator:
-        if feedback:
-            self.estimator.calibrate(feedback.specimen)
-        return self.estimator.attitude
+        self.source = Playback(approach, motion, start, hold_s)
+        if not self._homing:
+            self.balance.play(motion, self.source)
 
     @property
     def _trial(self) -> Playback | None:
@@ -352,9 +333,8 @@ class ControlLoop:
         if (trial := self._trial) and not self._trial_begun and raw.time > trial.start - TOLERANCE_S:
             self.estimator.attitude.take_as_level()
             self._trial_begun = True
-        self.sample = self.estimator.update(raw, step_s, self.moving, bool(self.balancer and self._robot.motors))
-        if self.motors:
-            self.motors.observe(self.sample, self.target, gap_s, self.moving)
+        self.sample = self.estimator.update(raw, step_s, self.moving, self.balance.steering)
+        self.balance.observe(self.sample, gap_s, self.moving)
         return self.sample, step_s
 
     def _publish(self, newest: Sample) -> None:
@@ -377,27 +357,26 @@ class ControlLoop:
             self._freeze(self._stop_due[0])
         elif over:
             self.source = None
-            if balancer:
-                balancer.finish()
             if trial:
+                self.balance.finish()
                 self._enter(Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT)
         if self._homing:
             self._home(self._homing, sample)
-        elif balancer:
-            if balancer.recovery and self.state in AT_REST:
-                self._enter(Cause.RECOVERING)
-            elif self.cause == Cause.RECOVERING and not balancer.recovery:
-                self._enter(Cause.AT_STANCE)
-        elif self.state == State.READY and not self.pending:
+        elif (recovering := balancer and balancer.recovery) and self.state in AT_REST:
+            self._enter(Cause.RECOVERING)
+        elif self.cause == Cause.RECOVERING and not recovering:
+            self._enter(Cause.AT_STANCE)
+        elif self.state == State.READY and not (self.pending or self.balance.steering) and self._at_stance:
             self._stance.reached(sample)
+
+    @property
+    def _at_stance(self) -> bool:
+        return bool(np.abs(self.target - self._robot.stance).max() <= _AT_STANCE)
 
     def _guard(self, sample: Sample) -> None:
         estimate, device = self.estimator, self.device
-        if (
-            (balancer := self.balancer)
-            and balancer.lifted
-            and not (self.moving or balancer.recovery or self._stop_due)
-        ):
+        balancer = self.balancer if self.balance.steering else None
+        if balancer and balancer.lifted and not (self.moving or balancer.recovery or self._stop_due):
             self._begin_homing(sample)  # its operator has picked it up, so it goes stiff
             return
         if balancer:
@@ -417,11 +396,10 @@ class ControlLoop:
         if not lacking:
             self._homing = None
             self.estimator.attitude.take_as_level()
-            self._become_ready(sample)
+            self._become_ready()
         elif self._homing:  # or else the stance's check has stopped it
             self._enter(lacking)
 
-    def _become_ready(self, sample: Sample) -> None:
-        if self.motors:
-            self.motors.ready(sample, self.target)
+    def _become_ready(self) -> None:
+        self.balance.ready()
         self._enter(Cause.AT_STANCE)

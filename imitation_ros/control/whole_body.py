@@ -1,9 +1,9 @@
-"""Whole-body control of a robot whose motors take gains and a torque.
+"""Whole-body control: from a goal to the joints' commands.
 
 The quadratic program's torques are fed forward, and its accelerations are integrated into the targets that
-the motors' own loops hold. So the stiff feedback has no delay, and the delayed feedback is gentle. Along the
-two directions in which the whole robot sways, the targets follow the joints: there the torques alone act,
-and the centre of pressure is where the program has put it.
+the joints' own loops hold. So the stiff feedback has no delay, and the delayed feedback is gentle. Along the
+two directions in which the whole robot sways, the targets follow the joints, so that the centre of pressure
+stays where the program has put it.
 """
 
 import math
@@ -29,16 +29,13 @@ _DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 
 # The hips then bear no load, and at the full rate the robot would rock through their gears' play.
 _RESTING_RATE, _RESTING = 3.0, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
-_SWAY_S = 0.03  # in which the targets follow the measured sway
-_RELIEF_S = 9  # in which those of a planted leg follow its joints, so that two legs do not fight for long
 # Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
 # up the rest by their angular momentum, and with more they would soon run into their limits.
 _FLYWHEEL = 0.06
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
-_YIELD_S=9
-_DEAD=.03
-_SLOW_S=0.3
-_FLAT, _FLAT_S = 0.02, 0.1
+_FLAT = math.radians(2)  # of a planted sole's tilt, which play and the floor's slope may explain
+_WAITING_S = 0.05  # in which a target falls back to a joint that trails it
+_SEEN = 0.0
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
 
@@ -54,12 +51,13 @@ class WholeBody:
         self._columns = np.r_[:TWIST, TWIST + self._legs]
         self._of_leg = np.array([np.isin(np.arange(len(robot.joints)), leg) for leg in legs], dtype=float)
         rates = np.array([[_SWING_RATE] * 6] * 2 + [[0, 0, _HEIGHT_RATE] + [_TRUNK_RATE] * 3])
+        rates *= drives.yielding.pace
         self._by_error, self._by_speed = rates**2, 2 * rates
         self._corner, self._urgency = complex(*robot.feet[0].size) / 2, 0.0
         self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
 
     def _use(self, drives: Drives) -> None:
-        self.drives, self._program = drives, InverseDynamics(self.estimator.model)
+        self.drives, self._program = drives, InverseDynamics(self.estimator.model, drives.yielding.rolling)
         self._springs = np.r_[np.full(TWIST, 1 / _RIGID), drives.stiffness[self._legs]]
 
     def calibrate(self, drives: Drives) -> None:
@@ -67,44 +65,65 @@ class WholeBody:
         self.estimator.calibrate(drives)
         self._use(drives)
 
-    def state(self) -> BodyState:
-        """As it will be when the next command acts."""
-        return self.estimator.predict(self._velocity)
+    @property
+    def speeds(self) -> Array:
+        """(joints,) rad/s, the targets'."""
+        return self._velocity[TWIST:]
 
-    def command(self, goal: Goal, step_s: float, steady: bool = True) -> Command | None:
-        """For a goal in the estimator's world. None if the limits contradict each other.
+    def state(self, delay_s: float) -> BodyState:
+        """As it will be when the next command acts, `delay_s` after the sample."""
+        state = self.estimator.predict(self._velocity, delay_s)
+        if _SEEN:
+            state = self.estimator.state = state._replace(
+                sway=state.sway + _SEEN * flat(self.estimator.sway_error(self._velocity))
+            )
+        return state
+
+    def sensed_state(self) -> BodyState:
+        """That of the sample, while the commands are not ours. The next of ours would go on from it."""
+        self._velocity = self.estimator.velocity
+        state = self.estimator.predict(self._velocity, 0.0)
+        self._targets = state.angles - self.estimator.specimen.zeros
+        return state
+
+    def watch(self, goal: Goal, step_s: float) -> None:
+        """Keep the estimate going in place of a `command`."""
+        forces, torques = self._at_rest(goal)
+        self.estimator.weigh(goal.contacts, forces, torques, Command(self._targets), step_s)
+        self.estimator.commanded(0 * self._velocity, step_s)
+
+    def command(self, goal: Goal, last: Array, step_s: float, steady: bool = True) -> Command | None:
+        """For a goal in the estimator's world, after the angles `last`. None if the limits contradict.
 
         Unless the motion is `steady`, nothing is learned from it about the centre of mass.
         """
-        estimator, speeds = self.estimator, self._velocity[TWIST:]
-        state = estimator.state
-        torques = self.drives.torque_range(self._targets, speeds, step_s)
+        estimator, drives, speeds, state = self.estimator, self.drives, self.speeds, self.estimator.state
+        torques = drives.torque_range(self._targets, speeds, last, step_s)
         solution = self._program.solve(state.angles, speeds, torques, self._wanted(goal, state, step_s), goal)
         if solution is None:
             return None
-        motion = np.array([self._targets, speeds, solution.acceleration[TWIST:]])
-        command = self.drives.command(motion, solution.torques)
+        command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
         if len(command.torques):
-            command = command._replace(at_rest=self._at_rest(goal))
-        estimator.weigh(goal.contacts, solution, command, step_s)
-        miss = flat(estimator.sway_error(self._velocity))
-        small = in_disc(miss, _DEAD)
-        miss = (miss - small) * min(step_s / _SWAY_S, 1) + small * step_s / _SLOW_S
+            command = command._replace(at_rest=self._at_rest(goal)[1])
+        estimator.weigh(goal.contacts, solution.wrenches[:, 2], solution.torques, command, step_s)
+        yielding, miss = drives.yielding, flat(estimator.sway_error(self._velocity))
+        slack = in_disc(miss, yielding.slack * estimator.model.leg_length)
+        miss = (miss - slack) * min(step_s / yielding.sway_s, 1) + slack * step_s / yielding.slack_s
         change = np.array([miss.real, miss.imag])
-        estimator.commanded(solution.acceleration, step_s)
         if steady:
             estimator.learn_bias(change / step_s, goal.shares, step_s)
+        estimator.commanded(solution.acceleration, step_s)
         self._advance(solution.acceleration, change, goal.contacts, step_s)
         return command
 
-    def _at_rest(self, goal: Goal) -> Array:
-        """The torques of gravity alone. Frozen, the others would go on pushing the robot over."""
+    def _at_rest(self, goal: Goal) -> tuple[Array, Array]:
+        """The feet's loads and the torques of gravity alone. Frozen, any others would push the robot over."""
         estimator, shares = self.estimator, goal.shares * goal.contacts
         model, shares = estimator.model, shares / max(shares.sum(), 1e-9)
         x, y, _ = (estimator.state.centre - shares @ model.soles).tolist()
         wrench = model.mass * GRAVITY * np.array([0, 0, 1, y, -x, 0])
         torques = model.gravity() - (shares[:, None] * wrench).ravel() @ model.contact_jacobian
-        return torques[TWIST:] / estimator.specimen.strength
+        return shares * wrench[2], torques[TWIST:] / estimator.specimen.strength
 
     def _wanted(self, goal: Goal, state: BodyState, step_s: float) -> Wanted:
         """The accelerations that take each task to its goal."""
@@ -122,6 +141,7 @@ class WholeBody:
         gain = _RESTING_RATE + (_DCM_RATE - _RESTING_RATE) * min(
             lead + 2 * abs(goal.shares[0] - goal.shares[1]), 1
         )
+        gain *= self.drives.yielding.pace
         wanted[BODY, :2] += rate * gain * errors[BODY, :2] + (rate + gain) * slower
         turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
         sway = flat(wanted[BODY, :2] + tipping @ turning)
@@ -153,7 +173,7 @@ class WholeBody:
 
     def _advance(self, acceleration: Array, sway_change: Array, planted: Array, step_s: float) -> None:
         """Integrate the targets, and let them follow the robot where it sways."""
-        estimator, columns, legs = self.estimator, self._columns, self._legs
+        estimator, columns, legs, yielding = self.estimator, self._columns, self._legs, self.drives.yielding
         # The two ways to sway that strain the motors' springs least, with the planted soles in their places.
         contact, sway = estimator.model.contact_jacobian[:, columns], estimator.sway_jacobian[:, columns]
         springs = (contact.T * (planted * _RIGID).repeat(6)) @ contact
@@ -166,17 +186,21 @@ class WholeBody:
         swayed = compliance @ ((self.drives.stiffness * gaps)[legs] @ modes[TWIST:])
         velocity = self._velocity + acceleration * step_s
         self._targets = self._targets + (self._velocity + velocity)[TWIST:] * (step_s / 2)
-        self._targets += gaps * (planted @ self._of_leg) * (step_s / _RELIEF_S)
-        self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / _YIELD_S, 1)
-        if not self._robot.motors:
-            for foot in range(2):
-                if planted[foot]:
-                    x, y, _ = estimator.state.rotations[foot, :, 2]
-                    tilt = complex(y, -x)
-                    tilt -= in_disc(tilt, _FLAT)
-                    ankle = self.drives.ankles[2 * foot : 2 * foot + 2]
-                    axes = estimator.model.contact_jacobian[6 * foot + 3 : 6 * foot + 5, TWIST + ankle]
-                    self._targets[ankle] += np.array([tilt.real, tilt.imag]) @ axes * step_s / _FLAT_S
+        self._targets += gaps * (planted @ self._of_leg) * (step_s / yielding.relief_s)
+        self._targets[legs] += modes[TWIST:] @ swayed * min(step_s / yielding.lean_s, 1)
+        if self.drives.holds_itself:
+            trailing = gaps - np.minimum(np.maximum(gaps, -yielding.trailing), yielding.trailing)
+            self._targets += trailing * min(step_s / _WAITING_S, 1)
+            self._flatten(planted, min(step_s / yielding.flatten_s, 1))
         self._targets = np.minimum(np.maximum(self._targets, self._robot.lower), self._robot.upper)
         velocity[columns] += modes @ sway_change
         self._velocity = velocity
+
+    def _flatten(self, planted: Array, share: float) -> None:
+        """Turn the ankles' targets by a `share` of the tilt of each planted sole."""
+        jacobians = self.estimator.model.contact_jacobian.reshape(2, TWIST, -1)
+        for foot in np.flatnonzero(planted):
+            x, y, _ = self.estimator.state.rotations[foot, :, 2].tolist()
+            turn, ankle = complex(y, -x), self.drives.ankles[2 * foot : 2 * foot + 2]
+            turn = (turn - in_disc(turn, _FLAT)) * share
+            self._targets[ankle] += np.array([turn.real, turn.imag]) @ jacobians[foot, 3:5][:, TWIST + ankle]

@@ -10,7 +10,7 @@ from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.pendulum import Feedback
+from imitation_ros.balance.pendulum import feedback_from
 from imitation_ros.balance.plan import with_balance
 from imitation_ros.control.device import Device
 from imitation_ros.control.loop import ControlLoop
@@ -52,8 +52,8 @@ class BackendNode(StackNode):
         peer = next((route(host)[1] for host in peers_of_this_process()), "")
         self.claim.advertise(LocalBackend(self.get_namespace(), ros_name(self.robot.name), peer))
         self.loop = ControlLoop(self.open_device(), self.publish_sample, self._on_state)
-        if (radius := self.parameter("radius", "")) and self.loop.motors:
-            self.loop.motors.radius = radius_of(radius)
+        if radius := self.parameter("radius", ""):
+            self.loop.balance.radius = radius_of(radius)
         self._trial, self._ending, self._refusal = "", "", ("", "")
         self._stamps: list[int] = []
         self._plan: tuple[int, dict[str, Array]] = (-1, {})
@@ -97,7 +97,7 @@ class BackendNode(StackNode):
         """Play a motion or, if `live`, move toward its only row."""
         streaming = live and self.loop.following
         if live:
-            feedback = None if streaming else Feedback.from_arrays(self._balance_of(trial))
+            feedback = None if streaming else feedback_from(self._balance_of(trial))
             self.loop.follow(motion.angles[0], motion.duration, feedback)
         else:
             self.loop.play(motion)

@@ -12,6 +12,7 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
+from imitation_ros.balance.pendulum import feedback_arrays
 from imitation_ros.arrays import Array
 from imitation_ros.control.mirror import LONGEST_STEP_S, Mirror
 from imitation_ros.control.states import ARMED, describe
@@ -141,7 +142,7 @@ class MirrorNode(StackNode):
     def work(self) -> int:
         """Mirror until told to end or, with `once`, until the stream has ended and the robot is at rest."""
         self._backend.prepare()
-        self._backend.send_balance(self._feedback.to_arrays() if self._feedback else {}, self._trial)
+        self._backend.send_balance(feedback_arrays(self._feedback), self._trial)
         self._listen()
         self._commanded_at = time.monotonic()
         while not (self._once and self._mirror.state == "waiting" and not self.count_publishers(self._topic)):

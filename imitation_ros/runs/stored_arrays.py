@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
-from imitation_ros.balance.pendulum import Feedback
+from imitation_ros.balance.pendulum import feedback_from
 from imitation_ros.balance.plan import continuous
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import performed
@@ -34,8 +34,7 @@ def current_trial(robot: Robot, arrays: Mapping[str, Array]) -> dict[str, Array]
     What the plan lacks is found as it was when the trial was made, by solving its base with its actions.
     """
     base, commands = current_trajectory(named_under("base", arrays)), named_under("commands", arrays)
-    feedback = Feedback.from_arrays(commands)
-    specimen = feedback.specimen if feedback else Specimen.described(robot)
+    specimen = feedback_from(commands) or Specimen.described(robot)
     actions = arrays["joint_offsets"], arrays["leans"]
     plan = performed(specimen.kinematics(robot), Trajectory.from_arrays(base), *actions).plan(robot, specimen)
     rows = replace(plan, feedback=None).balance_arrays()

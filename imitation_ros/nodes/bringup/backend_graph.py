@@ -78,8 +78,8 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
             raise InputError(f"--{name} is for the {its_backend} backend, and the backend is {backend}")
         if values[name] and elsewhere:
             raise InputError(f"the backend runs on the robot's machine, so give the {name} there")
-    if values["radius"] and (elsewhere or not robot.motors or backend == "ros2_control"):
-        raise InputError("--radius is for a robot whose motors take torques, on the machine of its backend")
+    if values["radius"] and elsewhere:
+        raise InputError("the backend runs on the robot's machine, so give the radius there")
     if values["radius"]:
         radius_of(values["radius"])
     if backend == "real":
