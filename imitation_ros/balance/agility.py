@@ -1,32 +1,46 @@
-"""How boldly a robot may step, which depends on what drives its joints."""
+"""How quickly a robot can step, from the length of its legs and the speed and lag of their joints."""
 
 from typing import NamedTuple
 
-from imitation_ros.robot.kinematics import Kinematics
+import numpy as np
+
+from imitation_ros.balance.capture_step import NARROWEST
+from imitation_ros.robot.humanoid import GRAVITY
+from imitation_ros.robot.kinematics import TWIST, Kinematics
+
+_KNEE_TRAVEL = 1.0  # rad, by which a knee bends and straightens again to clear the floor
+_SHIFT_SHARE = 0.28  # of the leg's pendulum time, in which the weight can pass to the other foot
+_RISE_AND_LANDING_S = 0.45  # the swing for which the solver's times of lift-off and landing are made
 
 
 class Agility(NamedTuple):
-    """Position servos sag, lag and cannot feel the floor, so their steps must be slow and land softly."""
+    """The limits of a planned step.
 
-    swing_s: float  # the least for a swing
-    double_support_s: float  # the least for passing the weight from foot to foot
-    foot_time_scale: float  # how many times longer than a small robot's a foot takes to rise and to land
-    friction_share: float  # of the weight, that a plan may ask of the floor's friction
-    spin_share: float  # the same for a twist about the vertical, with half a sole's diagonal as its lever
-    stride: float  # a factor on the cost of a step that is shorter than the teacher's
-    # Short of these shares of the teacher's travel, and of how far the teacher's feet get, it steps into the
-    # teacher's stance. The first is at least what a trial must reach, plus a margin for tracking errors.
-    travel: float
-    excursion: float
+    Attributes:
+        swing_s: The least for a swing: the leg's time as a pendulum, the knee's travel at its top speed, and
+            the servos' lag at lift-off and at touchdown.
+        double_support_s: The least for passing the weight from foot to foot.
+        width: The least metres between the soles' centres, sideways, where a step lands.
+    """
 
+    swing_s: float
+    double_support_s: float
+    width: float
 
-_MOTORS = Agility(0.32, 0.08, 0.7, 0.35, 0.18, 2.0, 0.8, 0.5)
+    @property
+    def foot_time_scale(self) -> float:
+        """A factor on the times that a foot takes to rise and to land."""
+        return self.swing_s / _RISE_AND_LANDING_S
 
 
 def agility(kinematics: Kinematics) -> Agility:
     """That of the robot of `kinematics`."""
-    return (
-        _MOTORS
-        if kinematics.robot.motors
-        else Agility(0.6, 0.2, kinematics.time_scale, 0.25, 0.25, 1.0, 0.62, 0.0)
+    robot, pendulum_s = kinematics.robot, np.sqrt(kinematics.leg_length / GRAVITY)
+    kinematics.update(kinematics.stance)
+    in_legs = np.abs(kinematics.sole_jacobians()[..., TWIST:]).any(axis=(0, 1))
+    stance_width = np.linalg.norm(kinematics.soles[0] - kinematics.soles[1])
+    return Agility(
+        swing_s=float(pendulum_s + _KNEE_TRAVEL / robot.speed[in_legs].min() + 2 * robot.servo_lag),
+        double_support_s=float(_SHIFT_SHARE * pendulum_s + robot.servo_lag),
+        width=float(min(NARROWEST * robot.feet[0].size[1], stance_width)),
     )

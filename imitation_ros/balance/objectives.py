@@ -6,10 +6,12 @@ Costs are per radian or per leg length unless they say otherwise. A limb's direc
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, unit
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import UP
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.tasks.difference import ACCELERATION, Difference
 from imitation_ros.balance.tasks.floor import CentredZmp, CentreOverSupport, FloorWrench, ZmpInside
 from imitation_ros.balance.tasks.linearisation import Linearisation
@@ -42,11 +44,14 @@ LEVEL_SMOOTHNESS = 0.006  # per rad/s^2 of tilt. A sole that is still turning st
 HEADING, TURNING = 0.3, 0.8  # Weak where the teacher only twists, as planted feet fight it; more in a turn.
 _TURNS = np.radians([30, 60])  # the sizes of turn between which the one gives way to the other
 _AT_THE_ENDS = 4.0  # times that, where the robot is in its stance and the hips face as the feet do
-STRIDE = 2.0  # With more the trunk lunges; with less, steps shrink.
+STRIDE = 4.0  # With more the trunk lunges; with less, steps shrink.
+WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin against a sideways shove.
+_COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
 ORIGIN = 10.0  # At one knot. It only fixes the world frame; nothing opposes it.
 
 EVEN_LOAD = 0.7  # per weight of the robot. Mild: it keeps the robot from bouncing, and still lets it squat.
 GRIP = 3.0  # per allowance of friction. Moderate, since the allowance has a margin.
+FRICTION, SPIN_FRICTION = 0.35, 0.18  # of the weight. The lever of a spin is half a sole's diagonal.
 ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it costs little likeness.
 ZMP_INSIDE = 10.0  # per sole width. Here balance overrules imitation.
 SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what the model gets wrong.
@@ -88,18 +93,20 @@ def travel(at: Linearisation) -> Iterator[Task]:
     # Beyond a radian the pull stops growing, so that a turn that cannot be made does not wring the legs.
     yield Heading(facing - off_course, cost=(costs / (1 + off_course**2) ** 0.25 + origin)[:, None])
     yield PointPositions(PICK["hip"].mean(axis=0)[None], 0.0, cost=origin[:, None, None] * [1, 1, 0] / leg)
-    costs = (
-        STRIDE * agility(at.kinematics).stride * at.kinematics.time_scale / leg * np.cos(off_course / 2) ** 4
-    )
+    costs = STRIDE * at.kinematics.time_scale / leg * np.cos(off_course / 2) ** 4
     yield StepLength(targets.strides, cost=costs[:, None], one_sided=True)
+    landings = np.diff(targets.contacts, axis=0, prepend=1).max(axis=1, keepdims=True) > 0
+    leftward = gaussian_filter1d(at.sole_rotations[:, :, :2, 1].sum(axis=1), _COURSE_S / KNOT_S, axis=0)
+    widths = agility(at.kinematics).width * unit(leftward)
+    yield StepLength(widths, cost=WIDTH / leg * landings, one_sided=True)
 
 
 def traction(kinematics: Kinematics) -> Iterator[Task]:
     """Press evenly on the floor, and ask little of its friction."""
     weight = kinematics.mass * GRAVITY
     yield FloorWrench([0, 1, 2], weight * UP, cost=EVEN_LOAD / weight)
-    able, lever = agility(kinematics), np.hypot(*kinematics.robot.feet[0].size) / 2
-    grip = weight * np.array([able.friction_share, able.friction_share, able.spin_share * lever])
+    lever = np.hypot(*kinematics.robot.feet[0].size) / 2
+    grip = weight * np.array([FRICTION, FRICTION, SPIN_FRICTION * lever])
     yield FloorWrench([0, 1, 5], cost=GRIP / grip, tolerance=grip)
 
 

@@ -1,32 +1,47 @@
 """The reference: the first motion to try, at the teacher's tempo wherever the robot can keep it."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.agility import agility
-from imitation_ros.balance.dynamics import TrajectoryKinematics
-from imitation_ros.balance.objectives import SOLE_SHARE, TORQUES, balance, imitation, traction, travel
+from imitation_ros.balance.objectives import balance, imitation, traction, travel
 from imitation_ros.balance.optimiser import first_guess, optimise
 from imitation_ros.balance.schedule import make_targets
-from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
-from imitation_ros.balance.tasks.torques import efforts
-from imitation_ros.balance.tempo import EASING_S, slowed, with_time_to_step
+from imitation_ros.balance.strain import strain
+from imitation_ros.balance.targets import Targets
+from imitation_ros.balance.tempo import at_tempo, slowed, with_time_to_step
 from imitation_ros.balance.trajectory import Trajectory
-from imitation_ros.mocap.human import LIMBS, HumanMotion
+from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.retarget.branches import short_arms
 from imitation_ros.retarget.likeness import Likeness, compare, turning
+from imitation_ros.retarget.reach import Reach
 from imitation_ros.retarget.twist import Waist
-from imitation_ros.robot.directions import angles_between, directions, turned_toward
-from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.pose import Pose
 
-_ROUNDS = _TURNING_ROUNDS = 2
-# The motion is slowed where a limb lags by this much and is asked to outpace its servos.
-_LAGGING = np.radians(25)
-_WORTHWHILE = 0.7  # a slow-down is kept if it leaves at most this share of the strain
+_Schedule = Callable[[bool, Array | None], Targets]  # from the last two arguments of `make_targets`
+_TURNING_ROUNDS, _STRIDE_ROUNDS, _SLOWING_ROUNDS, _ARM_POSES = 2, 3, 4, 3
+# A limb that outpaces its servos is given time if it lags by the first of these and the likeness suffers,
+# or by the second in any case.
+_LAGGING, _FAR_BEHIND = np.radians([25, 50])
+_WORTHWHILE = 0.85  # a slow-down is kept if it leaves at most this share of the strain
 # With this likeness no step is added. It is what a trial must reach, plus a margin for tracking errors.
-_ENOUGH = Likeness(limb_error_deg=12.0, follows=0.78, leg_amplitude=0.74, turn=0.9)
-_WORTH_A_STEP_DEG = 1.2  # of mean limb error
+_ENOUGH = Likeness(
+    limb_error_deg=12.0,
+    follows=0.78,
+    leg_amplitude=0.74,
+    arm_amplitude=0.9,
+    travel=0.8,
+    turn=0.9,
+    excursion=0.35,
+)
+_WORTH_A_STEP = Likeness(limb_error_deg=1.2, follows=0.05)  # either gain
+_FAR_ENOUGH, _AIM = 0.84, 0.88  # of the teacher's travel. Beyond that, longer steps cost much more likeness.
+_LONGER, _LEAST_GAIN = 1.15, 0.02  # the most factor on the travel that a round tries for, and its least gain
+_WORTH_A_STRIDE = 0.5  # of the gain in travel, that `follows` may lose where it is not enough
 
 
 def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | None = None) -> Trajectory:
@@ -38,28 +53,6 @@ def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | N
         kinematics, targets, start, lambda at: [*imitation(at, wanted, waist), *travel(at), *fixed]
     )
     return Trajectory(targets, solved)
-
-
-def limb_speeds(kinematics: Kinematics, targets: Targets) -> Array:
-    """(knots, 9) the fastest, in rad/s, that `targets` turns each limb around each knot."""
-    speeds = np.linalg.norm(np.gradient(targets.directions(kinematics), KNOT_S, axis=0), axis=2)
-    return maximum_filter1d(speeds[:, : len(LIMBS)], knots_in(2 * EASING_S), axis=0)
-
-
-def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str) -> Array:
-    """(knots,) above 0 where the tempo makes a limb lag, the ZMP leave its bounds or a servo saturate."""
-    robot, targets = kinematics.robot, trajectory.targets
-    body, shares = TrajectoryKinematics(kinematics, trajectory.configurations, KNOT_S), targets.shares
-    limbs = directions(body.points)
-    errors = angles_between(limbs, turned_toward(targets.directions(kinematics), limbs))[:, : len(LIMBS)]
-    outpaced = limb_speeds(kinematics, targets) > np.median(robot.speed)
-    strains = [((errors / _LAGGING - 1) * outpaced).max(axis=1)]
-    if prior == "balanced":
-        room = robot.feet[0].size / 2 * (SOLE_SHARE + 0.15)
-        off_centre = np.abs(body.from_support(body.zmp, shares) / room).max(axis=1)
-        effort = np.abs(efforts(body, shares)).max(axis=1)
-        strains += [(off_centre - 1) * (shares.max(axis=1) == 1), 5 * (effort - (1 + TORQUES.share) / 2)]
-    return np.maximum(np.max(strains, axis=0), 0) * np.isfinite(targets.teacher_times)
 
 
 def _imitating(kinematics: Kinematics, trajectory: Trajectory) -> tuple[Array, Array]:
@@ -74,29 +67,17 @@ def _likeness(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMoti
     return compare(points, resample(times, teacher.times, teacher.points))
 
 
-def _targets(
-    kinematics: Kinematics,
-    teacher: HumanMotion,
-    angles: Array,
-    lead_steps: bool = True,
-    behind: Array | None = None,
-) -> Targets:
-    return with_time_to_step(
-        make_targets(kinematics, teacher, angles, lead_steps, behind), agility(kinematics)
-    )
-
-
 def _with_steps_to_turn(
-    kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str, trajectory: Trajectory
+    kinematics: Kinematics, teacher: HumanMotion, schedule: _Schedule, prior: str, trajectory: Trajectory
 ) -> Trajectory:
     """`trajectory` or, if it falls behind in a turn, one with the fewest extra steps that catch up."""
-    behind, made = np.zeros(len(angles)), _likeness(kinematics, trajectory, teacher).turn
+    behind, made = np.zeros(len(teacher.times)), _likeness(kinematics, trajectory, teacher).turn
     for _ in range(_TURNING_ROUNDS):
         if not made < _ENOUGH.turn:
             break
         times, points = _imitating(kinematics, trajectory)
         behind += turning(teacher.points) - np.interp(teacher.times, times, turning(points))
-        targets = _targets(kinematics, teacher, angles, behind=behind)
+        targets = schedule(True, behind)
         if np.array_equal(targets.contacts, trajectory.targets.contacts):
             break
         stepped = solve(kinematics, targets, prior)
@@ -106,35 +87,114 @@ def _with_steps_to_turn(
     return trajectory
 
 
-def _with_fewest_steps(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
+def _with_fewest_steps(
+    kinematics: Kinematics, teacher: HumanMotion, schedule: _Schedule, prior: str
+) -> Trajectory:
     """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
-    planted, stepping = (_targets(kinematics, teacher, angles, lead_steps) for lead_steps in (False, True))
+    planted, stepping = schedule(False, None), schedule(True, None)
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
     cramped = without.leg_amplitude < _ENOUGH.leg_amplitude
-    cramped |= without.travel < (able := agility(kinematics)).travel or without.excursion < able.excursion
+    cramped |= without.travel < _ENOUGH.travel or without.excursion < _ENOUGH.excursion
     unlike = without.limb_error_deg > _ENOUGH.limb_error_deg or without.follows < _ENOUGH.follows
     if np.array_equal(planted.contacts, stepping.contacts) or not (cramped or unlike):
         return trajectory
     stepped = solve(kinematics, stepping, prior)
-    gain = without.limb_error_deg - _likeness(kinematics, stepped, teacher).limb_error_deg
-    return stepped if cramped or gain > _WORTH_A_STEP_DEG else trajectory
+    made = _likeness(kinematics, stepped, teacher)
+    closer = without.limb_error_deg - made.limb_error_deg > _WORTH_A_STEP.limb_error_deg
+    return (
+        stepped if cramped or closer or made.follows - without.follows > _WORTH_A_STEP.follows else trajectory
+    )
 
 
-def make_reference(kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str) -> Trajectory:
-    """The reference for a teacher and its retargeted `angles` (frames, joints)."""
-    if kinematics.robot.shifts_weight_flat:
-        trajectory = _with_fewest_steps(kinematics, teacher, angles, prior)
-        trajectory = _with_steps_to_turn(kinematics, teacher, angles, prior, trajectory)
-    else:  # any step would tip it onto the edge of a sole, so none is added to the teacher's own
-        trajectory = solve(kinematics, _targets(kinematics, teacher, angles, False), prior)
-    strains = strain(kinematics, trajectory, prior)
-    for _ in range(_ROUNDS):
-        if (slower := slowed(trajectory, strains > 0)) is None:
+def _with_longer_strides(
+    kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
+) -> Trajectory:
+    """`trajectory` or, if it falls short of the teacher's travel, one that is asked for longer steps.
+
+    A person gains ground by rolling over heel and toe, which flat soles make up for by a wider swing of the
+    legs. That costs likeness, so the steps grow only while the likeness and the limits hold.
+    """
+    made = _likeness(kinematics, trajectory, teacher)
+    strained = strain(kinematics, trajectory, prior, _FAR_BEHIND).excess.sum()
+    for _ in range(_STRIDE_ROUNDS):
+        targets = trajectory.targets
+        if strained or not (made.travel < _FAR_ENOUGH and targets.strides.any()):
+            break
+        longer = replace(targets, strides=min(_AIM / max(made.travel, 0.1), _LONGER) ** 1.5 * targets.strides)
+        striding = solve(kinematics, longer, prior, trajectory.configurations)
+        now = _likeness(kinematics, striding, teacher)
+        strained = strain(kinematics, striding, prior, _FAR_BEHIND).excess.sum()
+        unlike = now.follows < min(
+            _ENOUGH.follows, made.follows - _WORTH_A_STRIDE * (now.travel - made.travel)
+        )
+        if strained or unlike or now.travel < made.travel + _LEAST_GAIN:
+            break
+        trajectory, made = striding, now
+    return trajectory
+
+
+def _keeps_up(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMotion) -> bool:
+    """Whether it is near enough to the poses that the robot can reach, although a limb may lag at times."""
+    times, points = _imitating(kinematics, trajectory)
+    made = Reach(kinematics, teacher).judge(points, times).likeness
+    small = made.leg_amplitude < _ENOUGH.leg_amplitude or made.arm_amplitude < _ENOUGH.arm_amplitude
+    return not (small or made.limb_error_deg > _ENOUGH.limb_error_deg or made.follows < _ENOUGH.follows)
+
+
+def _with_fewer_flips(
+    kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
+) -> Trajectory:
+    """`trajectory` or, if its arms cannot keep up, the closest of a few solved from other poses of the arms.
+
+    An arm with too few joints is retargeted to flip between distant poses, which takes its servos long.
+    Solved from one pose, it stays near that one.
+    """
+    arms = [kinematics.robot.segments[arm] for arm in short_arms(kinematics.robot)]
+    lags = bool(arms) and strain(kinematics, trajectory, "copy", _LAGGING).excess.any()
+    if not lags or _keeps_up(kinematics, trajectory, teacher):
+        return trajectory
+    targets, joints, solved = trajectory.targets, np.concatenate(arms), [trajectory]
+    for part in np.array_split(targets.postures[np.isfinite(targets.teacher_times)], _ARM_POSES):
+        guess = first_guess(kinematics, targets)
+        guess[:, ROOT + joints] = part[len(part) // 2, joints]
+        solved.append(solve(kinematics, targets, prior, guess))
+    return min(solved, key=lambda each: _likeness(kinematics, each, teacher).limb_error_deg)
+
+
+def _within_limits(
+    kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
+) -> Trajectory:
+    """`trajectory`, slowed a little at a time where it exceeds a limit, for as long as that helps."""
+    for _ in range(_SLOWING_ROUNDS):
+        lagging = _LAGGING
+        found = strain(kinematics, trajectory, prior, lagging)
+        if found.excess.any() and _keeps_up(kinematics, trajectory, teacher):
+            lagging = _FAR_BEHIND
+            found = strain(kinematics, trajectory, prior, lagging)
+        if (slower := slowed(trajectory, found.limits)) is None:
             break
         slower = solve(kinematics, slower.targets, prior, slower.configurations)
-        left = strain(kinematics, slower, prior)
-        if left.sum() > _WORTHWHILE * strains.sum():
+        if strain(kinematics, slower, prior, lagging).excess.sum() > _WORTHWHILE * found.excess.sum():
             break
-        trajectory, strains = slower, left
+        trajectory = slower
+    return trajectory
+
+
+def make_reference(
+    kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str, tempo: float = 1.0
+) -> Trajectory:
+    """The reference for a teacher and its retargeted `angles` (frames, joints), at `tempo` of its speed."""
+
+    def schedule(lead_steps: bool, behind: Array | None) -> Targets:
+        targets = at_tempo(make_targets(kinematics, teacher, angles, lead_steps, behind), tempo)
+        return with_time_to_step(targets, agility(kinematics))
+
+    if kinematics.robot.shifts_weight_flat:
+        trajectory = _with_fewest_steps(kinematics, teacher, schedule, prior)
+        trajectory = _with_steps_to_turn(kinematics, teacher, schedule, prior, trajectory)
+    else:  # any step would tip it onto the edge of a sole, so none is added to the teacher's own
+        trajectory = solve(kinematics, schedule(False, None), prior)
+    for improved in (_with_longer_strides, _with_fewer_flips, _within_limits):
+        trajectory = improved(kinematics, teacher, prior, trajectory)
     return trajectory

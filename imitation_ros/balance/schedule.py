@@ -19,6 +19,8 @@ from imitation_ros.robot.pose import Pose
 _SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
 _SHORTEST_DOUBLE_S = 0.08
 _STEP_S = 0.8  # for a step of the lead-in or lead-out
+_WALKING = 1.0  # leg lengths a second, from which the teacher's hips are in full stride
+_WALKING_STEP_S, _WALKING_SHIFT_S = 0.6, 0.12  # for a lead's step that joins a walk, and its double support
 _SETTLE_S = 0.4
 _LEAD_SPEED = 0.3  # of a joint's top speed, on average
 _LONGEST_LEAD_S = 3.6
@@ -64,8 +66,13 @@ def _needs_step(kinematics: Kinematics, postures: Array, attitudes: Array) -> bo
     return bool(gap > _SAME_PLACE * kinematics.leg_length or splay > _SAME_HEADING)
 
 
-def _lead(kinematics: Kinematics, posture: Array, contacts: Array, step: bool) -> tuple[Array, Array]:
-    """Blend from the stance (0) to `posture` (1), and contacts, for the knots before `contacts` begin."""
+def _lead(
+    kinematics: Kinematics, posture: Array, contacts: Array, step: bool, walking: bool
+) -> tuple[Array, Array]:
+    """Blend from the stance (0) to `posture` (1), and contacts, for the knots before `contacts` begin.
+
+    If the teacher is `walking` by then, the robot walks into the window instead of starting from rest.
+    """
     robot, scale = kinematics.robot, kinematics.time_scale
     settle_s, shift_s, step_s = scale * _SETTLE_S, scale * SHIFT_S, scale * _STEP_S
     moving_s = (np.abs(posture - robot.stance) / robot.speed).max() / _LEAD_SPEED
@@ -77,7 +84,11 @@ def _lead(kinematics: Kinematics, posture: Array, contacts: Array, step: bool) -
         # The foot that the teacher lifts first stays, so that steps alternate.
         bearing = ~contacts[lifted[0]] if len(lifted) else np.array([True, False])
         already_s = lifted[0] * KNOT_S if len(lifted) else 0.0
-        rows += [bearing.tolist()] * knots_in(step_s) + both * knots_in(max(shift_s - already_s, settle_s))
+        pause_s = max(shift_s - already_s, settle_s)
+        if walking and len(lifted) and already_s < shift_s:
+            step_s, pause_s = scale * _WALKING_STEP_S, max(scale * _WALKING_SHIFT_S - already_s, 0)
+            rows += both * (knots_in(settle_s + moving_s - step_s - pause_s) - len(rows))
+        rows += [bearing.tolist()] * knots_in(step_s) + both * knots_in(pause_s)
     rows += both * (knots_in(settle_s + moving_s) - len(rows)) if contacts[0].all() else []
     rows, still = rows[: knots_in(scale * _LONGEST_LEAD_S)], knots_in(settle_s)
     return ease((np.arange(len(rows)) - still) / (len(rows) - still)), np.array(rows)
@@ -144,10 +155,11 @@ def make_targets(
         contacts = with_turning_steps(contacts, resample(times, teacher.times, behind))
     standing = slice(0, max(np.argmin(np.r_[contacts.all(axis=1), False]), 1))
     step_in = lead_steps and _needs_step(kinematics, postures[standing], attitudes[standing])
-    blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in)
-    blend_out, contacts_out = _lead(
-        kinematics, postures[-1], contacts[::-1], lead_steps and (step_in or not contacts.all())
-    )
+    hips = pair(points, "hip").mean(axis=1)[:, :2] / teacher.leg_length
+    walking = np.linalg.norm(np.gradient(hips, times, axis=0), axis=1)[[0, -1]] > _WALKING
+    blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in, walking[0])
+    step_out = lead_steps and (step_in or not contacts.all())
+    blend_out, contacts_out = _lead(kinematics, postures[-1], contacts[::-1], step_out, walking[-1])
     leads = len(blend_in), len(blend_out)
 
     def with_leads(values: Array, at_rest: Array) -> Array:
@@ -157,6 +169,10 @@ def make_targets(
         return np.concatenate([before, values, after[::-1]])
 
     contacts = np.concatenate([contacts_in, contacts, contacts_out[::-1]])
+    strides = np.pad(strides, (leads, (0, 0)))
+    landings = np.flatnonzero(np.diff(contacts.sum(axis=1)) > 0) + 1
+    if walking[0] and len(landings) > 1 and landings[0] <= leads[0]:
+        strides[landings[0]] = -strides[landings[1]]  # the step that joins a walk is as long as the next
     return Targets(
         teacher_times=np.pad(times, leads, constant_values=np.nan),
         postures=with_leads(postures, kinematics.robot.stance),
@@ -167,6 +183,6 @@ def make_targets(
         )
         * kinematics.leg_length,
         headings=np.pad(headings - headings[0], leads, mode="edge"),
-        strides=np.pad(strides, (leads, (0, 0))) * kinematics.leg_length,
+        strides=strides * kinematics.leg_length,
         twists=with_leads(Waist(kinematics).reachable(chest_twist(points))[:, None], np.zeros(1))[:, 0],
     )

@@ -1,6 +1,6 @@
 """What a trajectory is asked to do at each knot."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -26,6 +26,8 @@ class Targets:
         headings: (knots,) radians by which the teacher's hips have turned since the window began.
         strides: (knots, 2) where a step lands, how far and which way the left foot is to lead the right.
         twists: (knots,) radians by which the chest is to face further left than the hips; NaN for any.
+        limits: (knots,) the code of the `Limit` for which a knot was slowed, or 0.
+        tempo: () the share of the teacher's tempo that was asked for.
     """
 
     teacher_times: Array
@@ -36,6 +38,12 @@ class Targets:
     headings: Array
     strides: Array
     twists: Array
+    limits: Array = field(default_factory=lambda: np.zeros(0))
+    tempo: Array | float = 1.0
+
+    def __post_init__(self) -> None:
+        if not len(self.limits):
+            object.__setattr__(self, "limits", np.zeros(len(self.contacts)))
 
     @property
     def times(self) -> Array:
@@ -66,16 +74,13 @@ class Targets:
     def retimed(self, positions: Array) -> "Targets":
         """The targets whose knots lie at these fractional knots of these."""
         knots, nearest = np.arange(len(self.postures)), np.round(positions).astype(int)
-        arrays = {name: resample(positions, knots, values) for name, values in asdict(self).items()}
+        smooth = ("postures", "attitudes", "lifts", "headings", "twists")
+        arrays = {name: resample(positions, knots, getattr(self, name)) for name in smooth}
+        arrays |= {name: getattr(self, name)[nearest] for name in ("contacts", "strides", "limits")}
         inside = np.isfinite(self.teacher_times)
         within = (positions >= knots[inside][0]) & (positions <= knots[inside][-1])
         times = np.where(within, np.interp(positions, knots[inside], self.teacher_times[inside]), np.nan)
-        arrays |= {
-            "teacher_times": times,
-            "contacts": self.contacts[nearest],
-            "strides": self.strides[nearest],
-        }
-        return Targets(**arrays)
+        return Targets(teacher_times=times, tempo=self.tempo, **arrays)
 
     def directions(self, kinematics: Kinematics) -> Array:
         """(knots, 11, 3) the limb directions of the postures."""

@@ -8,7 +8,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
-from imitation_ros.balance.reference import limb_speeds, solve
+from imitation_ros.balance.limit import Limit
+from imitation_ros.balance.reference import solve
+from imitation_ros.balance.strain import limb_speeds
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.balance.tempo import slowed
 from imitation_ros.balance.trajectory import Trajectory
@@ -84,12 +86,13 @@ class Request:
 
 
 def _knots_to_slow(kinematics: Kinematics, request: Request) -> Array:
-    """(knots,) those around the loss of balance or, if the robot only lagged the teacher, the faster half."""
+    """(knots,) a limit around the loss of balance or, if the robot only lagged, on the faster half."""
     targets, (early, late) = request.base.targets, _TROUBLE_S
     if np.isnan(request.trouble_s):
         speeds = limb_speeds(kinematics, targets).max(axis=1)
-        return speeds >= np.median(speeds[np.isfinite(targets.teacher_times)])
-    return (targets.times > request.trouble_s - early) & (targets.times < request.trouble_s + late)
+        return Limit.TRIAL_LIKENESS * (speeds >= np.median(speeds[np.isfinite(targets.teacher_times)]))
+    around = (targets.times > request.trouble_s - early) & (targets.times < request.trouble_s + late)
+    return Limit.TRIAL_BALANCE * around
 
 
 def _at_knots(actions: Array, base: Trajectory, time_scale: float) -> Array:

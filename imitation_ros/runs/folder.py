@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, named_under, prefixed
 from imitation_ros.balance.plan import with_balance
 from imitation_ros.errors import InputError, os_errors_as_input
 from imitation_ros.imitation.coach import Outcome
@@ -154,7 +154,9 @@ class RunFolder:
         arrays = self._migrated.get(path) or read_arrays(path)
         if not is_current_trial(arrays):
             arrays = self._migrated[path] = current_trial(self.robot(), arrays)
-        return Trial.from_arrays(arrays)
+        return Trial.from_arrays(
+            {**arrays, **prefixed("base", current_trajectory(named_under("base", arrays)))}
+        )
 
     def earlier_trials(self, option: str) -> list[Trial]:
         """The trials that this run took from the one that its `from` or `experience` option names."""

@@ -19,8 +19,12 @@ from imitation_ros.robot.specimen import Specimen
 
 
 def current_trajectory(arrays: Mapping[str, Array]) -> dict[str, Array]:
-    """A trajectory's arrays. One from before twists were imitated leaves the waist free."""
-    return {"twists": np.full(len(arrays["configurations"]), np.nan), **arrays}
+    """A trajectory's arrays. One from before twists were imitated leaves the waist free.
+
+    One from before limits were named is at the teacher's tempo, and names none.
+    """
+    knots = len(arrays["configurations"])
+    return {"twists": np.full(knots, np.nan), "limits": np.zeros(knots), "tempo": np.ones(()), **arrays}
 
 
 def is_current_trial(arrays: Mapping[str, Array]) -> bool:

@@ -8,9 +8,10 @@ from scipy.spatial.transform import Rotation
 from tasks import KINEMATICS, ROBOT, reference, reference_of, teacher
 
 from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.balance.limit import Limit, decoded
 from imitation_ros.balance.schedule import make_targets
 from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.balance.tempo import MOST_LOCAL_SLOWDOWN, MOST_SLOWDOWN, slowed
+from imitation_ros.balance.tempo import MOST_LOCAL_SLOWDOWN, MOST_SLOWDOWN, slowed, stretches
 from imitation_ros.robot.motion import require_playable
 
 
@@ -68,16 +69,22 @@ def tempo(trajectory):
 def test_only_what_is_too_fast_is_slowed():
     assert tempo(reference("wave")) == pytest.approx(1, abs=0.02)
     human = teacher("wave").motion
-    frames = np.r_[np.zeros(60, dtype=int), : len(human.points) : 7, np.full(60, -1)]
+    frames = np.r_[np.zeros(60, dtype=int), : len(human.points) : 12, np.full(60, -1)]
     hurried = replace(human, points=human.points[frames], contacts=human.contacts[frames])
-    slowdowns = tempo(reference_of(hurried))
+    slowdowns = tempo(trajectory := reference_of(hurried))
+    (stretch,) = stretches(trajectory.targets)
+    limit, joint = decoded(stretch.limit, ROBOT.joints)
+    assert limit is Limit.SPEED and "arm" in joint
+    assert (stretch.end_s - stretch.start_s) * (stretch.factor - 1) == pytest.approx(
+        len(slowdowns) * KNOT_S - hurried.duration, abs=KNOT_S
+    )
     assert slowdowns.max() > 1.4
     assert slowdowns[np.r_[:15, -15:0]] == pytest.approx(1, abs=0.02)
 
 
 def test_slowing_stops_at_its_limits():
     trajectory = reference("squat")
-    for _ in range(9):
+    for _ in range(12):
         trajectory = slowed(trajectory, np.ones(len(trajectory.configurations), dtype=bool)) or trajectory
     assert 1.3 < tempo(trajectory).mean() <= MOST_SLOWDOWN
     assert tempo(trajectory).max() <= MOST_LOCAL_SLOWDOWN

@@ -6,7 +6,7 @@ from tasks import KINEMATICS, reference
 from imitation_ros.arrays import spans
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import TrajectoryKinematics
-from imitation_ros.balance.targets import KNOT_S, Targets
+from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
 from imitation_ros.balance.tempo import with_time_to_step
 
 
@@ -19,7 +19,8 @@ def test_quick_steps_are_given_time_and_the_rest_keeps_its_tempo():
         agility(KINEMATICS),
     )
     ((lifts, lands),), ((other_lifts, _),) = (spans(foot == 0) for foot in slow.contacts.T)
-    assert lands - lifts >= 14 and other_lifts - lands >= 4
+    assert lands - lifts == knots_in(agility(KINEMATICS).swing_s) > 10
+    assert other_lifts - lands == knots_in(agility(KINEMATICS).double_support_s)
     assert np.allclose(np.diff(slow.teacher_times[-50:]), KNOT_S, rtol=0.01)
 
 
