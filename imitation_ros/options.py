@@ -21,6 +21,7 @@ class Option:
     choices: tuple[str, ...] = ()
     metavar: str | None = None
     repeats: bool = False  # whether it may be given several times, its values joined by commas
+    share: bool = False  # whether it is a number above 0 and at most 1
 
     def parse(self, text: str) -> Value:
         """The value that `text` spells. Raises InputError."""
@@ -32,12 +33,13 @@ class Option:
             if isinstance(self.default, bool):
                 return {"true": True, "1": True, "false": False, "0": False}[text.lower()]
             number = type(self.default)(text)
-            if 0 <= number < 2**31:
+            if 0 < number <= 1 if self.share else 0 <= number < 2**31:
                 return number
         except (KeyError, ValueError):
             pass
         kinds = {bool: "true or false", int: "a whole number from 0 up", float: "a number from 0 up"}
-        raise InputError(f"{self.name} must be {kinds[type(self.default)]}, not {text!r}")
+        kind = "a number above 0 and at most 1" if self.share else kinds[type(self.default)]
+        raise InputError(f"{self.name} must be {kind}, not {text!r}")
 
 
 def add_options(parser: argparse.ArgumentParser, options: Sequence[Option]) -> None:

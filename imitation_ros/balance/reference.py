@@ -14,6 +14,7 @@ from imitation_ros.balance.strain import strain
 from imitation_ros.balance.targets import Targets
 from imitation_ros.balance.tempo import at_tempo, slowed, with_time_to_step
 from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.branches import short_arms
 from imitation_ros.retarget.likeness import Likeness, compare, turning
@@ -184,7 +185,13 @@ def _within_limits(
 def make_reference(
     kinematics: Kinematics, teacher: HumanMotion, angles: Array, prior: str, tempo: float = 1.0
 ) -> Trajectory:
-    """The reference for a teacher and its retargeted `angles` (frames, joints), at `tempo` of its speed."""
+    """The reference for a teacher and its retargeted `angles` (frames, joints), at `tempo` of its speed.
+
+    Raises:
+        InputError: `tempo` is not above 0 and at most 1.
+    """
+    if not 0 < tempo <= 1:
+        raise InputError(f"tempo must be a number above 0 and at most 1, not {tempo:g}")
 
     def schedule(lead_steps: bool, behind: Array | None) -> Targets:
         targets = at_tempo(make_targets(kinematics, teacher, angles, lead_steps, behind), tempo)

@@ -16,11 +16,8 @@ from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.reach import Reach
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import Motion
-from imitation_ros.robot.specimen import Specimen
 
 Play = Callable[[Attempt, int], Trial]  # executes an attempt as the trial with that number
-Rehearse = Callable[[Motion, Specimen], int]  # counts the flawed specimens, with that load, that stay up
 
 
 class Learner(Protocol):
@@ -64,7 +61,6 @@ class Course:
     Attributes:
         history: This run's trials with their verdicts.
         knowledge: The model behind the last plan; None before the first.
-        held: On how many flawed specimens the accepted motion stayed up; None until `seek_margin` has run.
     """
 
     def __init__(
@@ -87,7 +83,6 @@ class Course:
         self._careful, self._experienced = careful, bool(earlier)
         self.history: list[Judged] = []
         self.knowledge: Knowledge | None = None
-        self.held: int | None = None
         self._would_repeat = False
         self._untold = [replace(t, source=source) for source, trials in enumerate(earlier, 1) for t in trials]
         if not careful:  # a physical robot may lack the load of those runs, so its first trial must weigh it
@@ -131,24 +126,3 @@ class Course:
                 self._would_repeat = True
             else:
                 yield self.add(play(attempt, number))
-
-    def seek_margin(self, play: Play, rehearse: Rehearse) -> Iterator[Judged]:
-        """Once a motion is accepted: one more trial, if a slower version holds on more flawed specimens.
-
-        If that one is not accepted, the first is played again, so that a run ends with its result.
-        """
-        accepted = [trial for trial, verdict in self.history if verdict.accepted]
-        knowledge, number = self._learner.fit(), len(self.history) + 1
-        self.held = rehearse(accepted[-1].attempt.motion, knowledge.specimen)
-        tried_slower = accepted[0] is not self.history[-1][0]  # before the run was resumed
-        # Slowing will not help if every replay fell.
-        if tried_slower or self.held in (0, self._settings.flawed) or number >= self._settings.trials:
-            return
-        attempt = self._learner.plan(Request("slower", accepted[-1].attempt.base), number)
-        if (held := rehearse(attempt.motion, knowledge.specimen)) > self.held:
-            self.knowledge = knowledge
-            judged = self.add(play(attempt, number))
-            self.held = held if judged[1].accepted else self.held
-            yield judged
-            if not judged[1].accepted:
-                yield self.add(play(accepted[-1].attempt, number + 1))

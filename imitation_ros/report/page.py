@@ -17,7 +17,14 @@ from imitation_ros.runs.findings import findings
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import REPORT
 from imitation_ros.runs.manifest import enter
-from imitation_ros.runs.summary_text import NOT_SAFE, TRANSFER, clearance_line, left_out_lines, outcome_lines
+from imitation_ros.runs.summary_text import (
+    NOT_SAFE,
+    TRANSFER,
+    clearance_line,
+    left_out_lines,
+    outcome_lines,
+    slowed_lines,
+)
 
 PLAYER_S = 90.0  # seconds of trials in the player, unless the first and the best alone are longer
 
@@ -51,6 +58,7 @@ def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = Fals
         summary=run.summary,
         outcome=outcome_lines(run.summary),
         left_out=left_out_lines(run.summary),
+        slowed=slowed_lines(run.summary),
         not_safe=NOT_SAFE,
         safe=run.clearance.safe,
         clearance=clearance_line(run),

@@ -16,6 +16,7 @@ _DEFAULTS = {
     "machine": "both",
     "baud": 115_200,
     "backend": "sim",
+    "tempo": 1.0,
 }  # defaults that are left out of the command
 
 

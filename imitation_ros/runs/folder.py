@@ -64,7 +64,9 @@ class RunFolder:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """`success`, `safe_to_play`, `trials`, `falls`, `outcome` and more."""
-        summary: dict[str, Any] = {"left_out": []} | read_json(self.path / SUMMARY)
+        summary: dict[str, Any] = {"left_out": [], "tempo": 1.0, "slowed": []} | read_json(
+            self.path / SUMMARY
+        )
         # Format 1 called every accepted motion safe.
         return summary | {"safe_to_play": Clearance.of(summary, self.simulated).safe}
 

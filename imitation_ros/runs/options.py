@@ -64,7 +64,10 @@ WINDOW_OPTIONS = (
     Option("start", "", "the window's first second (default: the clip's)", metavar="S"),
     Option("end", "", "the window's last second (default: the clip's)", metavar="S"),
 )
+TEMPO = Option("tempo", 1.0, "the share of the teacher's speed to move at", ("retarget",), metavar="F",
+               share=True)  # fmt: skip
 METHOD_OPTIONS = (
+    TEMPO,
     Option("prior", "balanced", "the first motion tried: balanced by the robot's model, or a plain copy",
            ("retarget", "planner"), ("balanced", "copy")),
     Option("retargeter", "gpcca", "GPCCA, or IK on every frame", ("retarget",), ("gpcca", "direct")),
@@ -91,7 +94,7 @@ WHERE_OPTIONS = ("port", "baud", "interface", "domain", "controllers", "calibrat
 # The options that a row of a batch's list may set.
 _ROW = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials", "flawed",
         "experience", "robot", "subject", "static", "asf", "rate", "names", "person", "params",
-        "no_video")  # fmt: skip
+        "no_video", "tempo")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _ROW)
 
 

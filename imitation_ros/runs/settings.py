@@ -16,7 +16,15 @@ if TYPE_CHECKING:
 _MOST_FLAWED = 100
 _WINDOW = ("start", "end")
 # The options that define the motion, which --from must keep; and those that --resume must keep as well.
-_MOTION = ("clip", *_WINDOW, *(option.name for option in CLIP_OPTIONS), "prior", "retargeter", "model")
+_MOTION = (
+    "clip",
+    *_WINDOW,
+    *(option.name for option in CLIP_OPTIONS),
+    "prior",
+    "retargeter",
+    "model",
+    "tempo",
+)
 _COURSE = ("backend", "payload", "specimen", "seed", "experience", "from", "params")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
-from imitation_ros.imitation.teacher import Teacher, require_learnable_length
+from imitation_ros.imitation.teacher import LONGEST_S, Teacher, require_learnable_length
 from imitation_ros.mocap.clip import ClipOptions, open_clip, video_seconds
 from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
 from imitation_ros.mocap.formats import is_video
@@ -17,6 +17,7 @@ from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.options import TEMPO
 from imitation_ros.text import about
 
 
@@ -45,6 +46,7 @@ class ReferenceSettings:
     model: str = ""
     prior: str = "balanced"
     stored: str = ""
+    tempo: float = 1.0
 
 
 def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[[str], None]) -> Teacher:
@@ -82,8 +84,14 @@ def load_reference(settings: ReferenceSettings, teacher: Teacher, say: Callable[
     if settings.stored:
         return RunFolder(settings.stored).reference()
     robot, human = load_robot(settings.robot), teacher.motion
+    TEMPO.parse(str(settings.tempo))  # a node that was started by hand has had no options checked
+    if (seconds := human.duration / settings.tempo) > LONGEST_S:
+        raise InputError(
+            f"at tempo {settings.tempo:g} the motion takes {seconds:.0f} s, and at most {LONGEST_S:g} s "
+            "can be learned; raise --tempo, or choose a shorter window with --start and --end"
+        )
     postures = retarget(robot, human.points, human.rate, settings.retargeter, settings.model)
     for note in postures.notes:
         say(note)
-    trajectory = make_reference(Kinematics(robot), human, postures.angles, settings.prior)
+    trajectory = make_reference(Kinematics(robot), human, postures.angles, settings.prior, settings.tempo)
     return Reference(trajectory, postures.certainty, postures.latent_spaces)

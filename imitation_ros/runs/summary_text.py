@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from typing import Any
 
+from imitation_ros.balance.limit import WORDS, Limit
 from imitation_ros.imitation.coach import Judged
 from imitation_ros.runs.advice import advise
 from imitation_ros.runs.clearance import Clearance
@@ -49,9 +50,21 @@ def left_out_lines(summary: dict[str, Any]) -> list[str]:
     return [f"Left out: {'; '.join(summary['left_out'])}."] if summary["left_out"] else []
 
 
-def _tempo_and_travel(figures: dict[str, Any]) -> str:
+def slowed_lines(summary: dict[str, Any]) -> list[str]:
+    """A sentence for each limit that slowed the best attempt, with its stretches in seconds of the window."""
+    by_limit: dict[str, list[str]] = {}
+    for stretch in summary["slowed"]:
+        words = WORDS[Limit[stretch["limit"].upper()]].format(joint=stretch["joint"])
+        when = "{factor:.2f} times from {start_s:.1f} to {end_s:.1f} s".format(**stretch)
+        by_limit.setdefault(words, []).append(when)
+    return [f"Slowed by {words}: {', '.join(whens)}." for words, whens in by_limit.items()]
+
+
+def _tempo_and_travel(figures: dict[str, Any], tempo: float) -> str:
     text = f"It takes {figures['slowdown']:.2f} times the teacher's time"
-    if figures["worst_slowdown"] > _NOTABLE_SLOWDOWN:
+    if tempo < 1:
+        text += f" at a tempo of {tempo:g}"
+    if figures["worst_slowdown"] * tempo > _NOTABLE_SLOWDOWN:
         text += f" ({figures['worst_slowdown']:.1f} at the slowest)"
     shares = {name: figures.get(name) for name in _WAYS}
     ways = [
@@ -66,7 +79,7 @@ def outcome_lines(summary: dict[str, Any]) -> list[str]:
     """How a run ended, from `summary.json`. The first line says whether it has learned."""
     counts = f"{_counted(summary['trials'], 'trial')} with {_counted(summary['falls'], 'fall')}"
     if summary["success"]:
-        return [f"Learned in {counts}. {_tempo_and_travel(summary['figures'])}"]
+        return [f"Learned in {counts}. {_tempo_and_travel(summary['figures'], summary['tempo'])}"]
     lines = [f"Not learned in {counts}: {summary['outcome']}."]
     if falls := Counter(f"{fall['direction']} at {fall['time_s']:.1f} s" for fall in summary["fell_at"]):
         lines += [f"It fell {', '.join(how + f' ({n} times)' * (n > 1) for how, n in falls.items())}."]
@@ -78,6 +91,7 @@ def outcome_lines(summary: dict[str, Any]) -> list[str]:
 def closing_lines(run: RunFolder) -> list[str]:
     """What the terminal says at the end: the findings, the outcome, and what to do next."""
     lines, left_out = [f.text for f in findings(run.robot(), run.summary)], left_out_lines(run.summary)
+    lines += slowed_lines(run.summary)
     if advice := advise(run):
         lines += [*outcome_lines(run.summary), *left_out, NOT_SAFE]
         return [*lines, advice.cause, advice.step, f"  {advice.command}"]

@@ -1,24 +1,27 @@
 """A course of trials that keeps its run folder up to date."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from imitation_ros.imitation.coach import CoachSettings, Judged, Outcome
-from imitation_ros.imitation.course import Course, Learner, Play, Rehearse
+from imitation_ros.imitation.coach import CoachSettings, Outcome
+from imitation_ros.imitation.course import Course, Learner, Play
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
+from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.destination import claim_beside
 from imitation_ros.runs.findings import NOTES, notes_on
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.summary_text import closing_lines, trial_line
 from imitation_ros.runs.writer import RunWriter
 
+Rehearse = Callable[[Motion, Specimen], int]  # counts the flawed specimens, with that load, that stay up
 _NOTES = (*NOTES, "flawed_specimens")  # the summary's entries that cannot be derived from the verdicts
 
 
@@ -56,7 +59,7 @@ class Training:
         say: Callable[[str], None],
     ) -> None:
         """`options` are stored with the run, and `say` takes a line for the user. Raises InputError."""
-        self._robot, self._say = load_robot(run.robot), say
+        self._robot, self._learner, self._say = load_robot(run.robot), learner, say
         if run.resume:
             self.folder = RunWriter(run.out)
             self.folder.amend({"trials": coach.trials, "flawed": coach.flawed})
@@ -95,21 +98,19 @@ class Training:
             folder.add(number, trial := play(attempt, number))
             return trial
 
-        def trials() -> Iterator[Judged]:
-            yield from course.run(play_and_store)
-            replayed = self._notes.get("flawed_specimens", {"of": 0})["of"]
-            if self._flawed > replayed and course.outcome is Outcome.LEARNED:
-                yield from course.seek_margin(play_and_store, rehearse)
-                self._notes["flawed_specimens"] = {"held": course.held, "of": self._flawed}
-
         self._say(f"Learning {folder.teacher().motion.duration:.1f} s of motion into {folder.path}")
         for number, trial in enumerate(folder.trials(), 1):
             folder.complete(number, trial)
             self._say(trial_line(number, course.add(trial)))
-        for judged in trials():
+        for judged in course.run(play_and_store):
             folder.conclude(course.history, Outcome.UNFINISHED, self._notes)
             self._say(trial_line(len(course.history), judged))
             on_judged()
+        replayed = self._notes.get("flawed_specimens", {"of": 0})["of"]
+        if self._flawed > replayed and course.outcome is Outcome.LEARNED:
+            accepted = [trial for trial, verdict in course.history if verdict.accepted]
+            held = rehearse(accepted[-1].attempt.motion, self._learner.fit().specimen)
+            self._notes["flawed_specimens"] = {"held": held, "of": self._flawed}
         folder.conclude(course.history, course.outcome, self._notes)
         for line in closing_lines(folder):
             self._say(line)

@@ -14,6 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from imitation_ros.balance.limit import decoded
+from imitation_ros.balance.targets import Targets
+from imitation_ros.balance.tempo import stretches
 from imitation_ros.control.states import State
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.coach import Judged, Outcome, merit
@@ -78,6 +81,16 @@ def _row(number: int, judged: Judged) -> list[Any]:
     figures = trial.attempt.motion.duration, verdict.balanced_s, *map(verdict.figures.get, FIGURES)
     cells = ("" if figure is None or math.isnan(figure) else f"{figure:.3f}" for figure in figures)
     return [number, trial.attempt.kind, *words, *cells]
+
+
+def _slowed(robot: Robot, targets: Targets) -> list[dict[str, Any]]:
+    """The summary's entry for each stretch that is slower than was asked."""
+    entries = []
+    for stretch in stretches(targets):
+        limit, joint = decoded(stretch.limit, robot.joints)
+        figures = {name: round(getattr(stretch, name), 2) for name in ("start_s", "end_s", "factor")}
+        entries.append(figures | {"limit": limit.name.lower(), "joint": joint})
+    return entries
 
 
 class RunWriter(RunFolder):
@@ -203,6 +216,8 @@ class RunWriter(RunFolder):
                 for _, verdict in history
             ],
             "left_out": list(history[-1][1].left_out) if history else [],
+            "tempo": float(best[0].attempt.base.targets.tempo) if best else self.settings.get("tempo", 1.0),
+            "slowed": _slowed(self.robot(), best[0].attempt.base.targets) if best else [],
             "duration_s": round(best[0].attempt.motion.duration, 2) if best else None,
             "figures": {name: round(value, 3) for name, value in best[1].figures.items()} if best else {},
             "fell_at": [

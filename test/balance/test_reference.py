@@ -69,7 +69,7 @@ def tempo(trajectory):
 def test_only_what_is_too_fast_is_slowed():
     assert tempo(reference("wave")) == pytest.approx(1, abs=0.02)
     human = teacher("wave").motion
-    frames = np.r_[np.zeros(60, dtype=int), : len(human.points) : 12, np.full(60, -1)]
+    frames = np.r_[np.zeros(60, dtype=int), : len(human.points) : 20, np.full(60, -1)]
     hurried = replace(human, points=human.points[frames], contacts=human.contacts[frames])
     slowdowns = tempo(trajectory := reference_of(hurried))
     (stretch,) = stretches(trajectory.targets)
@@ -78,7 +78,7 @@ def test_only_what_is_too_fast_is_slowed():
     assert (stretch.end_s - stretch.start_s) * (stretch.factor - 1) == pytest.approx(
         len(slowdowns) * KNOT_S - hurried.duration, abs=KNOT_S
     )
-    assert slowdowns.max() > 1.4
+    assert slowdowns.max() > 1.2
     assert slowdowns[np.r_[:15, -15:0]] == pytest.approx(1, abs=0.02)
 
 

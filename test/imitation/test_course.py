@@ -45,20 +45,3 @@ def test_a_course_ends_rather_than_repeat_a_plan_that_lost_its_balance(monkeypat
     lost, course = first_trial(rarm_joint_4=1.3), course_of()
     monkeypatch.setattr(LocalLearner, "plan", lambda *_: lost.attempt)
     assert len(list(course.run(lambda *_: lost))) == 1 and course.outcome is Outcome.WOULD_REPEAT
-
-
-@pytest.mark.parametrize(("counts", "trials", "held"), [((2, 3), 2, 3), ((2, 2), 1, 2), ((4,), 1, 4)])
-def test_a_slower_motion_is_tried_only_if_it_holds_on_more_specimens(counts, trials, held):
-    course, answers = course_of(), iter(counts)
-    course.add(first_trial())
-    list(course.seek_margin(lambda attempt, _: play(attempt), lambda *_: next(answers)))
-    assert (len(course.history), course.held, course.outcome) == (trials, held, Outcome.LEARNED)
-    assert course.history[-1][1].accepted
-
-
-def test_a_run_ends_with_its_accepted_motion_even_if_the_slower_one_fails():
-    course, answers = course_of(), iter((1, 2))
-    course.add(first_trial())
-    trials = {2: first_trial(rarm_joint_4=1.3), 3: first_trial()}
-    judged = list(course.seek_margin(lambda _, number: trials[number], lambda *_: next(answers)))
-    assert [verdict.accepted for _, verdict in judged] == [False, True] and course.held == 1

@@ -25,7 +25,7 @@ COLUMNS = ("name", "learned", "trials", "falls", "limb_error_deg", "slowdown", "
 _INPUTS = ("clip", "name", *(option.name for option in ROW_OPTIONS))  # the columns of a list
 MOST_ROWS = 10_000
 _REMARKS = ("note", "remark", "comment", "description")  # columns that are ignored
-_NUMBERS = ("start", "end", "rate")
+_NUMBERS = ("start", "end", "rate", "tempo")
 
 
 @dataclass(frozen=True)
