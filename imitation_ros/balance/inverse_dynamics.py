@@ -140,9 +140,11 @@ class InverseDynamics:
             np.maximum(least, np.minimum((-robot.speed - speeds) / robot.servo_lag, most), out=least)
         self._most[size + 2 : size + 12 : 6] = planted * (_LEAST_LOAD + _LOAD_MARGIN * shares)
 
-        unknowns, _, outcome, _ = daqp.solve(
-            hessian, gradient, self._rows, self._most, self._least, self._sense
-        )
+        problem = hessian, gradient, self._rows, self._most, self._least, self._sense
+        unknowns, _, outcome, _ = daqp.solve(*problem)
+        if outcome <= 0:  # a joint lacks the torque to stop in time, so its own hard stop must do that
+            self._most[TWIST:size], self._least[TWIST:size] = np.inf, -np.inf
+            unknowns, _, outcome, _ = daqp.solve(*problem)
         if outcome <= 0 or not np.isfinite(unknowns.sum()):
             return None
         wrenches = (axes @ unknowns[size:]).reshape(2, 6) * self._weight

@@ -145,7 +145,7 @@ class BalanceControl:
             self.target = limit_step(self._robot, wanted, last, step_s)
         if self.balancer:
             asked = wanted if self.holds_itself or wanted is None else self.target
-            command = self.balancer.command(asked, last, self._sample.time, due, step_s)
+            command = self.balancer.command(asked, self._sample.time, due, step_s)
         if not self.holds_itself:
             self._torques = self._torques * max(1 - step_s / _FADE_S, 0)
             return command or self._device.command_for(self.target)._replace(torques=self._torques)

@@ -109,12 +109,10 @@ class Balancer:
             return Cause.NOT_UPRIGHT
         return Cause.OFF_ITS_FEET if self.lifted else None
 
-    def command(
-        self, target: Array | None, last: Array, sampled_at: float, due: float, step_s: float
-    ) -> Command | None:
+    def command(self, target: Array | None, sampled_at: float, due: float, step_s: float) -> Command | None:
         """The answer to the sample of that time, which is `due` then. None unless it is `steering`.
 
-        `target` (joints,) is what a table or a stream asks for, and `last` the angles of the last command.
+        `target` (joints,) is what a table or a stream asks for, if any.
         """
         body, resting = self.whole_body, target is None
         self._target = self._target if target is None else target
@@ -128,12 +126,12 @@ class Balancer:
         if self.recovery and self.recovery.settled:
             self._go_on(self.recovery.anywhere, state)
         goal = self.recovery.goal(state, step_s) if self.recovery else self._goal(state, resting, step_s)
-        self._unloaded_s = (self._unloaded_s + step_s) * (state.pressing.sum() < _UNLOADED)
+        self._unloaded_s = (self._unloaded_s + step_s) * (body.estimator.carried < _UNLOADED)
         self.last = goal, state
         if not self.steering:
             body.watch(goal, step_s)
             return None
-        command = body.command(goal, last, step_s, steady=not self.recovery)
+        command = body.command(goal, step_s, steady=not self.recovery)
         self._unsolved_s = (self._unsolved_s + step_s) * (command is None)
         self._command = command or self._command
         return self._command

@@ -11,6 +11,7 @@ _TURN, _VELOCITY, _POSITION, _BIAS = (slice(3 * k, 3 * k + 3) for k in range(4))
 _SOLES, _SIZE = slice(12, 18), 18
 # Random walks, for each root of a second. Lengths are in leg lengths.
 _GYRO_NOISE, _BIAS_WALK = 5e-4, 1e-4  # rad, and rad/s
+_GUESSED = 0.1  # rad, while the gyro is saturated
 _ACCELEROMETER_NOISE = 0.02  # m/s
 # A frame that shakes does so between the samples too. So each walk grows by this share of how much its
 # reading changes from one sample to the next, averaged over this time.
@@ -80,6 +81,10 @@ class BaseFilter:
             self._walks[12 + 3 * foot : 15 + 3 * foot] = (_SLIP / max(down, _SLIP / _SWING) * self._leg) ** 2
         self._covariance = transition @ self._covariance @ transition.T
         self._covariance.flat[:: _SIZE + 1] += self._walks * step_s
+
+    def doubt(self, axes: Array, step_s: float) -> None:
+        """The last sample's gyro was saturated about these (3,) axes, so the legs must tell that turn."""
+        self._covariance[_TURN, _TURN] += (self.rotation * axes) @ self.rotation.T * (_GUESSED**2 * step_s)
 
     def correct(self, soles: Array, up: Array) -> None:
         """Take where the encoders put the `soles` (2, 3), from the predicted pose.

@@ -23,7 +23,9 @@ _SHARP = 25.0  # Hz. An inertial unit with less bandwidth lags the encoders by t
 _SATURATED = 0.98  # of the gyro's range
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
-_STRAIGHT = 0.016  # leg lengths: a joint with less of a lever tells nothing of a force
+# Leg lengths: a motor, or a servo, with less of a lever tells nothing of a force.
+_STRAIGHT = (0.016, 0.07)
+_GRAZING = 0.2  # of the weight, that is assumed on the lower foot where no load is sensed
 _BIAS_S = 0.7  # in which the error of the centre of mass is learned
 _SLOW = 0.05  # leg lengths from the centre of mass to the DCM. Beyond, a surprise has other causes.
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
@@ -65,6 +67,7 @@ class BodyEstimator:
     Attributes:
         model: At the predicted state.
         bias: (2,) m by which the centre of mass is ahead of the model's, and to its left.
+        carried: The share of the weight that both feet bear together.
         tipping: (2, 3) turns an angular momentum for each kilogram into its part of the sway.
         sway_jacobian: (2, velocity) of the predicted state's sway.
         moment: (3,) N m that the bias and the legs' drag add to gravity's, in the world's axes.
@@ -81,7 +84,8 @@ class BodyEstimator:
         self._locate(np.zeros(3), rotation, np.zeros(TWIST))
         lever = robot.model.at_zero(robot.imu.link)[:3, 3]
         self.base = BaseFilter(lever, self.model.leg_length, np.zeros(3), rotation, self.model.soles)
-        self._drag, self._on_both = np.zeros(2), 1.0
+        self._drag, self._on_both, self.carried = np.zeros(2), 1.0, 1.0
+        self._half_sole = robot.feet[0].size / 2
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
     def _use(self, drives: Drives) -> None:
@@ -132,6 +136,7 @@ class BodyEstimator:
         if (saturated := np.abs(sample.gyro) > _SATURATED * imu.gyro_range).any() and self._on_the_way:
             turning = self.model.contact_jacobian.reshape(2, TWIST, -1)[self._pressing.argmax(), 3:]
             implied = -turning[:, TWIST:] @ sample.speeds @ turning[:, 3:TWIST]
+            self.base.doubt(saturated, step_s)
             felt = felt.copy()
             felt[0] = np.where(saturated & (implied / sample.gyro > 1), implied, felt[0])
         return felt
@@ -207,17 +212,22 @@ class BodyEstimator:
 
     def weigh(self, planted: Array, forces: Array, torques: Array, command: Command, step_s: float) -> None:
         """Each foot's load: by its pads, or by the `forces` (2,) of `torques` and what the legs add."""
-        model, legs, sample = self.model, self._legs, self._sample
+        model, legs, sample, drives = self.model, self._legs, self._sample, self._drives
+        weight = model.mass * GRAVITY
         if len(sample.pressures):
-            forces = sample.pressures.reshape(2, -1).sum(axis=1)
+            felt = loads = sample.pressures.reshape(2, -1).sum(axis=1) / weight
         else:
             levers = model.contact_jacobian[:, TWIST + legs]
             gram = levers @ levers.T
-            gram.flat[::13] += (_STRAIGHT * model.leg_length) ** 2
-            missing = self._drives.missing_torques(sample, command, torques)
-            forces = forces + dposv(gram, levers @ missing[legs])[1][2::6]
-        loads = forces / (model.mass * GRAVITY)
-        self._pressing = self._pressing + (loads - self._pressing) * min(step_s / _LOAD_S, 1)
+            gram.flat[::13] += (_STRAIGHT[drives.holds_itself] * model.leg_length) ** 2
+            missing = drives.missing_torques(sample, command, torques)
+            felt = loads = (forces + dposv(gram, levers @ missing[legs])[1][2::6]) / weight
+            if drives.holds_itself:  # a servo's sag is too rough to tell a touchdown, but its angles are not
+                lowest = model.soles[:, 2] - np.abs(model.sole_rotations[:, 2, :2]) @ self._half_sole
+                loads = np.maximum(forces / weight, _GRAZING * (lowest <= lowest[::-1]))
+        blend = min(step_s / _LOAD_S, 1)
+        self._pressing = self._pressing + (loads - self._pressing) * blend
+        self.carried += (felt.sum() - self.carried) * blend
         self._planted = planted * np.minimum(self._pressing / _FIRM, 1)
 
 

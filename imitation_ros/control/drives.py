@@ -19,8 +19,6 @@ _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a j
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 _LEAST_GIVE = np.radians(2)  # at the peak torque, that is assumed of a servo which seems rigid
 _BUS_S = 0.008  # the least that is allowed for a command's way to a servo, which no device can measure
-_ROOM = 0.8  # of a servo's peak torque, within which the program is always left a choice
-_FELT = 1.0
 
 
 class Yielding(NamedTuple):
@@ -42,7 +40,7 @@ class Yielding(NamedTuple):
 
 
 _MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 0.7, 1.0)
-_SERVOS = Yielding(0.03, 0.25, 0.5, math.inf, math.inf, np.radians(5), 0.1, 10.0, 1.0)
+_SERVOS = Yielding(0.03, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.1, 4.0, 1.2)
 
 
 class Drives(ABC):
@@ -70,8 +68,8 @@ class Drives(ABC):
         """From a sample to the moment for which a command is meant, if that is due `latency_s` after it."""
 
     @abstractmethod
-    def torque_range(self, angles: Array, speeds: Array, last: Array, step_s: float) -> tuple[Array, Array]:
-        """(joints,) the least and the most N m at these targets, `step_s` after the command `last`."""
+    def torque_range(self, speeds: Array) -> tuple[Array, Array]:
+        """(joints,) the least and the most N m at these `speeds`."""
 
     @abstractmethod
     def command(self, angles: Array, speeds: Array, accelerations: Array, torques: Array) -> Command:
@@ -101,7 +99,7 @@ class MotorDrives(Drives):
     def delay_s(self, latency_s: float) -> float:
         return self._lag_s + latency_s / 2  # to the middle of the period in which the command is in force
 
-    def torque_range(self, angles: Array, speeds: Array, last: Array, step_s: float) -> tuple[Array, Array]:
+    def torque_range(self, speeds: Array) -> tuple[Array, Array]:
         top, peak = self.robot.speed, self._peak
         least = -np.minimum(np.maximum((top + speeds) * self._fading, 0), peak)
         return least, np.minimum(np.maximum((top - speeds) * self._fading, 0), peak)
@@ -135,11 +133,8 @@ class ServoDrives(Drives):
     def delay_s(self, latency_s: float) -> float:
         return latency_s + self._bus_s
 
-    def torque_range(self, angles: Array, speeds: Array, last: Array, step_s: float) -> tuple[Array, Array]:
-        # A command may move no faster than the top speed, so neither can a torque change at once.
-        peak, slew, held = self.robot.torque, self.robot.speed * step_s, last - angles - self._lead * speeds
-        least = np.minimum(np.maximum(self._springs * (held - slew), -peak), _ROOM * peak)
-        return least, np.maximum(np.minimum(self._springs * (held + slew), peak), -_ROOM * peak)
+    def torque_range(self, speeds: Array) -> tuple[Array, Array]:
+        return -self.robot.torque, self.robot.torque
 
     def command(self, angles: Array, speeds: Array, accelerations: Array, torques: Array) -> Command:
         sag = self.specimen.compliance * torques
@@ -147,4 +142,4 @@ class ServoDrives(Drives):
 
     def missing_torques(self, sample: Sample, command: Command, torques: Array) -> Array:
         sag = sample.command - sample.angles - self.specimen.lag * sample.speeds
-        return (torques - self._springs * sag) * self._gives * _FELT
+        return (torques - self._springs * sag) * self._gives

@@ -27,6 +27,7 @@ _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above the floor, where a foot that is due counts as planted
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
+_INWARD = 0.0  # of the way to a sole's inner edge
 _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
 
 
@@ -89,7 +90,11 @@ class Footing:
             rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
 
         # The centre of mass answers the offsets as the pendulum does.
-        later = np.where(self._planted[:, None], aims[::-1] * _RETURN, aims)
+        # The pressure keeps to a sole's inner side, since a step can catch only a fall toward the other foot.
+        inward = np.zeros((2, 4))
+        inward[:, :2] = rotations[:BODY, :2, 1] * (_INWARD * self._corner.imag * np.array([[-1], [1]]))
+        offsets, aims = offsets + inward, aims + inward
+        later = np.where(self._planted[:, None], (aims - inward)[::-1] * _RETURN + inward, aims)
         staying = goal.staying * self._planted
         rate = (staying @ offsets + (goal.coming - staying) @ later - self._body) * state.fall_rate
         self._body += rate * step_s

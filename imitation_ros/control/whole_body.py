@@ -35,7 +35,6 @@ _FLYWHEEL = 0.06
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
 _FLAT = math.radians(2)  # of a planted sole's tilt, which play and the floor's slope may explain
 _WAITING_S = 0.05  # in which a target falls back to a joint that trails it
-_SEEN = 0.0
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
 
@@ -73,10 +72,9 @@ class WholeBody:
     def state(self, delay_s: float) -> BodyState:
         """As it will be when the next command acts, `delay_s` after the sample."""
         state = self.estimator.predict(self._velocity, delay_s)
-        if _SEEN:
-            state = self.estimator.state = state._replace(
-                sway=state.sway + _SEEN * flat(self.estimator.sway_error(self._velocity))
-            )
+        if self.drives.holds_itself:  # these targets are slow to follow the sway, so they do not show it all
+            sway = state.sway + flat(self.estimator.sway_error(self._velocity))
+            state = self.estimator.state = state._replace(sway=sway)
         return state
 
     def sensed_state(self) -> BodyState:
@@ -92,13 +90,13 @@ class WholeBody:
         self.estimator.weigh(goal.contacts, forces, torques, Command(self._targets), step_s)
         self.estimator.commanded(0 * self._velocity, step_s)
 
-    def command(self, goal: Goal, last: Array, step_s: float, steady: bool = True) -> Command | None:
-        """For a goal in the estimator's world, after the angles `last`. None if the limits contradict.
+    def command(self, goal: Goal, step_s: float, steady: bool = True) -> Command | None:
+        """For a goal in the estimator's world. None if the limits contradict each other.
 
         Unless the motion is `steady`, nothing is learned from it about the centre of mass.
         """
         estimator, drives, speeds, state = self.estimator, self.drives, self.speeds, self.estimator.state
-        torques = drives.torque_range(self._targets, speeds, last, step_s)
+        torques = drives.torque_range(speeds)
         solution = self._program.solve(state.angles, speeds, torques, self._wanted(goal, state, step_s), goal)
         if solution is None:
             return None
