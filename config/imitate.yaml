@@ -16,6 +16,7 @@
   ros__parameters:
     stabilise: true           # false plays every planned trial open loop
     lean: true                # false leaves only the PCA directions as actions, as in the paper
+    learn_steps: true         # make up for footsteps that miss their place or time in the trials
     message_components: 10    # the most that a message of belief propagation keeps
     # Standard deviations. Lengths are in sole widths.
     latent_deviation: 0.05    # prior of a latent action

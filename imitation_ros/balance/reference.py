@@ -1,6 +1,6 @@
 """The reference: the first motion to try, at the teacher's tempo wherever the robot can keep it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,13 +15,14 @@ from imitation_ros.balance.targets import Targets
 from imitation_ros.balance.tempo import at_tempo, slowed, with_time_to_step
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.branches import short_arms
 from imitation_ros.retarget.likeness import Likeness, compare, turning
 from imitation_ros.retarget.reach import Reach
 from imitation_ros.retarget.twist import Waist
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.pose import Pose
+from imitation_ros.robot.tasks.task import Task
 
 _Schedule = Callable[[bool, Array | None], Targets]  # from the last two arguments of `make_targets`
 _TURNING_ROUNDS, _STRIDE_ROUNDS, _SLOWING_ROUNDS, _ARM_POSES = 2, 3, 4, 3
@@ -45,10 +46,16 @@ _LONGER, _LEAST_GAIN = 1.15, 0.02  # the most factor on the travel that a round 
 _WORTH_A_STRIDE = 0.5  # of the gain in travel, that `follows` may lose where it is not enough
 
 
-def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | None = None) -> Trajectory:
-    """Imitate `targets`. The `balanced` prior adds the ZMP and torque tasks; `copy` does not."""
+def solve(
+    kinematics: Kinematics,
+    targets: Targets,
+    prior: str,
+    guess: Array | None = None,
+    further: Sequence[Task] = (),
+) -> Trajectory:
+    """Imitate `targets`, with any `further` tasks. The `balanced` prior adds the ZMP and torque tasks."""
     wanted, waist = targets.directions(kinematics), Waist(kinematics)
-    fixed = [*traction(kinematics), *(balance(kinematics) if prior == "balanced" else ())]
+    fixed = [*traction(kinematics), *(balance(kinematics) if prior == "balanced" else ()), *further]
     start = first_guess(kinematics, targets) if guess is None else guess
     solved = optimise(
         kinematics, targets, start, lambda at: [*imitation(at, wanted, waist), *travel(at), *fixed]
@@ -146,21 +153,26 @@ def _keeps_up(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMoti
 def _with_fewer_flips(
     kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
 ) -> Trajectory:
-    """`trajectory` or, if its arms cannot keep up, the closest of a few solved from other poses of the arms.
+    """`trajectory` or, if its arms cannot keep up, one with each arm solved from the best of a few poses.
 
     An arm with too few joints is retargeted to flip between distant poses, which takes its servos long.
     Solved from one pose, it stays near that one.
     """
-    arms = [kinematics.robot.segments[arm] for arm in short_arms(kinematics.robot)]
+    arms = {arm: ROOT + kinematics.robot.segments[arm] for arm in short_arms(kinematics.robot)}
     lags = bool(arms) and strain(kinematics, trajectory, "copy", _LAGGING).excess.any()
     if not lags or _keeps_up(kinematics, trajectory, teacher):
         return trajectory
-    targets, joints, solved = trajectory.targets, np.concatenate(arms), [trajectory]
-    for part in np.array_split(targets.postures[np.isfinite(targets.teacher_times)], _ARM_POSES):
-        guess = first_guess(kinematics, targets)
-        guess[:, ROOT + joints] = part[len(part) // 2, joints]
+    targets, columns, solved = trajectory.targets, np.concatenate(list(arms.values())), [trajectory]
+    guess, reach = first_guess(kinematics, targets), Reach(kinematics, teacher)
+    for part in np.array_split(guess[np.isfinite(targets.teacher_times)], _ARM_POSES):
+        guess[:, columns] = part[len(part) // 2, columns]
         solved.append(solve(kinematics, targets, prior, guess))
-    return min(solved, key=lambda each: _likeness(kinematics, each, teacher).limb_error_deg)
+    errors = np.array([reach.judge(*_imitating(kinematics, each)[::-1]).errors_deg for each in solved])
+    for arm, own in arms.items():
+        bones = [LIMBS.index(arm[0] + bone) for bone in ("upperarm", "forearm")]
+        best = np.square(errors[..., bones].clip(0)).sum(axis=(1, 2)).argmin()
+        guess[:, own] = solved[best].configurations[:, own]
+    return solve(kinematics, targets, prior, guess)
 
 
 def _within_limits(

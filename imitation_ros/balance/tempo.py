@@ -16,7 +16,7 @@ from imitation_ros.balance.trajectory import Trajectory
 MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6  # both count from the tempo that was asked for
 EASING_S = 0.12  # of a change of tempo
 _SLOWER = 1.25  # by this much a round
-_MARKED = 0.02  # a knot that is slowed by less than this share keeps the limit that it had
+_MARKED = 0.02  # slowing by less than this share is put down to no limit
 
 
 class Stretch(NamedTuple):
@@ -91,7 +91,7 @@ def stretches(targets: Targets) -> list[Stretch]:
     inside = np.isfinite(targets.teacher_times)
     times, limits = targets.teacher_times[inside].tolist(), targets.limits[inside][1:].astype(int)
     asked_s = KNOT_S * float(targets.tempo)  # of the teacher's time, in a knot
-    return [
+    marked = [
         Stretch(
             times[first],
             times[end],
@@ -100,3 +100,4 @@ def stretches(targets: Targets) -> list[Stretch]:
         )
         for first, end in spans(limits > 0)
     ]
+    return [stretch for stretch in marked if stretch.factor > 1 + _MARKED]

@@ -8,7 +8,9 @@ from enum import Enum
 import numpy as np
 
 from imitation_ros.balance.trajectory import Trajectory
+from imitation_ros.imitation.faults import Cause
 from imitation_ros.imitation.planner import Request
+from imitation_ros.imitation.step_learning import with_higher_steps
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import Verdict
 
@@ -16,6 +18,7 @@ Judged = tuple[Trial, Verdict]
 _PROGRESS_S = 0.2
 _STEADY_PATIENCE = 2
 _SAME_FALLS = 3
+_OF_STEPS = {Cause.TRAVEL, Cause.PATH, Cause.EXCURSION, Cause.FOOT_LIFT}
 
 
 class Outcome(Enum):
@@ -52,7 +55,7 @@ def merit(judged: Judged) -> tuple[float, ...]:
     return trial.attempt.kind != "babbling", trial.completed, round(share, 2), -len(verdict.faults)
 
 
-def _full_attempts(history: Sequence[Judged]) -> list[Judged]:
+def full_attempts(history: Sequence[Judged]) -> list[Judged]:
     """The attempts at the whole motion that no operator or fault cut short."""
     return [(t, v) for t, v in history if t.attempt.kind != "babbling" and not t.interrupted]
 
@@ -64,7 +67,7 @@ def _steady(judged: Judged) -> bool:
 
 def _stalled_for(history: Sequence[Judged]) -> int:
     """How many planned trials in a row have done no better than the best before them."""
-    merits = [merit(judged) for judged in _full_attempts(history)]
+    merits = [merit(judged) for judged in full_attempts(history)]
     return len(merits) - 1 - merits.index(max(merits)) if merits else 0
 
 
@@ -72,7 +75,7 @@ def _keeps_falling(history: Sequence[Judged]) -> bool:
     """Whether the last few attempts have all fallen at the same point of the motion."""
     phases = [
         np.interp(verdict.trouble_s, (targets := trial.attempt.base.targets).times, targets.phases)
-        for trial, verdict in _full_attempts(history)[-_SAME_FALLS:]
+        for trial, verdict in full_attempts(history)[-_SAME_FALLS:]
         if trial.fell
     ]
     return len(phases) == _SAME_FALLS and bool(np.ptp(phases) < _PROGRESS_S)
@@ -87,7 +90,7 @@ def outcome_of(history: Sequence[Judged], settings: CoachSettings) -> Outcome:
     if _keeps_falling(history):
         return Outcome.SAME_FALL
     stalled = _stalled_for(history)
-    if stalled >= _STEADY_PATIENCE and all(map(_steady, _full_attempts(history)[-stalled:])):
+    if stalled >= _STEADY_PATIENCE and all(map(_steady, full_attempts(history)[-stalled:])):
         return Outcome.UNLIKE_TEACHER
     return Outcome.NO_PROGRESS if stalled >= settings.patience else Outcome.UNFINISHED
 
@@ -104,13 +107,16 @@ def next_request(
         experienced: Whether earlier runs' trials have been handed to the forward model.
         careful: Whether a fall is costly, so that a gentle trial comes before anything else.
     """
-    whole = _full_attempts(history)
+    whole = full_attempts(history)
     base = whole[-1][0].attempt.base if whole else start
     babbled = sum(trial.attempt.kind == "babbling" and not trial.interrupted for trial, _ in history)
     if not (whole or experienced or careful):
         return None
     if whole and _steady(whole[-1]):
-        return Request("slower", base)
+        # Steps that only fell short or low are made up for before the motion is slowed.
+        causes = {fault.cause for fault in whole[-1][1].faults}
+        mode = "plan" if causes <= _OF_STEPS and not _stalled_for(history) else "slower"
+        return Request(mode, with_higher_steps(base) if Cause.FOOT_LIFT in causes else base)
     if babbled < settings.babbling and (careful or whole):
         return Request("gentle" if settings.gentle else "full", base)
     if not whole:

@@ -6,10 +6,18 @@ from typing import Protocol
 
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import ActionSpace, unchanged
-from imitation_ros.imitation.coach import CoachSettings, Judged, Outcome, next_request, outcome_of
+from imitation_ros.imitation.coach import (
+    CoachSettings,
+    Judged,
+    Outcome,
+    full_attempts,
+    next_request,
+    outcome_of,
+)
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.step_learning import repeated_errors
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.mocap.human import HumanMotion
@@ -114,7 +122,8 @@ class Course:
         if not request:
             return unchanged(self._kinematics, self._start)
         self.knowledge = self._learner.fit()
-        return self._learner.plan(request, number)
+        errors = repeated_errors(self._kinematics, full_attempts(self.history))
+        return self._learner.plan(replace(request, step_errors=errors), number)
 
     def run(self, play: Play) -> Iterator[Judged]:
         """Each further trial, once it has been judged."""

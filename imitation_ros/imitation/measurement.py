@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import convolve1d, gaussian_filter1d, maximum_filter1d
 
-from imitation_ros.arrays import Array, spans
+from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.attitude import AttitudeEstimator
@@ -27,26 +27,30 @@ class Measurement:
 
     Attributes:
         tilts: (samples, 2) radians about the bearing sole's forward and left axes, at every sample.
+        ups: (samples, 3) against gravity, in the root link's axes.
         shares: (knots, 2) the targets' share of the load on each foot.
         body: The robot as its encoders give it, the bearing sole taken to be flat.
         tipping: (knots, 2) rad/s at which that sole turns against the floor.
+        pivoting: (samples,) rad/s at which it turns about its own normal.
         pressures: (knots, 2, 4) newtons; (knots, 2, 0) unless the robot `has_pads`.
     """
 
     def __init__(self, kinematics: Kinematics, trial: Trial) -> None:
         self.trial, self._robot = trial, kinematics.robot
-        readings, estimator, tilts, rates = trial.readings, AttitudeEstimator(kinematics), [], []
+        readings, estimator, tilts, rates, ups = trial.readings, AttitudeEstimator(kinematics), [], [], []
         for sample in readings.samples():
             estimator.update(sample)
             tilts.append(estimator.tilt)
-            rates.append(estimator.rate[:2])
-        self.tilts = np.array(tilts)
+            rates.append(estimator.rate)
+            ups.append(estimator.up.copy())
+        self.tilts, self.ups = np.array(tilts), unit(np.array(ups))
         shares = trial.attempt.base.targets.shares
         followed = np.count_nonzero(~(readings.times > trial.backed_out_s))
         self._samples = np.arange(0, followed, _SAMPLES_A_KNOT)[: len(shares)]
         self.shares = shares[: len(self._samples)]
         self.body = self._body(kinematics, np.zeros(len(self._robot.joints)))
-        self.tipping = self._at_knots(np.array(rates))
+        self.tipping = self._at_knots(np.array(rates)[:, :2])
+        self.pivoting = np.array(rates)[:, 2]
         self.has_pads = bool(self._robot.pad_names)
         self.pressures = self._at_knots(readings.pressures).reshape(len(self.shares), 2, 4 * self.has_pads)
 

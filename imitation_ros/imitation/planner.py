@@ -19,6 +19,7 @@ from imitation_ros.imitation.experience import Knowledge
 from imitation_ros.imitation.residual import residual_at
 from imitation_ros.imitation.safe_variants import gentle, shortened, weight_shifts
 from imitation_ros.imitation.states import STEP_KNOTS, Layout, base_zmp, supports
+from imitation_ros.imitation.step_learning import NO_STEP_ERRORS, with_steps_corrected, with_time_to_land
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.learning.babbling import smooth_noise
 from imitation_ros.learning.belief_propagation import infer_actions
@@ -53,6 +54,7 @@ class PlannerSettings:
     residual_share: float = 0.8
     babbling_latent: float = 0.04
     babbling_lean: float = 0.08
+    learn_steps: bool = True
 
 
 @dataclass(frozen=True)
@@ -64,25 +66,26 @@ class Request:
         base: The whole motion, as last tried.
         trouble_s: When in `base` the robot last lost its balance, or NaN if it did not.
         avoid: (rows, joints) the commands that led to that. A plan that would repeat them is slowed.
+        step_errors: (swings, 2) the `repeated_errors` of the steps of `base`.
     """
 
     mode: str
     base: Trajectory
     trouble_s: float = float("nan")
     avoid: Array = field(default_factory=_NO_ROWS.copy)
+    step_errors: Array = field(default_factory=NO_STEP_ERRORS.copy)
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message."""
         own = {"wish": MODES.index(self.mode), "trouble_s": self.trouble_s, "avoid": self.avoid}
-        return own | prefixed("base", self.base.to_arrays())
+        return own | {"step_errors": self.step_errors} | prefixed("base", self.base.to_arrays())
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Request":
         """The inverse of `to_arrays`."""
         base = Trajectory.from_arrays(named_under("base", arrays))
-        return cls(
-            MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]), arrays.get("avoid", _NO_ROWS)
-        )
+        avoid, step_errors = arrays.get("avoid", _NO_ROWS), arrays.get("step_errors", NO_STEP_ERRORS)
+        return cls(MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]), avoid, step_errors)
 
 
 def _knots_to_slow(kinematics: Kinematics, request: Request) -> Array:
@@ -148,7 +151,12 @@ class Planner:
             base = shortened(base, request.trouble_s)
         elif request.mode == "slower":
             base = slowed(base, _knots_to_slow(kinematics, request)) or base
-        return solve(kinematics, base.targets, self._settings.prior, base.configurations)
+        learns = self._settings.learn_steps and request.mode in ("plan", "slower")
+        prior, errors = self._settings.prior, request.step_errors if learns else NO_STEP_ERRORS
+        base = with_time_to_land(base, errors)
+        # This solve takes the last correction of the footsteps out again, so that they do not add up.
+        base = solve(kinematics, base.targets, prior, base.configurations)
+        return with_steps_corrected(kinematics, base, prior, errors)
 
     def _infer(self, model: ForwardModel, zmp: Array, support: Array, residual: Array) -> tuple[Array, Array]:
         """Actions (steps, latents + 2) and their variances, given the teacher and the aim of staying up."""

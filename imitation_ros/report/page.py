@@ -1,12 +1,15 @@
 """`report.html`: one file that needs no network."""
 
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.outputs import replacing
 from imitation_ros.report import plots
 from imitation_ros.report.charts import GRID
+from imitation_ros.report.footprints import footprints
 from imitation_ros.report.player import player_data, three_js
 from imitation_ros.report.stage import Stage, sentence
 from imitation_ros.report.trial_charts import trial_charts
@@ -37,6 +40,13 @@ def _playable(stage: Stage, most_s: float) -> list[int]:
         if sum(played[n] for n in (*chosen, number)) <= most_s:
             chosen.append(number)
     return sorted(chosen)
+
+
+def _steps(stage: Stage, numbers: list[int]) -> dict[int, dict[str, Any]]:
+    """The `footprints` of each of those trials, or of none if none of them has a step."""
+    trials = {number: trial for number in numbers if (trial := stage.take(number).trial)}
+    views = {number: footprints(Measurement(stage.kinematics, trial)) for number, trial in trials.items()}
+    return views if any(views.values()) else {}
 
 
 def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = False) -> Path:
@@ -71,6 +81,7 @@ def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = Fals
         player=player_data(stage, playable, found),
         progress=plots.progress_chart(stage),
         charts=trial_charts(stage, playable),
+        steps=_steps(stage, playable),
         latent_spaces=plots.latent_panels(stage),
         certainty=plots.certainty_chart(stage),
         command=learn_command(run),

@@ -68,3 +68,14 @@ class CentreOverSupport(Task):
     def linearise(self, at: Linearisation) -> Linear:
         (centres, jacobians), (middle, facing) = at.centre_of_mass, at.support(at.shares)
         return centres[:, :2] - middle - turned(self.offsets, facing), jacobians[:, :2] - at.support_middle[1]
+
+
+@dataclass(eq=False)
+class Footsteps(Task):
+    """Have the left sole lie at `apart` (knots, 2) from the right one. The cost is per metre."""
+
+    apart: Array
+
+    def linearise(self, at: Linearisation) -> Linear:
+        rates = at.sole_jacobians[:, :, :2]
+        return (at.soles[:, 0] - at.soles[:, 1])[:, :2] - self.apart, rates[:, 0] - rates[:, 1]

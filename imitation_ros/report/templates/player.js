@@ -69,7 +69,7 @@ function resetView() {
 // Shows the chosen trial, at the moment that says most: the end of a fall, or else the middle of the motion.
 function choose() {
   if (chosen) panels[1].show(chosen.value);
-  for (const column of document.querySelectorAll(".column")) column.hidden = !panels.some(({ name }) => name === column.dataset.take);
+  for (const column of document.querySelectorAll(".column, .landings")) column.hidden = !panels.some(({ name }) => name === column.dataset.take);
   const fallen = panels.find(({ take }) => take.fallsFrom <= take.shown.at(-1))?.take.shown;
   if (!playing) poster = position = fallen ? fallen.indexOf(fallen.at(-1)) : data.ticks >> 1;
   draw();
