@@ -17,6 +17,7 @@ from imitation_ros.robot.kinematics import ROOM, Kinematics
 from imitation_ros.robot.tasks.joints import Couplings, Posture
 from imitation_ros.robot.tasks.limbs import Clearance
 from imitation_ros.robot.tasks.limits import RANGE_MARGIN
+from imitation_ros.robot.tasks.placement import UprightRoot
 from imitation_ros.robot.tasks.soles import SoleDiagonals, SoleHeights
 from imitation_ros.robot.tasks.task import Task
 
@@ -32,6 +33,7 @@ NEAR = 0.09  # leg lengths within which a pair of body parts is linearised
 RANGE = 20.0  # A limb that is a radian from its target pushes its joint only 0.14 degrees into the margin.
 SPEED = 3.0  # per top speed. Softer, since what is left over only makes a joint trail for a moment.
 TOP_ACCELERATION = 10.0  # per top acceleration, where the URDF gives one
+GYRO, GYRO_SHARE = 1.0, 0.6  # A trunk that tilts faster than its gyro can tell would hide a fall.
 SPEED_SHARE, ACCELERATION_SHARE = 0.96, 0.8  # of the top values. The rest is for feedback.
 
 
@@ -76,6 +78,9 @@ def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Ite
     pinned[[0, 1, -2, -1]] = PINNED  # two knots at each end fix the speed as well as the pose
     yield Posture(robot.stance, cost=pinned)
     yield from servo_limits(robot)
+    if robot.imu.gyro_range < robot.speed.max():
+        seen = GYRO_SHARE * robot.imu.gyro_range * KNOT_S
+        yield Difference(UprightRoot(), CHANGE, cost=GYRO / seen, tolerance=seen)
     yield Couplings(cost=PINNED)
     yield SoleHeights(cost=contacts * PLANTED / leg)
     yield SoleHeights(targets.lifts[..., None], cost=(1 - contacts) * LIFT / leg, one_sided=True)

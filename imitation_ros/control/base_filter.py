@@ -11,7 +11,7 @@ _TURN, _VELOCITY, _POSITION, _BIAS = (slice(3 * k, 3 * k + 3) for k in range(4))
 _SOLES, _SIZE = slice(12, 18), 18
 # Random walks, for each root of a second. Lengths are in leg lengths.
 _GYRO_NOISE, _BIAS_WALK = 5e-4, 1e-4  # rad, and rad/s
-_GUESSED = 0.1  # rad, while the gyro is saturated
+_GUESSED = 0.2  # rad, while the gyro is saturated
 _ACCELEROMETER_NOISE = 0.02  # m/s
 # A frame that shakes does so between the samples too. So each walk grows by this share of how much its
 # reading changes from one sample to the next, averaged over this time.

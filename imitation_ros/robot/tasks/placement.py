@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pinocchio as pin
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, skew
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import Linear, Pose
 from imitation_ros.robot.tasks.task import Task
@@ -56,6 +56,14 @@ class RootPose(Task):
         rotation, jacobian = pose.linear(Kinematics.root)
         turn = rotation @ self.rotation.swapaxes(-1, -2)
         return frame_errors(pose.configuration[..., :3] - self.position, turn, jacobian)
+
+
+class UprightRoot(Task):
+    """Point the root link's z axis up. The cost is per radian."""
+
+    def linearise(self, pose: Pose) -> Linear:
+        rotation, jacobian = pose.linear(Kinematics.root)
+        return rotation[..., 2] - [0, 0, 1], -skew(rotation[..., 2]) @ jacobian[..., 3:, :]
 
 
 @dataclass(eq=False)
