@@ -30,7 +30,7 @@ TASKS = (  # robot, case and prior
 NO_PCA = {"latent_deviation": 0.0, "babbling_latent": 0.0}
 METHODS: dict[str, Learner] = {
     "ours": partial(ours, Method()),
-    "no stabiliser": partial(ours, Method(planner=PlannerSettings(stabilise=False))),
+    "no feedback": partial(ours, Method(planner=PlannerSettings(stabilise=False))),
     "no identification": partial(ours, Method(learner=LearnerSettings(identify=False))),
     "no GMR and belief propagation": partial(
         ours, Method(planner=PlannerSettings(lean_deviation=0.0, **NO_PCA))

@@ -50,7 +50,7 @@ class Search:
         self.start = np.zeros(CONTROL_POINTS * len(self._scale))
 
     def prepare(self) -> Iterator[Judged]:
-        """On a flawed robot our own gentle trial, which gives a search the same model and stabiliser."""
+        """On a flawed robot our own gentle trial, which gives a search the same model and feedback."""
         task = self._task
         if task.specimen:
             next(self._numbers)

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import yaml
 
-from imitation_ros.balance.pendulum import Feedback, feedback_for
+from imitation_ros.balance.pendulum import feedback_arrays
 from imitation_ros.balance.plan import with_balance
 from imitation_ros.control.loop import ControlLoop
 from imitation_ros.hardware.emulator import Scenario
@@ -48,10 +48,8 @@ def with_feedback(robot, motion):
         "centres": kinematics.centre(),
         "soles": kinematics.soles,
     }
-    specimen = Specimen.described(robot)
-    feedback = feedback_for(robot, specimen) or Feedback(specimen, 0.1, 0.1, 10)
     rows = {name: np.array([part] * len(motion.times)) for name, part in row.items()}
-    return with_balance(motion, rows | feedback.to_arrays())
+    return with_balance(motion, rows | feedback_arrays(Specimen.described(robot)))
 
 
 class Cable:

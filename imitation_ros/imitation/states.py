@@ -87,7 +87,7 @@ def leans_from(base: TrajectoryKinematics, body: TrajectoryKinematics, shares: A
 def _played_offsets(measured: Measurement, specimen: Specimen) -> Array:
     """(knots, joints) by which the trial's motion takes `specimen` away from the trial's base.
 
-    That covers its actions, and what its commands got wrong about the robot. The stabiliser's corrections are
+    That covers its actions, and what its commands got wrong about the robot. The balancer's corrections are
     left out, and so count as part of the plant: they correlate with the errors, which would bias the fit.
     """
     base, robot = measured.trial.attempt.base, measured.body.kinematics.robot

@@ -12,8 +12,8 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
-from imitation_ros.balance.pendulum import feedback_arrays
 from imitation_ros.arrays import Array
+from imitation_ros.balance.pendulum import feedback_arrays
 from imitation_ros.control.mirror import LONGEST_STEP_S, Mirror
 from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError

@@ -1,4 +1,4 @@
-"""The charts of one trial: what the robot sensed, what the stabiliser did, and its likeness."""
+"""The charts of one trial: what the robot sensed, what the balancer did, and its likeness."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import SAMPLE_S
 
 _TILT, _GYRO, _PRESSURE = "Tilt (°)", "Gyro (°/s)", "Foot pressure (N)"
-_CORRECTION = "Stabiliser's largest correction (°)"
+_CORRECTION = "Balancer's largest correction (°)"
 _ERROR, _SLIDE, _SLOWDOWN = "Limb error (°)", "Foot slide (mm)", "Slow-down (times)"
 # The charts in their order, each with a value that its y axis reaches at least.
 _LEAST = {_TILT: 2, _GYRO: 5, _PRESSURE: 5, _CORRECTION: 1, _ERROR: 5, _SLIDE: 2, _SLOWDOWN: 2}

@@ -9,7 +9,7 @@ from imitation_ros.balance.capture_step import CaptureSteps
 from imitation_ros.balance.support import Footprint, supported
 
 CORNER, FALLING_S, LEG, WIDTH = 0.08 + 0.03j, 0.26, 0.6, 0.24
-STEPS = CaptureSteps(FALLING_S, LEG, WIDTH, CORNER)
+STEPS = CaptureSteps(FALLING_S, LEG, WIDTH, CORNER, speed=20.0, lag_s=0.01)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -60,3 +60,10 @@ def test_no_step_crosses_the_bearing_foot_or_leaves_the_legs_reach():
     for dcm in np.random.default_rng(0).normal(0, 0.4, (200, 2)) @ [1, 1j]:
         place = STEPS.choose(dcm, WIDTH * 1j, WIDTH * 1j, False, 0.0).place
         assert place.imag > 3 * CORNER.imag and abs(place) < 1.2 * LEG
+
+
+def test_slow_joints_take_longer_and_shorter_steps():
+    slow = CaptureSteps(FALLING_S, LEG, WIDTH, CORNER, speed=2.0, lag_s=0.05)
+    quick, late = (steps.choose(0.3 + 0.05j, 1j * WIDTH, 1j * WIDTH, True, 0.0) for steps in (STEPS, slow))
+    assert late.seconds > 1.3 * quick.seconds and late.place.real < quick.place.real
+    assert abs(late.place - 1j * WIDTH) / late.seconds < 2.0 * LEG  # what the hip's top speed gives

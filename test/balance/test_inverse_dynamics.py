@@ -13,6 +13,7 @@ from imitation_ros.robot.kinematics import ROOT, TWIST, Kinematics
 G1 = load_robot("g1")
 KINEMATICS, JOINTS = Kinematics(G1), len(G1.joints)
 WEIGHT = KINEMATICS.mass * 9.81
+TORQUES = (-0.9 * G1.torque, 0.9 * G1.torque)
 GOAL = StandingGoals(KINEMATICS, G1.stance).goal
 
 
@@ -43,7 +44,7 @@ def test_the_soles_accelerate_as_finite_differences_of_the_kinematics_say(name):
 
 def test_at_rest_the_soles_share_the_weight_and_the_torques_do_gravitys_virtual_work():
     (dynamics := Dynamics(G1)).move(KINEMATICS.stance, np.zeros(TWIST + JOINTS))
-    solution = InverseDynamics(dynamics).solve(G1.stance, np.zeros(JOINTS), wanted(), GOAL)
+    solution = InverseDynamics(dynamics).solve(G1.stance, np.zeros(JOINTS), TORQUES, wanted(), GOAL)
     assert solution.wrenches[:, 2] == pytest.approx([WEIGHT / 2] * 2, rel=0.01)
     assert np.abs(solution.acceleration).max() < 0.05
     bend = (
@@ -65,7 +66,7 @@ def test_whatever_is_asked_the_solution_obeys_the_dynamics_the_floor_and_the_mot
     configuration, velocity = np.r_[KINEMATICS.stance[:3], turn, angles], rng.normal(0, 1, TWIST + JOINTS)
     dynamics.move(configuration, velocity)
     goal = GOAL._replace(contacts=contacts, shares=contacts / contacts.sum())
-    solution = InverseDynamics(dynamics).solve(angles, velocity[TWIST:], wanted(rng, 100), goal)
+    solution = InverseDynamics(dynamics).solve(angles, velocity[TWIST:], TORQUES, wanted(rng, 100), goal)
 
     KINEMATICS.update(configuration)
     floor = np.einsum("fw,fwv->v", solution.wrenches, KINEMATICS.sole_jacobians())
@@ -86,5 +87,5 @@ def test_a_joint_that_runs_at_its_limit_is_braked_whatever_its_task_asks():
     configuration[ROOT + knee] = G1.lower[knee] + 0.05
     dynamics.move(configuration, velocity)
     asked = wanted()._replace(joints=-50.0 * (np.arange(JOINTS) == knee))
-    solution = InverseDynamics(dynamics).solve(configuration[ROOT:], velocity[TWIST:], asked, GOAL)
+    solution = InverseDynamics(dynamics).solve(configuration[ROOT:], velocity[TWIST:], TORQUES, asked, GOAL)
     assert solution.acceleration[TWIST + knee] > 30

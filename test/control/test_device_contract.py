@@ -5,7 +5,8 @@ import pytest
 from device_rigs import DynamixelRig, Hoap2Rig, Ros2ControlRig, SimRig, shoulder_degrees
 from robot_rig import there_and_back, topple, wave, with_feedback, without_pads
 
-from imitation_ros.control.stabiliser import Stabiliser
+from imitation_ros.control.device import Command
+from imitation_ros.control.drives import ServoDrives
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.motion import SAMPLE_S
@@ -76,14 +77,9 @@ def test_a_live_target_takes_the_time_that_it_is_given(kind):
 
 
 def test_a_correction_is_held_to_the_limits(kind, monkeypatch):
-    monkeypatch.setattr(
-        Stabiliser,
-        "correct",
-        lambda self, planned, margin_s, _: (raised(500) - ROBOT.stance) * (margin_s > 0.2),
-    )
+    monkeypatch.setattr(ServoDrives, "command", lambda *_: Command(raised(500)))
     rig = kind(ROBOT).arm()
     commands = rig.play(with_feedback(ROBOT, there_and_back(ROBOT, 0.4))).commands
-    assert commands[:9, SHOULDER] == pytest.approx(ROBOT.stance[SHOULDER], abs=0.005)
     # The stand-in for ros2_control varies its period by a fifth.
     assert np.abs(np.diff(commands[:, SHOULDER])).max() == pytest.approx(
         ROBOT.speed[SHOULDER] * SAMPLE_S, rel=0.25

@@ -1,17 +1,14 @@
-"""The loop plays a plan: it moves footsteps, stretches the clock, and commands what the device takes."""
+"""The loop plays a motion: it stretches the clock, and commands what the device takes."""
 
 import numpy as np
 import pytest
 from robot_rig import there_and_back, wave
-from tasks import ROBOT, reference
+from tasks import ROBOT
 
-from imitation_ros import learn
 from imitation_ros.control.device import CommandMode
 from imitation_ros.control.loop import ControlLoop
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.example import write_example
 from imitation_ros.robot.description import load_robot
-from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.sim.device import SimulatedDevice
 from imitation_ros.sim.simulator import Simulator
@@ -19,54 +16,9 @@ from imitation_ros.sim.simulator import Simulator
 G1 = load_robot("g1")
 
 
-def true_soles(simulator):
-    kinematics, world = Kinematics(simulator.robot), simulator.world
-    kinematics.update(np.r_[world.root_pose(), world.angles()])
-    return kinematics.soles
-
-
 def play_until(loop, seconds):
     while loop.moving and loop.sample.time < loop.source.start + seconds:
         loop.turn()
-
-
-def landing(robot, plan, index, shift):
-    """Where the foot of that step truly stands, from the other foot and in the plan's axes."""
-    simulator, step = Simulator(robot), plan.footsteps[index]
-    (loop := simulator.loop).reset()
-    loop.play(plan)
-    play_until(loop, step.lift_s + 0.1)
-    if any(shift):
-        loop.source.move_footstep(index, step.position + shift)
-    play_until(loop, step.land_s + 0.06)
-    soles = true_soles(simulator)
-    play_until(loop, np.inf)
-    assert loop.state == "done" and np.isnan(loop.backed_out_s)
-    assert loop.target == pytest.approx(robot.stance, abs=0.01)
-    assert abs(soles[step.foot, 2]) < 0.003
-    x, y, _ = soles[step.foot] - soles[1 - step.foot]
-    turned = complex(x, y) * np.exp(1j * plan.headings[0].mean())  # the simulated robot starts facing +x
-    return np.array([turned.real, turned.imag])
-
-
-@pytest.mark.parametrize("name", ["hoap2", "op3"])
-def test_a_footstep_of_a_stored_plan_that_is_moved_in_mid_swing_lands_at_the_new_place(name, tmp_path):
-    write_example(tmp_path / "walk.bvh", "walk")
-    run = learn(tmp_path / "walk.bvh", name, out=tmp_path / "run", retargeter="direct", flawed=0)
-    robot, plan, index = run.robot(), run.motion(), 1
-    step = plan.footsteps[index]
-    beside = plan.state(step.land_s).soles[1 - step.foot, :2]
-    for shift in (np.zeros(2), np.array([-0.03, 0.02 * (1 - 2 * step.foot)])):
-        assert landing(robot, plan, index, shift) == pytest.approx(step.position + shift - beside, abs=0.006)
-
-
-def test_a_footstep_that_is_landing_or_is_the_last_cannot_move():
-    plan = reference("walk").plan(ROBOT)
-    first, *_, last = plan.footsteps
-    with pytest.raises(InputError, match="lands at"):
-        plan.with_footstep_moved(0, first.position + 0.01, first.land_s - 0.05)
-    with pytest.raises(InputError, match="would not end in its stance"):
-        plan.with_footstep_moved(len(plan.footsteps) - 1, last.position + 0.01)
 
 
 def test_a_stretched_clock_waits_and_slows_and_the_motion_is_still_played_whole():

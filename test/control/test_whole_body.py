@@ -36,7 +36,7 @@ def ready():
     def make(specimen=1, radius=1.5, **payloads):
         devices.append(device := SimulatedDevice(G1, payloads, Variation(specimen=specimen)))
         loop = ControlLoop(device, lambda *_: None)
-        loop.motors.radius = radius
+        loop.balance.radius = radius
         loop.reset()
         device.simulated = False
         device.write(device.command_for(G1.stance))
@@ -89,7 +89,7 @@ def test_the_predicted_state_is_nearer_to_the_later_robot_than_the_sample_is(rea
         loop.turn()
         predicted.append(loop.balancer.last[1].angles)
         sampled.append(loop.sample.angles)
-    later = round(loop.balancer.whole_body.estimator.delay_s / loop.device.period)
+    later = round(loop.balancer.whole_body.drives.delay_s(loop.device.period) / loop.device.period)
     errors = [np.std(np.array(angles[:-later]) - sampled[later:]) for angles in (predicted, sampled)]
     assert errors[0] < errors[1] / 2
 

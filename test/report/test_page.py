@@ -217,7 +217,7 @@ def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others
         assert page.evaluate(PICTURES)[-1] == before[-1]
 
 
-def test_the_charts_show_the_stabiliser_and_a_saturated_gyro(others):
+def test_the_charts_show_the_feedback_and_a_saturated_gyro(others):
     page = write_report(others["op3"]).read_text()
     assert "largest correction" in page and 'class="band saturated"' in page
     assert np.degrees(np.abs(corrections(others["op3"].trial(2))).max()) > 0.1

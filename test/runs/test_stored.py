@@ -47,7 +47,7 @@ def test_a_stored_run_opens_as_a_plan_with_its_own_commands_and_feedback(sample)
     with np.load(run.trial_path(run.summary["best_trial"])) as stored:
         ours = run.accepted_trial().to_arrays()
         assert all(np.array_equal(ours[name], stored[name], equal_nan=True) for name in stored)
-        assert bool(plan.feedback) == ("commands.feedback.gains" in stored)
+        assert bool(plan.feedback) == ("commands.feedback.zeros" in stored)
     for time in plan.times[::10]:
         kinematics.update((state := plan.state(time)).configuration)
         assert kinematics.soles == pytest.approx(state.soles, abs=1e-3)

@@ -1,65 +1,16 @@
-"""Feedback and the estimates under it."""
-
-from dataclasses import replace
+"""Which way is up, and how far the soles have tipped."""
 
 import numpy as np
 import pytest
-from robot_rig import there_and_back, with_feedback
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.balance.pendulum import feedback_for
-from imitation_ros.balance.plan import Plan
 from imitation_ros.control.attitude import AttitudeEstimator
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Sample
-from imitation_ros.robot.specimen import Specimen
-from imitation_ros.runs.playback.live_feedback import live_feedback
-from imitation_ros.sim import world
-from imitation_ros.sim.flaws import draw_flaws
-from imitation_ros.sim.simulator import Simulator
-from imitation_ros.sim.world import Variation
 
 HOAP2, OP3 = load_robot(), load_robot("op3")
 UP = np.array([0.0, 0.0, 1.0])
-
-
-def sway_after_a_push(live, feedback):
-    """The trunk's mean speed of pitching, from half a second after a push."""
-    simulator, rates = Simulator(OP3), []
-    loop, motion = simulator.loop, with_feedback(OP3, there_and_back(OP3, 3.0))
-    loop.reset()
-    if not live:
-        loop.play(motion if feedback else replace(motion, feedback=None))
-    for turn in range(140):
-        if live:
-            loop.follow(OP3.stance, SAMPLE_S, live_feedback(OP3, "") if feedback else None)
-        if turn == 50:
-            simulator.world.push((120, 0, 0))
-        loop.turn()
-        rates.append(loop.sample.gyro[1])
-    assert not simulator.fallen
-    return np.abs(rates[75:]).mean()
-
-
-@pytest.mark.parametrize("live", [False, True])
-def test_feedback_damps_the_sway_after_a_push(live):
-    assert sway_after_a_push(live, True) < 0.6 * sway_after_a_push(live, False)
-
-
-def test_a_rigid_robot_gets_no_feedback_and_a_softer_one_gets_more():
-    assert feedback_for(HOAP2, Specimen.described(HOAP2)) is None
-    usual = Specimen.described(OP3)
-    stiff, soft = (feedback_for(OP3, replace(usual, compliance=usual.compliance * f)) for f in (1, 4))
-    assert soft.stiffness_gain == pytest.approx(4 * stiff.stiffness_gain)
-    assert soft.sway == pytest.approx(stiff.sway / 2)  # as a mass on a spring
-
-
-def test_feedback_survives_a_message():
-    motion = with_feedback(OP3, there_and_back(OP3, 0.2))
-    arrays, again = motion.to_arrays(), Plan.from_arrays(motion.to_arrays())
-    assert again.feedback.damping_gain == motion.feedback.damping_gain
-    assert all(np.array_equal(a, arrays[name], equal_nan=True) for name, a in again.to_arrays().items())
 
 
 def test_the_attitude_survives_a_saturated_gyro():
@@ -97,11 +48,3 @@ def test_a_foot_that_lands_on_its_heel_and_rolls_flat_leaves_no_tilt():
         estimator.update(Sample(step * SAMPLE_S, angles, np.zeros(3), 9.81 * UP, np.zeros(0), angles))
         feet.append(estimator.foot)
     assert (feet[19], feet[-1]) == (0, 1) and np.degrees(np.hypot(*estimator.tilt)) < 1.5
-
-
-def test_late_commands_do_not_rock_the_robot_from_foot_to_foot(monkeypatch):
-    monkeypatch.setattr(world, "draw_flaws", lambda *given: replace(draw_flaws(*given), delay_s=0.04))
-    readings = Simulator(OP3, variation=Variation(specimen=2)).run(
-        with_feedback(OP3, there_and_back(OP3, 4.0))
-    )
-    assert readings.times[-1] > 4.9 and np.abs(readings.gyro[100:, 0]).max() < 0.1
