@@ -49,7 +49,7 @@ WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin agai
 _COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
 ORIGIN = 10.0  # At one knot. It only fixes the world frame; nothing opposes it.
 
-EVEN_LOAD = 0.7  # per weight of the robot. Mild: it keeps the robot from bouncing, and still lets it squat.
+EVEN_LOAD = 2.0  # per weight of the robot. With less, long steps bounce; with more, a squat shrinks.
 GRIP = 3.0  # per allowance of friction. Moderate, since the allowance has a margin.
 FRICTION, SPIN_FRICTION = 0.35, 0.18  # of the weight. The lever of a spin is half a sole's diagonal.
 ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it costs little likeness.
