@@ -123,7 +123,7 @@ def _sensed_soles(measured: Measurement) -> tuple[Array, Array]:
     """Each sole's centre (samples, 2, 3), at the height of its lowest corner, and heading (samples, 2)."""
     kinematics, trial = measured.body.kinematics, measured.trial
     feedback, angles = trial.attempt.motion.feedback, trial.readings.angles
-    angles = angles + (feedback.specimen.zeros if feedback else 0.0)  # which the commands allowed for
+    angles = angles + (feedback.zeros if feedback else 0.0)  # which the commands allowed for
     pose = Pose(kinematics, np.c_[np.tile(np.eye(ROOT)[-1], (len(angles), 1)), angles])
     forward = np.cross([0, 1, 0], measured.ups)
     forward /= np.linalg.norm(forward, axis=1, keepdims=True)
