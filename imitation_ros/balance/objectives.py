@@ -31,14 +31,15 @@ from imitation_ros.robot.tasks.task import Task
 
 LIMBS = limb_costs(leg=1, arm=1, trunk=1, foot=0.3)  # A planted foot lies flat, whatever the teacher's does.
 LEAD = 0.5  # a factor on those in the lead-in and lead-out, whose postures are only a blend
-POSTURE = 0.1  # It only settles what the directions leave open, such as an arm's twist.
+ARM_POSTURE = 0.1  # It only settles what the directions leave open, such as an arm's twist.
+POSTURE = 0.25  # With less, a long step tilts the pelvis until the waist is at its stop.
 TWIST = 0.7  # Without it, the waist turns freely to suit the arms or the balance.
 LURCH, FREE_LEAN = 3.0, np.radians(14)  # It outweighs the arms but not balance. A walk needs the free lean.
 
 # With imitation, these act as a low-pass filter whose corner is at 1/sqrt(cost) rad/s. A large robot's corner
 # is lower by its time scale, since the same acceleration of a joint shakes it more.
 JOINT_SMOOTHNESS = 0.002  # per rad/s^2: a corner at 3.6 Hz, about where the servos stop following
-SOLE_SMOOTHNESS = 0.003  # per leg length/s^2. A little more, since an abrupt swing lands hard.
+SOLE_SMOOTHNESS = 0.006  # per leg length/s^2. More, since an abrupt swing lands hard and feels like a contact.
 LEVEL_SMOOTHNESS = 0.006  # per rad/s^2 of tilt. A sole that is still turning strikes the floor with an edge.
 
 HEADING, TURNING = 0.3, 0.8  # Weak where the teacher only twists, as planted feet fight it; more in a turn.
@@ -69,7 +70,9 @@ def imitation(at: Linearisation, wanted: Array, waist: Waist) -> Iterator[Task]:
     """Point the limbs smoothly along `wanted` (knots, 11, 3), twist as the teacher does, and do not lurch."""
     targets, in_lead = at.targets, np.isnan(at.targets.teacher_times)[:, None, None]
     yield PointingAtAnyHeading(wanted, cost=LIMBS * np.where(in_lead, LEAD, 1.0))
-    yield Posture(targets.postures, cost=POSTURE)
+    costs = np.full(len(at.robot.joints), POSTURE)
+    costs[np.r_[at.robot.segments["left_arm"], at.robot.segments["right_arm"]]] = ARM_POSTURE
+    yield Posture(targets.postures, cost=costs)
     yield from _smoothness(at.kinematics, Posture(at.robot.stance), SolePositions())
     yield Difference(LevelSoles(), ACCELERATION, cost=LEVEL_SMOOTHNESS * at.kinematics.time_scale**2)
     yield Lurch(wanted, FREE_LEAN, cost=LURCH, one_sided=True)

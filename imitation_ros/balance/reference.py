@@ -41,8 +41,8 @@ _ENOUGH = Likeness(
     excursion=0.35,
 )
 _WORTH_A_STEP = Likeness(limb_error_deg=1.2, follows=0.05)  # either gain
-_FAR_ENOUGH, _AIM = 0.81, 0.84  # of the teacher's travel. Longer steps cost likeness and margin of balance.
-_LONGER, _LEAST_GAIN = 1.15, 0.02  # the most factor on the travel that a round tries for, and its least gain
+_FAR_ENOUGH, _AIM = 0.82, 0.84  # of the teacher's travel. Longer steps cost likeness and margin of balance.
+_LONGER, _LEAST_GAIN = 1.15, 0.01  # the most factor on the travel that a round tries for, and its least gain
 _WORTH_A_STRIDE = 0.5  # of the gain in travel, that `follows` may lose where it is not enough
 
 
