@@ -16,11 +16,11 @@ _REACH = 0.9 + 1.15j  # forward or backward, and sideways
 _STRIDE = 0.35 + 0.2j  # the most that a step toward a goal departs from the stance
 NARROWEST = 1.9  # sole widths between the feet's centres, at the least
 _SWING_SPEED = 2.2  # on average
-_LOWERING_SHARE = 0.27  # of that, downward
+_LOWERING_SPEED = 0.6
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
 # Slow joints set tighter limits. A swing turns them by so many radians, and loses so many lags.
 _LEAST_BEND, _LAGS, _STARTING_LAGS = 0.6, 2.0, 1.5
-_SPEED_SHARE = 0.7  # of its top speed at which a hip swings its leg, on average
+_SPEED_SHARE, _LOWERING_SHARE = 0.7, 0.45  # of their top speed times the leg, at which a sole swings and sinks
 _UNHURRIED = 1.3  # times the quickest swing
 _MISS_GAIN = 0.3
 # Squared costs, beside 1 for a DCM that lands a leg length from where the gait wants it.
@@ -56,6 +56,8 @@ class CaptureSteps:
         self._quickest_s = max(_QUICKEST_TIME * falling_s, _LEAST_BEND / speed + _LAGS * lag_s)
         self._starting_s = max(_STARTING_TIME * falling_s, _STARTING_LAGS * lag_s)
         self._swing_speed = leg * min(_SWING_SPEED / falling_s, _SPEED_SHARE * speed)
+        self._lowering_speed = leg * min(_LOWERING_SPEED / falling_s, _LOWERING_SHARE * speed)
+        self._speed = speed
         self.usual_s = max(_USUAL_TIME * falling_s, _UNHURRIED * self._quickest_s)
         self._growth = math.exp(self.usual_s / falling_s + _TRANSFER_TIME)
 
@@ -74,10 +76,13 @@ class CaptureSteps:
         most = self._corner + 1j * self._corner.imag  # the robot must be able to get its DCM there
         return in_box((place + self.offset(place, last)) / self._growth, -most, most)
 
-    def head_start(self, height: float) -> float:
-        """The seconds that a foot which is already so many metres up counts as having swung for."""
-        lowering_s = self._starting_s + height / (_LOWERING_SHARE * self._swing_speed)
-        return max(self._quickest_s - lowering_s, 1e-3 * self._falling_s)
+    def head_start(self, height: float, tilt: float) -> float:
+        """The seconds that a foot which is already so many metres up counts as having swung for.
+
+        They are negative if it takes longer than a whole swing to lower it, or to undo its `tilt`.
+        """
+        lowering_s = max(height / self._lowering_speed, tilt / self._speed)
+        return self._quickest_s - self._starting_s - lowering_s
 
     def choose(self, dcm: complex, sole: complex, goal: complex, last: bool, swung_s: float) -> Step:
         """The best step for a `sole` that has swung for `swung_s`, and would rather land at `goal`."""

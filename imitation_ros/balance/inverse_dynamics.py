@@ -16,8 +16,7 @@ _SWAY, _HEIGHT, _TRUNK = 30.0, 4.0, 1.0
 # The centre of mass can depart from the sway only if the body turns about it. So it counts for little while
 # the soles can balance the robot, and outweighs the trunk and the arms once they must help.
 _CENTRE = (5.0, 14.0)
-# A sole's place, tilt and heading. A planted one may roll onto an edge, as it must at an ankle's limit.
-_PLANTED, _SWINGING = (30.0, 0.7, 10.0), (4.0, 0.5, 0.5)
+_PLANTED, _SWINGING = (30.0, 10.0), (4.0, 0.5)  # a sole's place and heading
 _LEG, _UPPER = 0.15, 0.8  # a joint. The soles and the body leave the legs little to decide.
 # The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length
 # or width times that. It only shares out what the tasks leave open.
@@ -26,8 +25,18 @@ _LEAST_SHARE = 0.02
 _LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weights, and times its share
 _SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
 _FRICTION, _SPIN = 0.5, 0.7  # the second is the share of the friction at the corners that resists a twist
+_SPEED_SHARE = 0.85  # of a servo's top speed. The rest is for changes of its load.
 _STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
 _EQUALITY = 5  # daqp's flag
+
+
+class Costs(NamedTuple):
+    """Those that depend on what drives the joints. The defaults suit motors that take torques."""
+
+    rolling: float = 0.7  # a planted sole's tilt. It may roll onto an edge, as it must at an ankle's limit.
+    lift: float = 4.0  # a swinging sole's height
+    swing_tilt: float = 0.5
+    leg: float = _LEG  # a leg's joint, while the robot is not in trouble
 
 
 class Wanted(NamedTuple):
@@ -41,6 +50,7 @@ class Wanted(NamedTuple):
     urgency: float  # from 0 to 1, how far the trunk and the arms are to help with the balance
     tipping: Array  # (2, 3)
     disturbance: Array  # (3,) N m on the trunk that the model lacks, in its own axes
+    ease: float = 1.0  # from 0 to 1, how far the legs can afford to keep to their posture
 
 
 class Solution(NamedTuple):
@@ -62,17 +72,17 @@ def _wrench_cone(size: Array) -> Array:
 class InverseDynamics:
     """Its unknowns are the acceleration, and each sole's wrench in weights about the sole's heading."""
 
-    def __init__(self, dynamics: Dynamics, rolling: float = _PLANTED[1]) -> None:
-        """`rolling` is the cost of a planted sole's tilt."""
+    def __init__(self, dynamics: Dynamics, costs: Costs = Costs()) -> None:  # noqa: B008
         robot, leg = dynamics.robot, dynamics.leg_length
         self._dynamics, self._robot, drives = dynamics, robot, robot.motors or robot.servos
         self._weight, size = dynamics.mass * GRAVITY, TWIST + len(robot.joints)
         rotors = drives.rotor_inertia if drives else np.zeros(len(robot.joints))
         self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), rotors])
         self._joint_costs = np.full(len(robot.joints), _UPPER**2)
-        self._joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
-        planted = _PLANTED[0], rolling, _PLANTED[2]
-        self._sole_costs = np.repeat(np.array([_SWINGING, planted]) / [leg, 1, 1], [3, 2, 1], axis=1) ** 2
+        self._legs, self._leg_cost = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]], costs.leg
+        swinging = [_SWINGING[0]] * 2 + [costs.lift] + [costs.swing_tilt] * 2 + [_SWINGING[1]]
+        planted = [_PLANTED[0]] * 3 + [costs.rolling] * 2 + [_PLANTED[1]]
+        self._sole_costs = (np.array([swinging, planted]) / np.repeat([leg, 1], 3)) ** 2
         self._centre_costs = (np.array([0, 0, _HEIGHT, _SWAY, _SWAY]) / leg) ** 2
         half_length, half_width = robot.feet[0].size / 2
         levers = np.array([half_width, half_length, half_width])
@@ -103,6 +113,7 @@ class InverseDynamics:
         weighted = jacobian.T * self._sole_costs[planted].ravel()
         hessian[:size, :size] = weighted @ jacobian
         gradient[:size] = weighted @ (dynamics.contact_drift - wanted.soles.ravel())
+        self._joint_costs[self._legs] = (_LEG + wanted.ease * (self._leg_cost - _LEG)) ** 2
         self._diagonal[3:TWIST] += _TRUNK**2
         self._diagonal[TWIST:size] += self._joint_costs
         gradient[3:TWIST] -= _TRUNK**2 * wanted.trunk
@@ -135,9 +146,9 @@ class InverseDynamics:
         self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
         self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)
         if robot.servo_lag and not robot.motors:  # a servo's command leads by its lag, and has a top speed
-            most, least = self._most[TWIST:size], self._least[TWIST:size]
-            np.minimum(most, np.maximum((robot.speed - speeds) / robot.servo_lag, least), out=most)
-            np.maximum(least, np.minimum((-robot.speed - speeds) / robot.servo_lag, most), out=least)
+            most, least, top = self._most[TWIST:size], self._least[TWIST:size], _SPEED_SHARE * robot.speed
+            np.minimum(most, np.maximum((top - speeds) / robot.servo_lag, least), out=most)
+            np.maximum(least, np.minimum((-top - speeds) / robot.servo_lag, most), out=least)
         self._most[size + 2 : size + 12 : 6] = planted * (_LEAST_LOAD + _LOAD_MARGIN * shares)
 
         problem = hessian, gradient, self._rows, self._most, self._least, self._sense

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.inverse_dynamics import Costs
 from imitation_ros.control.device import Command
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Sample
@@ -35,12 +36,13 @@ class Yielding(NamedTuple):
     relief_s: float  # of a planted leg's joints, so that two legs do not fight for long
     trailing: float  # rad by which a joint may trail its target before that waits for it
     flatten_s: float  # of a planted sole's tilt
-    rolling: float  # the cost of a planted sole's tilt, in the program's units
     pace: float  # a factor on the tasks' rates
 
 
-_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 0.7, 1.0)
-_SERVOS = Yielding(0.03, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.1, 4.0, 1.2)
+_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 1.0)
+_SERVOS = Yielding(0.03, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3)
+# A slow servo cannot make up for lost time. So its leg keeps nearer to the plan, and lifts the foot first.
+_SERVO_COSTS = Costs(rolling=4.0, lift=10.0, swing_tilt=1.5, leg=2.0)
 
 
 class Drives(ABC):
@@ -54,6 +56,7 @@ class Drives(ABC):
 
     stiffness: Array
     yielding: Yielding
+    costs: Costs
     holds_itself: bool
     feels_the_floor: bool
 
@@ -88,7 +91,7 @@ class MotorDrives(Drives):
     def __init__(self, robot: Robot, specimen: Specimen) -> None:
         super().__init__(robot, specimen)
         assert robot.motors
-        self._motors, self.yielding, ankles = robot.motors, _MOTORS, self.ankles
+        self._motors, self.yielding, self.costs, ankles = robot.motors, _MOTORS, Costs(), self.ankles
         self.stiffness, self._damping = robot.motors.stiffness.copy(), robot.motors.damping.copy()
         self.stiffness[self.legs] *= _LEG_STIFFNESS
         self.stiffness[ankles] *= _ANKLE_STIFFNESS / _LEG_STIFFNESS
@@ -123,10 +126,12 @@ class ServoDrives(Drives):
         # What the legs lag by beyond their description is taken to be delay.
         self._bus_s = max(self._lag_s - robot.servo_lag, _BUS_S)
         self._lead, self._gives = np.maximum(specimen.lag - self._bus_s, 0), specimen.compliance > 0
-        self.yielding, self.feels_the_floor = _SERVOS, bool(robot.pad_names or self._gives[self.legs].all())
+        self.yielding, self.costs = _SERVOS, _SERVO_COSTS
+        self.feels_the_floor = bool(robot.pad_names or self._gives[self.legs].all())
         self._springs = 1 / np.maximum(specimen.compliance, _LEAST_GIVE / robot.torque)
         self.stiffness = self._springs.copy()
         self.stiffness[self.ankles] *= _ANKLE_STIFFNESS
+        self._back_emf = np.minimum(robot.servos.damping, robot.torque / robot.speed) if robot.servos else 0.0
         described = robot.motors or robot.servos  # the program's torques already speed up these rotors
         self._inertia = specimen.inertia - specimen.compliance * (described.rotor_inertia if described else 0)
 
@@ -134,7 +139,8 @@ class ServoDrives(Drives):
         return latency_s + self._bus_s
 
     def torque_range(self, speeds: Array) -> tuple[Array, Array]:
-        return -self.robot.torque, self.robot.torque
+        lost = self._back_emf * speeds
+        return -self.robot.torque - lost, self.robot.torque - lost
 
     def command(self, angles: Array, speeds: Array, accelerations: Array, torques: Array) -> Command:
         sag = self.specimen.compliance * torques

@@ -26,6 +26,7 @@ _TURN = math.radians(35)  # of a step, from the bearing foot
 _READY, _STILL = 0.015, 0.025  # from where the DCM is wanted, to lift a foot; and to count as at rest
 _LEAVING = 0.3  # of the weight to come, with less of which a foot is about to lift
 _LOADED_WORTH = 0.3  # of a step with the foot that bears all the weight, beside one with the other
+_GRAZING = 0.04  # by which a tilted sole's corner may be aimed below the floor, so that it does land
 _MOST_STEPS_HOME = 24  # after which it comes to a stance where it is
 _SOLE_TWIST = [0, 1, 2, 5]  # the entries of a twist that a level sole uses
 
@@ -65,7 +66,8 @@ class Recovery:
         self.return_to(None)
         if not last.contacts.all():
             foot = int(last.contacts.argmin())
-            self._lift(foot, state, self._capture.head_start(state.soles[foot, 2] - state.soles[1 - foot, 2]))
+            height, upright = state.soles[foot, 2] - state.soles[1 - foot, 2], state.rotations[foot, 2, 2]
+            self._lift(foot, state, self._capture.head_start(height, math.acos(min(upright, 1))))
 
     def return_to(self, home: Goal | None) -> None:
         """End as `home` stands, and with its DCM; or else in the stance, anywhere."""
@@ -98,6 +100,9 @@ class Recovery:
                 self._steer(swing, feet, dcm)
             swing.advance(step_s)
             places[foot], rotations[foot] = swing.sole[0, :3], about_vertical(swing.sole[0, 3])
+            # A sole that is still tilted must clear the floor with its lowest corner.
+            corner = np.abs(state.rotations[foot, 2, :2]) @ (self._corner.real, self._corner.imag)
+            places[foot, 2] = max(places[foot, 2], swing.floor + corner - _GRAZING * self._leg)
             twists[foot, _SOLE_TWIST], accelerations[foot, _SOLE_TWIST] = swing.sole[1:]
             contacts[foot], self._left_share = 0, float(foot)
         else:

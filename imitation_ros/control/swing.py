@@ -34,6 +34,7 @@ class Swing:
 
     Attributes:
         sole: (3, 4) the sole's x, y, z and heading; their speeds; and their accelerations.
+        floor: Its height, by the other sole.
         to: Where it is to land.
         seconds: How long the whole swing is to take.
         swung_s: How long it has taken so far.
@@ -44,10 +45,10 @@ class Swing:
     ) -> None:
         """A foot that is already in the air counts as having swung for `swung_s`."""
         self.foot, self.swung_s, self._leg, self._falling_s = foot, swung_s, leg, falling_s
-        self.to, self.seconds, self._floor = state.feet[foot], np.inf, state.soles[1 - foot, 2]
+        self.to, self.seconds, self.floor = state.feet[foot], np.inf, state.soles[1 - foot, 2]
         self.sole = np.zeros((3, 4))
         self.sole[0] = *state.soles[foot], cmath.phase(self.to.heading)
-        self.sole[1, :3] = state.twists[foot, :3] * (swung_s > 0)
+        self.sole[1, :3] = state.twists[foot, :3] * bool(swung_s)
 
     @property
     def footprint(self) -> Footprint:
@@ -61,7 +62,7 @@ class Swing:
 
     def landed(self, state: BodyState) -> bool:
         """Whether the foot is down, early or late."""
-        height = (state.soles[self.foot, 2] - self._floor) / self._leg
+        height = (state.soles[self.foot, 2] - self.floor) / self._leg
         late = (self.swung_s - self.seconds) / self._falling_s
         felt = self.final and state.pressing[self.foot] > TOUCHING and height < _LOW
         return bool(felt or (late > 0 and height < _DOWN) or late > _LATEST)
@@ -73,11 +74,11 @@ class Swing:
         end = np.array([self.to.place.real, self.to.place.imag, heading])
         sole[:, _LEVEL] = _along_cubic(sole[:, _LEVEL], end, 0.0, left_s, step_s)
         rising_s, speed = _RISING * self.seconds - self.swung_s, _LANDING_SPEED * per_s
-        top = self._floor + _LIFT * per_s * self.seconds
+        top = self.floor + _LIFT * per_s * self.seconds
         if rising_s > 0 and sole[0, 2] < top:
             sole[:, _HEIGHT] = _along_cubic(sole[:, _HEIGHT], top, 0.0, rising_s, step_s)
         elif left_s > _LEAST_CYCLES / 2 * step_s:
-            sole[:, _HEIGHT] = _along_cubic(sole[:, _HEIGHT], self._floor, -speed, left_s, step_s)
+            sole[:, _HEIGHT] = _along_cubic(sole[:, _HEIGHT], self.floor, -speed, left_s, step_s)
         else:
             sole[:, 2] = sole[0, 2] - speed * step_s, -speed, 0
         self.swung_s += step_s

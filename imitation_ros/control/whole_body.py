@@ -56,7 +56,7 @@ class WholeBody:
         self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
 
     def _use(self, drives: Drives) -> None:
-        self.drives, self._program = drives, InverseDynamics(self.estimator.model, drives.yielding.rolling)
+        self.drives, self._program = drives, InverseDynamics(self.estimator.model, drives.costs)
         self._springs = np.r_[np.full(TWIST, 1 / _RIGID), drives.stiffness[self._legs]]
 
     def calibrate(self, drives: Drives) -> None:
@@ -97,7 +97,7 @@ class WholeBody:
         """
         estimator, drives, speeds, state = self.estimator, self.drives, self.speeds, self.estimator.state
         torques = drives.torque_range(speeds)
-        solution = self._program.solve(state.angles, speeds, torques, self._wanted(goal, state, step_s), goal)
+        solution = self._program.solve(state.angles, speeds, torques, self._wanted(goal, state, step_s, steady), goal)
         if solution is None:
             return None
         command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
@@ -123,7 +123,7 @@ class WholeBody:
         torques = model.gravity() - (shares[:, None] * wrench).ravel() @ model.contact_jacobian
         return shares * wrench[2], torques[TWIST:] / estimator.specimen.strength
 
-    def _wanted(self, goal: Goal, state: BodyState, step_s: float) -> Wanted:
+    def _wanted(self, goal: Goal, state: BodyState, step_s: float, steady: bool) -> Wanted:
         """The accelerations that take each task to its goal."""
         estimator, errors = self.estimator, np.empty((3, 6))
         errors[:BODY, :3] = goal.places[:BODY] - state.soles
@@ -167,6 +167,7 @@ class WholeBody:
             self._urgency,
             tipping,
             moment,
+            steady * (1 - self._urgency),
         )
 
     def _advance(self, acceleration: Array, sway_change: Array, planted: Array, step_s: float) -> None:
