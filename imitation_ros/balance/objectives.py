@@ -39,7 +39,9 @@ LURCH, FREE_LEAN = 3.0, np.radians(14)  # It outweighs the arms but not balance.
 # With imitation, these act as a low-pass filter whose corner is at 1/sqrt(cost) rad/s. A large robot's corner
 # is lower by its time scale, since the same acceleration of a joint shakes it more.
 JOINT_SMOOTHNESS = 0.002  # per rad/s^2: a corner at 3.6 Hz, about where the servos stop following
-SOLE_SMOOTHNESS = 0.006  # per leg length/s^2. More, since an abrupt swing lands hard and feels like a contact.
+SOLE_SMOOTHNESS = (
+    0.006  # per leg length/s^2. More, since an abrupt swing lands hard and feels like a contact.
+)
 LEVEL_SMOOTHNESS = 0.006  # per rad/s^2 of tilt. A sole that is still turning strikes the floor with an edge.
 
 HEADING, TURNING = 0.3, 0.8  # Weak where the teacher only twists, as planted feet fight it; more in a turn.

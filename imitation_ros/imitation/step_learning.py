@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from imitation_ros.arrays import Array, spans, unit
+from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.limit import Limit
 from imitation_ros.balance.reference import solve
+from imitation_ros.balance.support import flat
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.tasks.floor import Footsteps
 from imitation_ros.balance.tempo import lengthened
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.steps import steps_of
+from imitation_ros.imitation.steps import steps_of, swing_direction
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import Verdict
 from imitation_ros.robot.kinematics import Kinematics
@@ -73,13 +74,14 @@ def with_steps_corrected(kinematics: Kinematics, base: Trajectory, prior: str, e
     The last step is left alone, since it ends in the stance.
     """
     swings, leg = _swings(base.targets)[:-1], kinematics.leg_length
-    overshoots = {lands: error for (_, lands, _), error in zip(swings, errors[:, 0], strict=False)}
-    if not any(abs(overshoot) > _SLIGHT * leg for overshoot in overshoots.values()):
+    if not (np.abs(errors[: len(swings), 0]) > _SLIGHT * leg).any():
         return base
-    soles = Pose(kinematics, base.configurations).soles
-    apart, costs = (soles[:, 0] - soles[:, 1])[:, :2], np.zeros((len(soles), 1))
-    for lands, overshoot in overshoots.items():
-        apart[lands] -= unit(apart[lands]) * np.clip(_GAIN * overshoot, -_LARGEST * leg, _LARGEST * leg)
+    soles = Pose(kinematics, base.configurations).soles[..., :2]
+    apart, costs = soles[:, 0] - soles[:, 1], np.zeros((len(soles), 1))
+    for (first, lands, foot), overshoot in zip(swings, errors[:, 0], strict=False):
+        way = swing_direction(flat(soles[lands, foot] - soles[first - 1, foot]), leg)
+        shift = -way * np.clip(_GAIN * overshoot, -_LARGEST * leg, _LARGEST * leg)
+        apart[lands] += (1 - 2 * foot) * np.array([shift.real, shift.imag])
         costs[lands] = _COST / leg
     return solve(kinematics, base.targets, prior, base.configurations, [Footsteps(apart, cost=costs)])
 

@@ -11,17 +11,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from imitation_ros.arrays import Array, spans
+from imitation_ros.arrays import Array, spans, unit
+from imitation_ros.balance.dynamics import UP
 from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.support import Footprint, flat
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.robot.kinematics import ROOT
+from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.pose import Pose
 
 # Leg lengths. A sole swings once it is this far above the other, more than joint zeros and play explain.
 _SWINGING = 0.025
 _CLEAR = 0.01  # above where it rests. A swing is timed at this height, since it leaves and lands so softly.
+_IN_PLACE = 0.1
 _REST_S = 0.3  # before and after a swing, in which the moment is sought at which both feet rest
 
 
@@ -33,6 +35,7 @@ class Swing(NamedTuple):
     land_s: float
     footprint: Footprint
     from_other: complex
+    way: complex  # the `swing_direction`, in the axes of the other foot
 
 
 @dataclass(frozen=True)
@@ -57,12 +60,8 @@ class Step:
 
     @property
     def overshoot(self) -> float:
-        """Metres by which it landed further from the other foot than planned, or NaN."""
-        return (
-            abs(self.taken.from_other) - abs(self.planned.from_other)
-            if self.planned and self.taken
-            else np.nan
-        )
+        """The part of `error` that lies along the planned swing. 0 for a step in place."""
+        return (self.error * self.planned.way.conjugate()).real if self.planned else np.nan
 
     @property
     def late_s(self) -> float:
@@ -75,6 +74,11 @@ class Step:
         if not (self.planned and self.taken):
             return np.nan
         return self.late_s - max(self.taken.lift_s - self.planned.lift_s, 0)
+
+
+def swing_direction(move: complex, leg: float) -> complex:
+    """The unit direction of a foot's `move`, or 0 if it comes down about where it lifted."""
+    return move / abs(move) if abs(move) > _IN_PLACE * leg else 0j
 
 
 def first_footprints(plan: Plan) -> list[Footprint]:
@@ -113,22 +117,17 @@ def _swings(
         bearing = Footprint(flat(soles[after, other]), headings[after, other] / pivoted)
         from_other = bearing.local(flat(soles[after, foot]))
         heading = feet[other].heading * headings[after, foot] / bearing.heading
+        way = swing_direction(from_other - feet[other].local(feet[foot].place), leg)
         feet[foot] = Footprint(feet[other].world(from_other), heading)
         peak = first + int(heights[first:end, foot].argmax())
         lift_s, land_s = (_clear_s(heights[:, foot], resting, peak) for resting in (before, after))
-        yield Swing(foot, lift_s, land_s, feet[foot], from_other)
+        yield Swing(foot, lift_s, land_s, feet[foot], from_other, way)
 
 
-def _sensed_soles(measured: Measurement) -> tuple[Array, Array]:
+def _soles(kinematics: Kinematics, attitudes: Array, angles: Array) -> tuple[Array, Array]:
     """Each sole's centre (samples, 2, 3), at the height of its lowest corner, and heading (samples, 2)."""
-    kinematics, trial = measured.body.kinematics, measured.trial
-    feedback, angles = trial.attempt.motion.feedback, trial.readings.angles
-    angles = angles + (feedback.specimen.zeros if feedback else 0.0)  # which the commands allowed for
-    pose = Pose(kinematics, np.c_[np.tile(np.eye(ROOT)[-1], (len(angles), 1)), angles])
-    forward = np.cross([0, 1, 0], measured.ups)
-    forward /= np.linalg.norm(forward, axis=1, keepdims=True)
-    level = np.stack([forward, np.cross(measured.ups, forward), measured.ups], axis=1)[:, None]
-    soles, rotations = (level @ pose.soles[..., None])[..., 0], level @ pose.sole_rotations
+    pose = Pose(kinematics, np.c_[np.zeros((len(angles), 3)), attitudes, angles])
+    soles, rotations = pose.soles.copy(), pose.sole_rotations
     half = np.array([foot.size for foot in kinematics.robot.feet]) / 2
     soles[..., 2] -= (np.abs(rotations[..., 2, :2]) * half).sum(axis=-1)
     return soles, np.exp(1j * np.arctan2(rotations[..., 1, 0], rotations[..., 0, 0]))
@@ -136,14 +135,14 @@ def _sensed_soles(measured: Measurement) -> tuple[Array, Array]:
 
 def steps_of(measured: Measurement) -> list[Step]:
     """Every step of the plan and of the robot, in the order of their landings."""
-    trial, leg = measured.trial, measured.body.kinematics.leg_length
-    plan = trial.attempt.motion
-    pivots = measured.pivoting * SAMPLE_S
-    taken = list(_swings(*_sensed_soles(measured), pivots, leg, first_footprints(plan)))
-    steps = []
-    for planned in _swings(
-        plan.soles, np.exp(1j * plan.headings), 0 * plan.times, leg, first_footprints(plan)
-    ):
+    trial, kinematics = measured.trial, measured.body.kinematics
+    plan, leg, ups = trial.attempt.motion, kinematics.leg_length, measured.ups
+    zeros = plan.feedback.specimen.zeros if plan.feedback else 0.0  # which the commands allowed for
+    upright = unit(np.c_[np.cross(ups, UP), 1 + ups[:, 2]])  # the quaternions that turn `ups` straight up
+    sensed = _soles(kinematics, upright, trial.readings.angles + zeros)
+    taken = list(_swings(*sensed, measured.pivoting * SAMPLE_S, leg, first_footprints(plan)))
+    wanted, steps = _soles(kinematics, plan.attitudes, plan.postures), []
+    for planned in _swings(*wanted, 0 * plan.times, leg, first_footprints(plan)):
         during = [
             swing
             for swing in taken
