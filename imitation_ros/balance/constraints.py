@@ -35,6 +35,7 @@ SPEED = 3.0  # per top speed. Softer, since what is left over only makes a joint
 TOP_ACCELERATION = 10.0  # per top acceleration, where the URDF gives one
 GYRO, GYRO_SHARE = 1.0, 0.6  # A trunk that tilts faster than its gyro can tell would hide a fall.
 SPEED_SHARE, ACCELERATION_SHARE = 0.96, 0.8  # of the top values. The rest is for feedback.
+SOFT_SPEED_SHARE = 0.8  # The command of a soft servo must also follow its load.
 
 
 def servo_limits(robot: Robot) -> Iterator[Task]:
@@ -43,9 +44,9 @@ def servo_limits(robot: Robot) -> Iterator[Task]:
     angles = Posture(robot.lower + half, cost=RANGE, tolerance=half - RANGE_MARGIN)
     yield angles
     yield Difference(angles, (0.5 - lead, 0.5 + lead), cost=RANGE, tolerance=half - RANGE_MARGIN / 2)
-    reach = robot.speed * KNOT_S
+    reach, share = robot.speed * KNOT_S, SOFT_SPEED_SHARE if robot.servos else SPEED_SHARE
     for stencil in ((lead - 1, 1 - 2 * lead, lead), (lead, -1 - 2 * lead, lead + 1)):
-        yield Difference(angles, stencil, cost=SPEED / reach.mean(), tolerance=SPEED_SHARE * reach)
+        yield Difference(angles, stencil, cost=SPEED / reach.mean(), tolerance=share * reach)
     if (bounded := np.isfinite(robot.acceleration)).any():
         free = ACCELERATION_SHARE * np.where(bounded, robot.acceleration, 0)
         yield Difference(angles, ACCELERATION, cost=TOP_ACCELERATION / robot.acceleration, tolerance=free)

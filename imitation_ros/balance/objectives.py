@@ -34,7 +34,7 @@ LEAD = 0.5  # a factor on those in the lead-in and lead-out, whose postures are 
 ARM_POSTURE = 0.1  # It only settles what the directions leave open, such as an arm's twist.
 POSTURE = 0.25  # With less, a long step tilts the pelvis until the waist is at its stop.
 TWIST = 0.7  # Without it, the waist turns freely to suit the arms or the balance.
-LURCH, FREE_LEAN = 3.0, np.radians(14)  # It outweighs the arms but not balance. A walk needs the free lean.
+LURCH, FREE_LEAN = 5.0, np.radians(12)  # It outweighs the arms but not balance. A walk needs the free lean.
 
 # With imitation, these act as a low-pass filter whose corner is at 1/sqrt(cost) rad/s. A large robot's corner
 # is lower by its time scale, since the same acceleration of a joint shakes it more.

@@ -26,6 +26,7 @@ _LEAD_SPEED = 0.3  # of a joint's top speed, on average
 _LONGEST_LEAD_S = 3.6
 _RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths for the robot's foot: in a step, and when raised
+_SAG = 0.03  # leg lengths more for soft servos, which are still undoing their sag as the foot rises
 _LIFT_S, _LOWER_S = 0.12, 0.28  # the second is long, for a soft landing
 _ROLL_S = 0.3  # within this of a landing, each foot lies flat
 _LEAST_STRIDE = 0.25  # leg lengths
@@ -94,15 +95,16 @@ def _lead(
     return ease((np.arange(len(rows)) - still) / (len(rows) - still)), np.array(rows)
 
 
-def _lifts(contacts: Array, raised: Array, time_scale: float) -> Array:
-    lifts = np.zeros(contacts.shape)
+def _lifts(kinematics: Kinematics, contacts: Array, raised: Array) -> Array:
+    lifts, time_scale = np.zeros(contacts.shape), agility(kinematics).foot_time_scale
+    height = _RAISED_HEIGHT + _SAG * bool(kinematics.robot.servos)
     for foot in range(2):
-        wanted = np.where(maximum_filter1d(raised[:, foot], 3), _RAISED_HEIGHT, _STEP_HEIGHT)
+        wanted = np.where(maximum_filter1d(raised[:, foot], 3), height, _STEP_HEIGHT)
         for first, end in spans(~contacts[:, foot]):
             since_s = (np.arange(end - first) + 1) * KNOT_S / time_scale
             clear = np.minimum(since_s / _LIFT_S, since_s[::-1] / _LOWER_S)
             lifts[first:end, foot] = wanted[first:end] * ease(clear)
-    return lifts
+    return lifts * kinematics.leg_length
 
 
 def _strides(contacts: Array, ankles: Array) -> Array:
@@ -178,10 +180,7 @@ def make_targets(
         postures=with_leads(postures, kinematics.robot.stance),
         attitudes=with_leads(attitudes, Rotation.from_quat(kinematics.stance[3:ROOT]).as_rotvec()),
         contacts=contacts.astype(float),
-        lifts=_lifts(
-            contacts, np.pad(heights > _RAISED, (leads, (0, 0))), agility(kinematics).foot_time_scale
-        )
-        * kinematics.leg_length,
+        lifts=_lifts(kinematics, contacts, np.pad(heights > _RAISED, (leads, (0, 0)))),
         headings=np.pad(headings - headings[0], leads, mode="edge"),
         strides=strides * kinematics.leg_length,
         twists=with_leads(Waist(kinematics).reachable(chest_twist(points))[:, None], np.zeros(1))[:, 0],
