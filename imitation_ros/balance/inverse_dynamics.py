@@ -36,7 +36,7 @@ class Costs(NamedTuple):
     rolling: float = 0.7  # a planted sole's tilt. It may roll onto an edge, as it must at an ankle's limit.
     lift: float = 4.0  # a swinging sole's height
     swing_tilt: float = 0.5
-    leg: float = _LEG  # a leg's joint, while the robot is not in trouble
+    posture: float = 0.0  # the least for any joint and for the trunk, while the robot is not in trouble
 
 
 class Wanted(NamedTuple):
@@ -50,7 +50,7 @@ class Wanted(NamedTuple):
     urgency: float  # from 0 to 1, how far the trunk and the arms are to help with the balance
     tipping: Array  # (2, 3)
     disturbance: Array  # (3,) N m on the trunk that the model lacks, in its own axes
-    ease: float = 1.0  # from 0 to 1, how far the legs can afford to keep to their posture
+    ease: float = 1.0  # from 0 to 1, how far the robot can afford to keep to its posture
 
 
 class Solution(NamedTuple):
@@ -78,8 +78,9 @@ class InverseDynamics:
         self._weight, size = dynamics.mass * GRAVITY, TWIST + len(robot.joints)
         rotors = drives.rotor_inertia if drives else np.zeros(len(robot.joints))
         self._size, self._rotors = size, np.diag(np.r_[np.zeros(TWIST), rotors])
-        self._joint_costs = np.full(len(robot.joints), _UPPER**2)
-        self._legs, self._leg_cost = np.r_[robot.segments["left_leg"], robot.segments["right_leg"]], costs.leg
+        joint_costs = np.full(len(robot.joints), _UPPER**2)
+        joint_costs[np.r_[robot.segments["left_leg"], robot.segments["right_leg"]]] = _LEG**2
+        self._posture_costs, self._at_ease = np.r_[[_TRUNK**2] * 3, joint_costs], costs.posture
         swinging = [_SWINGING[0]] * 2 + [costs.lift] + [costs.swing_tilt] * 2 + [_SWINGING[1]]
         planted = [_PLANTED[0]] * 3 + [costs.rolling] * 2 + [_PLANTED[1]]
         self._sole_costs = (np.array([swinging, planted]) / np.repeat([leg, 1], 3)) ** 2
@@ -113,11 +114,9 @@ class InverseDynamics:
         weighted = jacobian.T * self._sole_costs[planted].ravel()
         hessian[:size, :size] = weighted @ jacobian
         gradient[:size] = weighted @ (dynamics.contact_drift - wanted.soles.ravel())
-        self._joint_costs[self._legs] = (_LEG + wanted.ease * (self._leg_cost - _LEG)) ** 2
-        self._diagonal[3:TWIST] += _TRUNK**2
-        self._diagonal[TWIST:size] += self._joint_costs
-        gradient[3:TWIST] -= _TRUNK**2 * wanted.trunk
-        gradient[TWIST:size] -= self._joint_costs * wanted.joints
+        costs = np.maximum(self._posture_costs, (wanted.ease * self._at_ease) ** 2)
+        self._diagonal[3:size] += costs
+        gradient[3:size] -= costs * np.concatenate([wanted.trunk, wanted.joints])
 
         axes = self._heading_axes()
         forces = GRAVITY * (axes[:3] + axes[6:9])  # the acceleration that the wrenches give the mass

@@ -24,10 +24,11 @@ from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import Sample
 
 # The rates, in 1/s, at which errors decay. Each task is critically damped.
-_DCM_RATE, _HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 5.0, 6.0, 7.0, 7.0, 16.0
-# The DCM's, on both feet with a goal that moves less than so many leg lengths in the pendulum's time.
+_HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 6.0, 7.0, 7.0, 16.0
+_DCM_RATE = 1.3  # times the pendulum's own
+# The same, on both feet with a goal that moves less than so many leg lengths in the pendulum's time.
 # The hips then bear no load, and at the full rate the robot would rock through their gears' play.
-_RESTING_RATE, _RESTING = 3.0, 0.02
+_RESTING_RATE, _RESTING = 0.8, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
 # Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
 # up the rest by their angular momentum, and with more they would soon run into their limits.
@@ -139,7 +140,7 @@ class WholeBody:
         gain = _RESTING_RATE + (_DCM_RATE - _RESTING_RATE) * min(
             lead + 2 * abs(goal.shares[0] - goal.shares[1]), 1
         )
-        gain *= self.drives.yielding.pace
+        gain *= rate
         wanted[BODY, :2] += rate * gain * errors[BODY, :2] + (rate + gain) * slower
         turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
         sway = flat(wanted[BODY, :2] + tipping @ turning)
