@@ -16,7 +16,7 @@ from imitation_ros.control.swing import Swing
 from imitation_ros.robot.kinematics import Kinematics
 
 # Times are in the pendulum's time constants, and lengths in leg lengths.
-_TRANSFER = 0.15  # on both feet between two steps, at the least
+_TRANSFER = 0.1  # on both feet between two steps, at the least
 _PATIENCE = 5.0  # on both feet, after which it is half as particular
 _DCM_GAIN = 1.5  # on both feet. It is doubled to take up a plan in its stride.
 _SOLE_SHARE = 0.8  # of the way to a sole's edge, that a step may count on
@@ -116,6 +116,8 @@ class Recovery:
             places, rotations, twists, accelerations, posture, shares, shares, shares, contacts, 0 * shares
         )
         away = bool(self._swing) or self._astray(feet) > 2
+        if swing:  # sinking early takes weight off the foot that pushes the robot on
+            feet[swing.foot] = swing.to
         self._pose.fill(goal, self._stance if away else self._home, feet, away, step_s)
         return goal
 

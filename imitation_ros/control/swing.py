@@ -10,7 +10,7 @@ from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.control.footing import TOUCHING
 
 # Times are in the pendulum's time constants, and lengths in leg lengths.
-_LIFT = 0.055  # for each time constant that the swing takes
+_LIFT = 0.075  # for each time constant that the swing takes
 _RISING = 0.45  # of the swing
 _LANDING_SPEED = 0.12
 _FINAL = 0.35  # before touchdown, from which the step no longer changes, and a load counts as the landing

@@ -70,11 +70,16 @@ class WholeBody:
         """(joints,) rad/s, the targets'."""
         return self._velocity[TWIST:]
 
+    @property
+    def sway_error(self) -> complex:
+        """By how many m/s the robot swayed faster than it was commanded to, at the last `state`."""
+        return flat(self.estimator.sway_error(self._velocity))
+
     def state(self, delay_s: float) -> BodyState:
         """As it will be when the next command acts, `delay_s` after the sample."""
         state = self.estimator.predict(self._velocity, delay_s)
         if self.drives.holds_itself:  # these targets are slow to follow the sway, so they do not show it all
-            sway = state.sway + flat(self.estimator.sway_error(self._velocity))
+            sway = state.sway + self.sway_error
             state = self.estimator.state = state._replace(sway=sway)
         return state
 
@@ -105,7 +110,7 @@ class WholeBody:
         if len(command.torques):
             command = command._replace(at_rest=self._at_rest(goal)[1])
         estimator.weigh(goal.contacts, solution.wrenches[:, 2], solution.torques, command, step_s)
-        yielding, miss = drives.yielding, flat(estimator.sway_error(self._velocity))
+        yielding, miss = drives.yielding, self.sway_error
         slack = in_disc(miss, yielding.slack * estimator.model.leg_length)
         miss = (miss - slack) * min(step_s / yielding.sway_s, 1) + slack * step_s / yielding.slack_s
         change = np.array([miss.real, miss.imag])
