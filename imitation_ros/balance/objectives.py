@@ -31,7 +31,7 @@ from imitation_ros.robot.tasks.task import Task
 
 LIMBS = limb_costs(leg=1, arm=1, trunk=1, foot=0.3)  # A planted foot lies flat, whatever the teacher's does.
 LEAD = 0.5  # a factor on those in the lead-in and lead-out, whose postures are only a blend
-ARM_POSTURE = 0.1  # It only settles what the directions leave open, such as an arm's twist.
+LOOSE_POSTURE = 0.1  # For the arms and the waist's twist. It only settles what other tasks leave open.
 POSTURE = 0.25  # With less, a long step tilts the pelvis until the waist is at its stop.
 TWIST = 0.7  # Without it, the waist turns freely to suit the arms or the balance.
 LURCH, FREE_LEAN = 3.0, np.radians(14)  # It outweighs the arms but not balance. A walk needs the free lean.
@@ -52,7 +52,7 @@ WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin agai
 _COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
 ORIGIN = 10.0  # At one knot. It only fixes the world frame; nothing opposes it.
 
-EVEN_LOAD = 2.0  # per weight of the robot. With less, long steps bounce; with more, a squat shrinks.
+EVEN_LOAD = 1.25  # per weight, times the time scale. With less, long steps bounce; with more, the waist nods.
 GRIP = 3.0  # per allowance of friction. Moderate, since the allowance has a margin.
 FRICTION, SPIN_FRICTION = 0.35, 0.18  # of the weight. The lever of a spin is half a sole's diagonal.
 ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it costs little likeness.
@@ -72,8 +72,8 @@ def imitation(at: Linearisation, wanted: Array, waist: Waist) -> Iterator[Task]:
     """Point the limbs smoothly along `wanted` (knots, 11, 3), twist as the teacher does, and do not lurch."""
     targets, in_lead = at.targets, np.isnan(at.targets.teacher_times)[:, None, None]
     yield PointingAtAnyHeading(wanted, cost=LIMBS * np.where(in_lead, LEAD, 1.0))
-    costs = np.full(len(at.robot.joints), POSTURE)
-    costs[np.r_[at.robot.segments["left_arm"], at.robot.segments["right_arm"]]] = ARM_POSTURE
+    costs = np.where(waist.rates, LOOSE_POSTURE, POSTURE)
+    costs[np.r_[at.robot.segments["left_arm"], at.robot.segments["right_arm"]]] = LOOSE_POSTURE
     yield Posture(targets.postures, cost=costs)
     yield from _smoothness(at.kinematics, Posture(at.robot.stance), SolePositions())
     yield Difference(LevelSoles(), ACCELERATION, cost=LEVEL_SMOOTHNESS * at.kinematics.time_scale**2)
@@ -109,7 +109,7 @@ def travel(at: Linearisation) -> Iterator[Task]:
 def traction(kinematics: Kinematics) -> Iterator[Task]:
     """Press evenly on the floor, and ask little of its friction."""
     weight = kinematics.mass * GRAVITY
-    yield FloorWrench([0, 1, 2], weight * UP, cost=EVEN_LOAD / weight)
+    yield FloorWrench([0, 1, 2], weight * UP, cost=EVEN_LOAD * kinematics.time_scale / weight)
     lever = np.hypot(*kinematics.robot.feet[0].size) / 2
     grip = weight * np.array([FRICTION, FRICTION, SPIN_FRICTION * lever])
     yield FloorWrench([0, 1, 5], cost=GRIP / grip, tolerance=grip)

@@ -65,7 +65,7 @@ def with_time_to_land(base: Trajectory, errors: Array) -> Trajectory:
     for (first, end, _), overrun_s in zip(_swings(base.targets), errors[:, 1], strict=False):
         if Limit.LATE_LANDING not in base.targets.limits[first:end]:
             extra[first:end] = max(round(_GAIN * overrun_s / KNOT_S), 0) / (end - first)
-    return lengthened(base, extra, Limit.LATE_LANDING) or base
+    return (lengthened(base, extra, Limit.LATE_LANDING) or base) if extra.any() else base
 
 
 def with_steps_corrected(kinematics: Kinematics, base: Trajectory, prior: str, errors: Array) -> Trajectory:

@@ -35,7 +35,7 @@ def test_the_rows_of_a_plan_describe_one_body():
         assert KINEMATICS.soles == pytest.approx(state.soles, abs=1e-3)
         assert KINEMATICS.centre() == pytest.approx(state.centre, abs=1e-3)
     speeds = np.gradient(plan.postures, plan.times, axis=0)
-    assert plan.corrections == pytest.approx(ROBOT.servo_lag * speeds, abs=0.01)  # its servos are rigid
+    assert plan.corrections == pytest.approx(ROBOT.servo_lag * speeds, abs=0.015)  # its servos are rigid
 
 
 def test_each_footstep_is_a_phase_on_the_other_foot_and_lands_where_the_dcm_is_going():

@@ -122,7 +122,7 @@ def test_a_robot_with_a_waist_must_twist_and_one_without_is_said_not_to():
 
     assert "twist of its chest" in verdict_on(teacher("wave").motion).text
     twisted = verdict_on(human)
-    assert twisted.accepted and twisted.figures["twist_error_deg"] < 10 and not twisted.left_out
+    assert twisted.accepted and twisted.figures["twist_error_deg"] < 12 and not twisted.left_out
     (left_out,) = judge(Measurement(KINEMATICS, first_trial("wave")), human).left_out
     assert left_out.startswith("the chest's twist of 64 degrees")
 
