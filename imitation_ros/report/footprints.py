@@ -49,6 +49,6 @@ def footprints(measured: Measurement) -> dict[str, Any]:
         "steps": rows,
         "corner": middle - size / 2,
         "size": size,
-        "letters": max(0.28 * sole, size.real / 90),
+        "letters": max(0.28 * sole, size.real / 50),
         "bar": ticks(0, size.real, 10)[1],
     }
