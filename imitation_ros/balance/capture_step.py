@@ -20,7 +20,10 @@ _LOWERING_SPEED = 0.6
 _STARTING_TIME = 0.3  # that a swing loses in speeding up and slowing down
 # Slow joints set tighter limits. A swing turns them by so many radians, and loses so many lags.
 _LEAST_BEND, _LAGS, _STARTING_LAGS = 0.6, 2.0, 1.5
-_SPEED_SHARE, _LOWERING_SHARE = 0.7, 0.45  # of their top speed times the leg, at which a sole swings and sinks
+_SPEED_SHARE, _LOWERING_SHARE = (
+    0.8,
+    0.45,
+)  # of their top speed times the leg, at which a sole swings and sinks
 _UNHURRIED = 1.3  # times the quickest swing
 _MISS_GAIN = 0.3
 # Squared costs, beside 1 for a DCM that lands a leg length from where the gait wants it.

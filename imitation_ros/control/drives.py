@@ -40,7 +40,7 @@ class Yielding(NamedTuple):
 
 
 _MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 1.0)
-_SERVOS = Yielding(0.03, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3)
+_SERVOS = Yielding(0.02, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3)
 # A slow servo cannot make up for lost time. So the robot keeps nearer to the plan, and lifts the foot first.
 _SERVO_COSTS = Costs(rolling=4.0, lift=10.0, swing_tilt=1.5, posture=2.5)
 

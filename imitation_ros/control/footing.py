@@ -27,7 +27,7 @@ _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above the floor, where a foot that is due counts as planted
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
-_INWARD = 0.0  # of the way to a sole's inner edge
+_INWARD = 0.15  # of the way to a sole's inner edge
 _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
 
 

@@ -32,7 +32,7 @@ _RESTING_RATE, _RESTING = 0.8, 0.02
 _PLANTED_RATE = 40.0  # of a planted sole's speed
 # Leg lengths beyond the support that a centre of pressure may be asked for. The trunk and the arms then make
 # up the rest by their angular momentum, and with more they would soon run into their limits.
-_FLYWHEEL = 0.06
+_FLYWHEEL = 0.03
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
 _FLAT = math.radians(2)  # of a planted sole's tilt, which play and the floor's slope may explain
 _WAITING_S = 0.05  # in which a target falls back to a joint that trails it
@@ -103,7 +103,9 @@ class WholeBody:
         """
         estimator, drives, speeds, state = self.estimator, self.drives, self.speeds, self.estimator.state
         torques = drives.torque_range(speeds)
-        solution = self._program.solve(state.angles, speeds, torques, self._wanted(goal, state, step_s, steady), goal)
+        solution = self._program.solve(
+            state.angles, speeds, torques, self._wanted(goal, state, step_s, steady), goal
+        )
         if solution is None:
             return None
         command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
