@@ -25,7 +25,7 @@ _LOAD_S = 0.012  # over which the feet's loads are smoothed
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 # Leg lengths: a motor, or a servo, with less of a lever tells nothing of a force.
 _STRAIGHT = (0.016, 0.07)
-_GRAZING = 0.2  # of the weight, that is assumed on the lower foot where no load is sensed
+_GRAZING = 0.32  # of the weight, that is assumed on the lower foot where no load is sensed
 _BIAS_S = 0.7  # in which the error of the centre of mass is learned
 _SLOW = 0.05  # leg lengths from the centre of mass to the DCM. Beyond, a surprise has other causes.
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models

@@ -14,6 +14,7 @@ from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.robot.kinematics import Kinematics
 
 TOUCHING = 0.12  # of the weight, from which a foot that comes down counts as planted
+_STRUCK = 0.3  # the same before it is due, since a leg that brakes its swing feels a little load too
 _UNLOADED = 0.05  # of the weight, with more of which a planned sole is not leaving the floor
 _EARLY_S = 0.12  # before the planned touchdown, from which that counts
 _LATE_SHARE = 0.4  # of the weight that is planned for a foot, from which it is waited for no longer
@@ -119,7 +120,7 @@ class Footing:
         """A foot lifts when it is planned to, and lands when that is sensed."""
         if not due and not (goal.twists[foot, 2] < 0 < goal.landing_s[foot] < _EARLY_S):
             return False
-        if self._planted[foot] or state.pressing[foot] > TOUCHING:
+        if self._planted[foot] or state.pressing[foot] > (TOUCHING if due else _STRUCK):
             return True
         height = state.soles[foot, 2] - goal.places[foot, 2] - self._offsets[1 - foot, 2]
         return due and (height < _NEAR * self._leg or goal.shares[foot] > _LATE_SHARE)
