@@ -137,3 +137,10 @@ def test_text_reaches_a_node_as_text():
     assert {name: node.get_parameter(name).value for name in texts} == texts
     node.destroy_node()
     rclpy.shutdown(context=context)
+
+
+@pytest.mark.parametrize(
+    "backend", [{}, REAL, REAL | {"robot": "op3"}, {"backend": "ros2_control", "controllers": "/robot"}]
+)
+def test_the_radius_reaches_every_backend(backend):
+    assert graph(**backend, radius="0.2").nodes[0].parameters["radius"] == "0.2"

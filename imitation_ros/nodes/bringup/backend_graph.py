@@ -100,7 +100,8 @@ def _backend(values: Mapping[str, Any], robot: "Robot") -> list[NodeSpec]:
     if backend == "ros2_control":
         if not values["controllers"]:
             raise InputError("the ros2_control backend needs --controllers: their namespace, or / for none")
-        return [NodeSpec(backend, {"controllers": private_namespace(values["controllers"])})]
+        own = {"controllers": private_namespace(values["controllers"]), "radius": values["radius"]}
+        return [NodeSpec(backend, own)]
     if unitree_address(values, robot):
         return [node_spec("unitree", BACKEND_OPTIONS, values)]
     if not values["port"]:
