@@ -57,7 +57,6 @@ setup(
             "osrf-pycommon",
             "playwright",
             "pytest",
-            "pytest-rerunfailures",
             "pytest-timeout",
             "pytest-xdist",
             "ruff",

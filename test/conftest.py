@@ -19,6 +19,16 @@ def pytest_sessionstart():
     compileall.compile_dir(Path(__file__).resolve().parents[1] / "imitation_ros", quiet=2)
 
 
+@pytest.fixture(autouse=True)
+def no_nodes_forked_from_the_tests(monkeypatch):
+    """Nodes that are forked from a process which has run Fast DDS never hear each other, and wait forever."""
+
+    def refuse(*_):
+        pytest.fail("a command that starts nodes needs a process of its own: use robot_processes.imitate")
+
+    monkeypatch.setattr("imitation_ros.nodes.bringup.supervisor.ForkedProcess", refuse)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of third-party captures, robot motions and the referee, which lies beside the checkout."""

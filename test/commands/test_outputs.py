@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from made_runs import ROBUST, make_run
-from robot_processes import IMITATE
+from robot_processes import IMITATE, imitate
 
 from imitation_ros.cli import main
 from imitation_ros.errors import InputError
@@ -101,7 +101,7 @@ def test_overwriting_a_run_keeps_all_that_is_not_ours(work):
     for name in ("trials/002.npz", "recording/recording.mcap", "knowledge.npz"):
         enter(Path("run"), Path("run", name))
         Path("run", name).write_text("of the old run")
-    assert main(["learn", "run/take.bvh", *QUICK, "--out", "run", "--overwrite"]) == 0
+    assert imitate("learn", "run/take.bvh", *QUICK, "--out", "run", "--overwrite").returncode == 0
     assert theirs.items() <= contents("run").items() and b"of the old run" not in contents("run").values()
     assert RunFolder("run").teacher().motion.duration == pytest.approx(1, abs=0.03)
 
