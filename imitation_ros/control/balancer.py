@@ -63,6 +63,7 @@ class Balancer:
         self._footing = None
         self._playing: _Playing | None = None
         self._next: _Playing | None = None
+        self._given_up = False  # a plan whose table still gives targets, which may be those of a stride
         self.recovery: Recovery | None = None
 
     def play(self, goals: Goals, playback: Playback) -> None:
@@ -72,6 +73,7 @@ class Balancer:
 
     def finish(self) -> None:
         """A motion has been played to its end. Stand where it has left the robot."""
+        self._given_up = False
         if self._playing:
             self.stand(self._playing.goals.plan.postures[-1])
 
@@ -115,7 +117,7 @@ class Balancer:
         `target` (joints,) is what a table or a stream asks for, if any.
         """
         body, resting = self.whole_body, target is None
-        self._target = self._target if target is None else target
+        self._target = self._target if target is None or self._given_up else target
         if resting and body.drives.holds_itself and self.calm:
             self.steering = False
         delay_s = body.drives.delay_s(due - sampled_at) * self.steering
@@ -186,7 +188,7 @@ class Balancer:
             self._footing.resume(self._home, state)
             self._standing = StandingGoals(self.kinematics, self._home.posture[0])
         if playing and given_up:
-            goals, playback = playing
+            (goals, playback), self._given_up = playing, True
             playback.backed_out_s = float(np.fmin(playback.backed_out_s, self._time - playback.start))
             playback.clock.jump(self._time, goals.plan.duration)
         elif playing:

@@ -218,10 +218,11 @@ class BodyEstimator:
             felt = loads = sample.pressures.reshape(2, -1).sum(axis=1) / weight
         else:
             levers = model.contact_jacobian[:, TWIST + legs]
-            gram = levers @ levers.T
+            trusted = levers * drives.torque_trust(sample.speeds[legs])
+            gram = trusted @ levers.T
             gram.flat[::13] += (_STRAIGHT[drives.holds_itself] * model.leg_length) ** 2
             missing = drives.missing_torques(sample, command, torques)
-            felt = loads = (forces + dposv(gram, levers @ missing[legs])[1][2::6]) / weight
+            felt = loads = (forces + dposv(gram, trusted @ missing[legs])[1][2::6]) / weight
             if drives.holds_itself:  # a servo's sag is too rough to tell a touchdown, but its angles are not
                 lowest = model.soles[:, 2] - np.abs(model.sole_rotations[:, 2, :2]) @ self._half_sole
                 loads = np.maximum(forces / weight, _GRAZING * (lowest <= lowest[::-1]))

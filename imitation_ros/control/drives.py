@@ -19,6 +19,7 @@ _TORQUE_SHARE = 0.9  # of a motor's peak; the rest is for its own feedback
 _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 _LEAST_GIVE = np.radians(2)  # at the peak torque, that is assumed of a servo which seems rigid
+_BLURRING = 0.3  # rad/s, at which an error of 15 ms in a servo's lag hides as much of its sag as its play does
 _BUS_S = 0.008  # the least that is allowed for a command's way to a servo, which no device can measure
 
 
@@ -81,6 +82,10 @@ class Drives(ABC):
     @abstractmethod
     def missing_torques(self, sample: Sample, command: Command, torques: Array) -> Array:
         """(joints,) N m by which the joints give less than the `torques` that `command` is for."""
+
+    def torque_trust(self, speeds: Array) -> Array | float:
+        """From 0 to 1, the weight that `missing_torques` deserves at each of these `speeds`."""
+        return 1.0
 
 
 class MotorDrives(Drives):
@@ -149,3 +154,6 @@ class ServoDrives(Drives):
     def missing_torques(self, sample: Sample, command: Command, torques: Array) -> Array:
         sag = sample.command - sample.angles - self.specimen.lag * sample.speeds
         return (torques - self._springs * sag) * self._gives
+
+    def torque_trust(self, speeds: Array) -> Array:
+        return 1 / (1 + (speeds / _BLURRING) ** 2)

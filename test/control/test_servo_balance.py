@@ -27,7 +27,7 @@ from imitation_ros.sim.flaws import draw_flaws
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
 
-OP3, LOAD = load_robot("op3"), {"rarm_joint_4": 0.6}
+OP3, LOAD = load_robot("op3"), {"rarm_joint_4": 0.8}
 
 
 @cache
@@ -120,6 +120,13 @@ def test_a_robot_that_is_picked_up_and_swung_takes_no_step(robot):
     at_rest(simulator, 0.4)
     held[0] += 0.15
     assert Cause.RECOVERING not in at_rest(simulator, 0.6) and (simulator.loop.target == robot.stance).all()
+
+
+@pytest.mark.parametrize("specimen", [1, 6])
+def test_knees_that_bend_quickly_from_straight_are_not_taken_for_lifted(specimen):
+    simulator = Simulator(OP3, variation=Variation(specimen=specimen))
+    simulator.run(replace(plan_of(OP3, "wave"), feedback=Specimen.described(OP3)))
+    assert simulator.loop.cause == Cause.FINISHED
 
 
 def sway_after_a_push(live, feedback):

@@ -46,11 +46,13 @@ def test_a_stored_run_opens_as_a_plan_with_its_own_commands_and_feedback(sample)
     assert isinstance(plan, Plan) and [phase.contacts for phase in plan.phases] == [(True, True)]
     with np.load(run.trial_path(run.summary["best_trial"])) as stored:
         ours = run.accepted_trial().to_arrays()
-        assert all(np.array_equal(ours[name], stored[name], equal_nan=True) for name in stored)
+        # The balancer derives its gains from the stored specimen, and so needs none of the stored ones.
+        read = [name for name in stored if not name.endswith("feedback.gains")]
+        assert all(np.array_equal(ours[name], stored[name], equal_nan=True) for name in read)
         assert bool(plan.feedback) == ("commands.feedback.zeros" in stored)
-    for time in plan.times[::10]:
-        kinematics.update((state := plan.state(time)).configuration)
-        assert kinematics.soles == pytest.approx(state.soles, abs=1e-3)
+    for row in range(0, len(plan.times), 10):
+        kinematics.update(np.r_[plan.positions[row], plan.attitudes[row], plan.postures[row]])
+        assert kinematics.soles == pytest.approx(plan.soles[row], abs=1e-3)
 
 
 def test_a_migrated_plan_is_the_motion_that_its_release_made(tmp_path):
