@@ -34,7 +34,7 @@ LEAD = 0.5  # a factor on those in the lead-in and lead-out, whose postures are 
 LOOSE_POSTURE = 0.1  # For the arms and the waist's twist. It only settles what other tasks leave open.
 POSTURE = 0.25  # With less, a long step tilts the pelvis until the waist is at its stop.
 TWIST = 0.7  # Without it, the waist turns freely to suit the arms or the balance.
-LURCH, FREE_LEAN = 5.0, np.radians(12)  # It outweighs the arms but not balance. A walk needs the free lean.
+LURCH, FREE_LEAN = 5.0, np.radians(5)  # It outweighs the arms but not balance. With more lean, a walk nods.
 
 # With imitation, these act as a low-pass filter whose corner is at 1/sqrt(cost) rad/s. A large robot's corner
 # is lower by its time scale, since the same acceleration of a joint shakes it more.

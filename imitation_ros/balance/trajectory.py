@@ -60,7 +60,11 @@ class Trajectory:
         times = np.arange(round(knots[-1] / SAMPLE_S) + 1) * SAMPLE_S
         postures = curve(self.configurations[:, ROOT:])
         fade = ease(np.minimum(times, times[-1] - times) / _FADE_S)[:, None]
-        angles = postures(times) + specimen.lag * postures(times, 1) + fade * curve(offsets)(times)
+        # The balancer leads the servos by itself. So the table of a steered plan runs a lag later, where
+        # each row is nearest to the pose that it stands for.
+        feedback = feedback_for(robot, specimen)
+        sent = np.maximum(times - specimen.lag.mean() * fade[:, 0], 0) if feedback else times
+        angles = postures(sent) + specimen.lag * postures(sent, 1) + fade * curve(offsets)(sent)
         angles = np.clip(robot.coupled(angles), robot.lower, robot.upper)
         angles[[0, -1]] = robot.stance
         headings = np.unwrap(np.angle(body.sole_rotations[:, :, :2, 0] @ [1, 1j]), axis=0)
@@ -76,7 +80,7 @@ class Trajectory:
             positions=curve(self.configurations[:, :3])(times),
             attitudes=unit(curve(continuous(self.configurations[:, 3:ROOT]))(times)),
             postures=postures(times),
-            feedback=feedback_for(robot, specimen),
+            feedback=feedback,
         )
 
     def _teacher_times(self, times: Array) -> Array:

@@ -34,6 +34,7 @@ _PLANTED_RATE = 40.0  # of a planted sole's speed
 # up the rest by their angular momentum, and with more they would soon run into their limits.
 _FLYWHEEL = 0.03
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
+_ROUSING_S = 0.1  # in which that help grows on a plan, so that the jolt of a lift-off does not call for it
 _FLAT = math.radians(2)  # of a planted sole's tilt, which play and the floor's slope may explain
 _WAITING_S = 0.05  # in which a target falls back to a joint that trails it
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
@@ -156,10 +157,9 @@ class WholeBody:
         beyond = (pressure - supported(pressure, feet, self._corner)) * rate**2
         cut = beyond - in_disc(beyond, _FLYWHEEL * estimator.model.leg_length * rate**2)
         sway += beyond
-        self._urgency = max(
-            min(abs(beyond) / (_URGENT * estimator.model.leg_length * rate**2), 1),
-            self._urgency * math.exp(-step_s / _CALMING_S),
-        )
+        urgency = min(abs(beyond) / (_URGENT * estimator.model.leg_length * rate**2), 1)
+        urgency = min(urgency, self._urgency + step_s / _ROUSING_S) if steady else urgency
+        self._urgency = max(urgency, self._urgency * math.exp(-step_s / _CALMING_S))
         wanted[BODY, :2] += cut.real, cut.imag
         angles, speeds, joints = goal.posture
         joints = joints + _JOINT_RATE * (
