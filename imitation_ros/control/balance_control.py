@@ -113,13 +113,18 @@ class BalanceControl:
         elif self.holds_itself:
             self.release()
 
-    def follow(self, feedback: Specimen | None) -> None:
-        """A stream of live targets begins. Servos follow one that has no `feedback` as it is."""
+    def follow(self, feedback: Specimen | None) -> Array:
+        """A stream of live targets begins, from the pose (joints,) that is returned.
+
+        Servos follow one that has no `feedback` as it is.
+        """
         self._calibrate(feedback)
         if feedback:
-            (self.balancer or self.engage(self.radius)).steering = True
-        elif self.holds_itself:
+            (balancer := self.balancer or self.engage(self.radius)).steering = True
+            return balancer.pose
+        if self.holds_itself:
             self.release()
+        return self.target
 
     def finish(self) -> None:
         """A motion has been played to its end."""

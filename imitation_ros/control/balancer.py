@@ -38,6 +38,7 @@ class Balancer:
         kinematics: With the masses of the specimen in use.
         radius: Metres from where it should be, within which it may step unasked. At 0 it never does.
         steering: Whether it gives the commands. Servos are only watched at rest, and in an open-loop plan.
+        pose: (joints,) the one that it stands in, or makes for, outside a plan.
         recovery: The steps that are under way, if any.
         last: The newest cycle's goal and state.
     """
@@ -59,7 +60,7 @@ class Balancer:
 
     def stand(self, angles: Array) -> None:
         """Take goals on both feet from now on, beginning in the pose `angles`."""
-        self._standing, self._target = StandingGoals(self.kinematics, angles), angles
+        self._standing, self.pose = StandingGoals(self.kinematics, angles), angles
         self._footing = None
         self._playing: _Playing | None = None
         self._next: _Playing | None = None
@@ -69,6 +70,7 @@ class Balancer:
     def play(self, goals: Goals, playback: Playback) -> None:
         """Take a plan's `goals` by the clock of `playback`, once that has approached its first pose."""
         self._next, self._trouble_s, self._setbacks = _Playing(goals, playback), -math.inf, 0
+        self._origin = self.pose
         self.steering = bool(goals.plan.feedback) or not self.whole_body.drives.holds_itself
 
     def finish(self) -> None:
@@ -117,7 +119,11 @@ class Balancer:
         `target` (joints,) is what a table or a stream asks for, if any.
         """
         body, resting = self.whole_body, target is None
-        self._target = self._target if target is None or self._given_up else target
+        if self._next:  # the table's approach starts from the last commands, which are not a pose
+            first, share = self._next.goals.plan.postures[0], self._next.playback.approached(due)
+            self.pose = first + (1 - share) * (self._origin - first)
+        elif not (target is None or self._given_up):
+            self.pose = target
         if resting and body.drives.holds_itself and self.calm:
             self.steering = False
         delay_s = body.drives.delay_s(due - sampled_at) * self.steering
@@ -145,7 +151,7 @@ class Balancer:
         if self._playing:
             goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
         else:
-            goal = self._standing.toward(self._target, step_s)
+            goal = self._standing.toward(self.pose, step_s)
         footing = self._footing = self._footing or Footing(self.kinematics, goal, state)
         goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
         leg = self.kinematics.leg_length
@@ -163,7 +169,7 @@ class Balancer:
         self.recovery = Recovery(self.kinematics, stance, goal, state, self.radius or math.inf)
         self._home, self.steering = self._standing.goal, True
         if self._next:  # the plan has yet to begin
-            self._next.playback.clock.set_rate(self._time, 0.0)
+            self._next.playback.postpone(self._time)
         if self._playing:
             goals, playback = self._playing
             reading = playback.clock.read(self._time)
@@ -180,8 +186,8 @@ class Balancer:
     def _go_on(self, given_up: bool, state: BodyState) -> None:
         """The recovery is over."""
         self.recovery, playing = None, self._playing or self._next
-        if self._next:
-            self._resume_s = 0.0
+        if begins := self._next:
+            begins.playback.go_on(self._time)
         if given_up or not self._footing:
             self.stand(self._robot.stance)
         else:
@@ -189,7 +195,7 @@ class Balancer:
             self._standing = StandingGoals(self.kinematics, self._home.posture[0])
         if playing and given_up:
             (goals, playback), self._given_up = playing, True
-            playback.backed_out_s = float(np.fmin(playback.backed_out_s, self._time - playback.start))
+            playback.backed_out_s = float(np.fmin(playback.backed_out_s, max(self._time - playback.start, 0)))
             playback.clock.jump(self._time, goals.plan.duration)
-        elif playing:
+        elif playing and not begins:
             playing.playback.clock.jump(self._time, self._resume_s)

@@ -25,7 +25,10 @@ _SOON_S = 0.25  # before touchdown, from which a foot counts as support
 _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may move
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
-_NEAR = 0.008  # above the floor, where a foot that is due counts as planted
+# A plan lands softly, so a foot that joint zeros hold a little high would hover and bear nothing. It is aimed
+# this far below the floor, over so many seconds before touchdown.
+_PRESS, _PRESS_S = 0.02, 0.15
+_SUNK = 0.005  # below the floor, where a foot that is due counts as planted although nothing is felt
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
 _INWARD = 0.15  # of the way to a sole's inner edge
@@ -86,7 +89,8 @@ class Footing:
             rate = (aims[foot] - offsets[foot]) / _SWING_S
             offsets[foot] += rate * step_s
             self._sought[foot] += due * _SEEKING * self._leg * step_s
-            places[foot] += offsets[foot, :3] - [0, 0, self._sought[foot]]
+            press = _PRESS * self._leg * (1 if due else max(1 - goal.landing_s[foot] / _PRESS_S, 0))
+            places[foot] += offsets[foot, :3] - [0, 0, self._sought[foot] + press]
             twists[foot, :3] += rate[:3] - [0, 0, due * _SEEKING * self._leg]
             rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
 
@@ -123,7 +127,7 @@ class Footing:
         if self._planted[foot] or state.pressing[foot] > (TOUCHING if due else _STRUCK):
             return True
         height = state.soles[foot, 2] - goal.places[foot, 2] - self._offsets[1 - foot, 2]
-        return due and (height < _NEAR * self._leg or goal.shares[foot] > _LATE_SHARE)
+        return due and (height < -_SUNK * self._leg or goal.shares[foot] > _LATE_SHARE)
 
     def _adjust_step(self, goal: Goal, state: BodyState, tipping: Array, step_s: float) -> None:
         """Move the next footstep by as much of the DCM's error as the bearing sole cannot take back."""

@@ -198,8 +198,7 @@ class ControlLoop:
         self._require_free_for(Motion.of(np.array([seconds]), angles[None]))
         if not isinstance(self.source, LiveStream):
             self._written_for = self._next_due() - self.device.period
-            self.balance.follow(feedback)
-            self.source = LiveStream(self._robot, self.target, self._written_for)
+            self.source = LiveStream(self._robot, self.balance.follow(feedback), self._written_for)
         self.source.aim(angles, seconds)
         self.cause, self.reason = Cause.COMMANDED, ""
 

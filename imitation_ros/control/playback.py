@@ -1,8 +1,10 @@
 """Playing a table of angles by a clock of its own."""
 
+import math
+
 import numpy as np
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, ease
 from imitation_ros.control.clock import Clock
 from imitation_ros.errors import InputError
 from imitation_ros.robot.humanoid import Robot
@@ -54,6 +56,22 @@ class Playback:
         if not 0 <= rate <= 1:
             raise InputError(f"the clock's rate must lie between 0 and 1, not {rate:g}")
         self.clock.set_rate(self.written_for, rate)
+
+    def approached(self, time: float) -> float:
+        """From 0 to 1, how much of the way to the first pose is done at the device's `time`."""
+        return float(ease(1 + self.clock.read(time) / max(self._approach.duration, TOLERANCE_S)))
+
+    def postpone(self, time: float) -> None:
+        """Halt the approach at the device's `time`. The motion has no `start` until `go_on`."""
+        self._planned_start, self.start = self.start, math.inf
+        self.clock.set_rate(time, 0.0)
+
+    def go_on(self, time: float) -> None:
+        """Take up the approach again. The start moves by whole samples, since a trial's first is at it."""
+        reading = self.clock.read(time)
+        late_s = math.ceil((time - reading - self._planned_start) / SAMPLE_S) * SAMPLE_S
+        self.start = self._planned_start + late_s
+        self.clock.jump(self.start + reading, reading)
 
     def solve(self, due: float, step_s: float) -> Array:
         """(joints,) the target for the device's time `due`, which is `step_s` after the last target's."""

@@ -18,7 +18,7 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import SAMPLE_S, Motion, require_playable
+from imitation_ros.robot.motion import SAMPLE_S, Motion, Readings, require_playable
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.playback.live_feedback import live_feedback
 from imitation_ros.sim import world
@@ -92,6 +92,30 @@ def test_a_stop_in_mid_swing_ends_on_two_feet_where_the_frozen_robot_stands(robo
     for _ in range(1000):
         simulator.world.step(loop.target)
     assert simulator.world.floor_contact()[0][:, 0].min() > 0.1 * 9.81 * robot.model.mass
+
+
+def test_a_second_steered_plan_begins_on_time_although_the_last_commands_sag():
+    simulator, plan = Simulator(OP3, variation=Variation(specimen=2)), plan_of(OP3, "walk")
+    simulator.run(plan)
+    (loop := simulator.loop).play(plan)
+    start = loop.source.start
+    while loop.sample.time < start + 0.2:
+        loop.turn()
+        assert not loop.balancer.recovery and loop.source.start == start
+
+
+def test_a_shove_before_a_trial_postpones_it_with_its_samples():
+    simulator, plan = Simulator(OP3), plan_of(OP3, "squat")
+    (loop := simulator.loop).reset()
+    simulator.device.shove = Shove(loop.sample.time, 0.65, np.radians(45))
+    head = np.isin(OP3.joints, ["head_pan"])
+    loop.play(plan := replace(plan, angles=plan.angles + 0.5 * head, postures=plan.postures + 0.5 * head))
+    planned = (playback := loop.source).start
+    while loop.moving:
+        loop.turn()
+    readings = Readings.of(simulator._trial)
+    assert loop.cause == Cause.FINISHED and playback.start > planned + 0.5
+    assert readings.angles[: len(plan.times)] == pytest.approx(plan.postures, abs=0.12)
 
 
 def test_at_rest_servos_get_no_command_until_a_shove_needs_a_step():

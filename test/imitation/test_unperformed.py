@@ -62,9 +62,10 @@ def test_a_punch_that_was_not_thrown_is_a_fault():
 
 
 @pytest.mark.parametrize("at", [0.6, 2.5], ids=["in the lead-in", "in the window"])
-def test_a_lurch_of_the_trunk_is_a_fault(at):
+def test_a_lurch_of_the_trunk_is_a_fault(at, monkeypatch):
     targets, waist = reference("wave").targets, np.array(ROBOT.joints) == "body_joint_1"
-    bow = 2.0 * bump(targets.times, at)[:, None]  # the solver keeps the balance, and makes a part of it
+    bow = 1.45 * bump(targets.times, at)[:, None]  # the solver keeps the balance, and makes a part of it
+    monkeypatch.setattr("imitation_ros.balance.objectives.LURCH", 0.0)
     bowing = replace(
         targets, attitudes=targets.attitudes + bow * [0, 1, 0], postures=targets.postures + bow * waist
     )
