@@ -152,7 +152,8 @@ class Balancer:
             goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
         else:
             goal = self._standing.toward(self.pose, step_s)
-        footing = self._footing = self._footing or Footing(self.kinematics, goal, state)
+        press = self.whole_body.drives.yielding.press
+        footing = self._footing = self._footing or Footing(self.kinematics, goal, state, press)
         goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
         leg = self.kinematics.leg_length
         slow = math.hypot(*goal.twists[BODY, :2]) / state.fall_rate < _CALM * leg

@@ -27,7 +27,7 @@ _FIRM = 0.35  # of the weight, with less of which a planted foot may still be mo
 _STRAIGHT = (0.016, 0.07)
 _GRAZING = 0.32  # of the weight, that is assumed on the lower foot where no load is sensed
 _BIAS_S = 0.7  # in which the error of the centre of mass is learned
-_SLOW = 0.05  # leg lengths from the centre of mass to the DCM. Beyond, a surprise has other causes.
+_SLOW = 0.3  # leg lengths from the centre of mass to the DCM. Beyond, a surprise has other causes.
 _SAME_MODEL = 0.002  # leg lengths between the centres of mass of two models
 _LARGEST_SURPRISE = 0.05  # leg lengths of such an error; more is a push
 # Along the line between two loaded feet, the legs' friction and strain explain this share of a surprise. That

@@ -38,10 +38,13 @@ class Yielding(NamedTuple):
     trailing: float  # rad by which a joint may trail its target before that waits for it
     flatten_s: float  # of a planted sole's tilt
     pace: float  # a factor on the tasks' rates
+    # Leg lengths below the floor at which a landing aims. A plan lands softly, so a stiff leg that its joint
+    # zeros hold a little high would hover and bear nothing.
+    press: float
 
 
-_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 1.0)
-_SERVOS = Yielding(0.02, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3)
+_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 1.0, 0.0)
+_SERVOS = Yielding(0.02, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3, 0.018)
 # A slow servo cannot make up for lost time. So the robot keeps nearer to the plan, and lifts the foot first.
 _SERVO_COSTS = Costs(rolling=4.0, lift=10.0, swing_tilt=1.5, posture=2.5)
 

@@ -22,16 +22,14 @@ _FOLLOW_S, _SWING_S = 0.05, 0.1  # time constants of a planted foot's offset, an
 _RETURN = np.array([0.7, 0.7, 1, 0.7])  # what a step keeps of the other foot's offset
 _LEAST_EFFECT = 0.1  # of a footstep's move on the DCM now, that is reckoned with
 _SOON_S = 0.25  # before touchdown, from which a foot counts as support
+_PRESSING_S = 0.15  # before touchdown, over which a foot comes to be aimed below the floor
+_RELENTING_S = 0.3  # in which a footstep moves back once the sole can do without, as after a jolt
 _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may move
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
-# A plan lands softly, so a foot that joint zeros hold a little high would hover and bear nothing. It is aimed
-# this far below the floor, over so many seconds before touchdown.
-_PRESS, _PRESS_S = 0.02, 0.15
-_SUNK = 0.005  # below the floor, where a foot that is due counts as planted although nothing is felt
+_NEAR = 0.008  # above where it is aimed, from which a foot that is due counts as planted
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
-_INWARD = 0.15  # of the way to a sole's inner edge
 _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
 
 
@@ -48,8 +46,9 @@ class Footing:
             the DCM from running further from the plan's.
     """
 
-    def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState) -> None:
-        """The robot stands on both feet, as `goal` does."""
+    def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState, press: float) -> None:
+        """The robot stands on both feet, as `goal` does. Landings aim `press` leg lengths below the floor."""
+        self._press = press * kinematics.leg_length
         self._leg, self._corner = kinematics.leg_length, complex(*kinematics.robot.feet[0].size) / 2
         self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / middle_of(goal.feet).heading))
         self._shift = (state.soles - goal.places[:BODY] @ self._turn.T).mean(axis=0)
@@ -89,17 +88,13 @@ class Footing:
             rate = (aims[foot] - offsets[foot]) / _SWING_S
             offsets[foot] += rate * step_s
             self._sought[foot] += due * _SEEKING * self._leg * step_s
-            press = _PRESS * self._leg * (1 if due else max(1 - goal.landing_s[foot] / _PRESS_S, 0))
+            press = self._press * (1 if due else max(1 - goal.landing_s[foot] / _PRESSING_S, 0))
             places[foot] += offsets[foot, :3] - [0, 0, self._sought[foot] + press]
             twists[foot, :3] += rate[:3] - [0, 0, due * _SEEKING * self._leg]
             rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
 
         # The centre of mass answers the offsets as the pendulum does.
-        # The pressure keeps to a sole's inner side, since a step can catch only a fall toward the other foot.
-        inward = np.zeros((2, 4))
-        inward[:, :2] = rotations[:BODY, :2, 1] * (_INWARD * self._corner.imag * np.array([[-1], [1]]))
-        offsets, aims = offsets + inward, aims + inward
-        later = np.where(self._planted[:, None], (aims - inward)[::-1] * _RETURN + inward, aims)
+        later = np.where(self._planted[:, None], aims[::-1] * _RETURN, aims)
         staying = goal.staying * self._planted
         rate = (staying @ offsets + (goal.coming - staying) @ later - self._body) * state.fall_rate
         self._body += rate * step_s
@@ -127,7 +122,7 @@ class Footing:
         if self._planted[foot] or state.pressing[foot] > (TOUCHING if due else _STRUCK):
             return True
         height = state.soles[foot, 2] - goal.places[foot, 2] - self._offsets[1 - foot, 2]
-        return due and (height < -_SUNK * self._leg or goal.shares[foot] > _LATE_SHARE)
+        return due and (height + self._press < _NEAR * self._leg or goal.shares[foot] > _LATE_SHARE)
 
     def _adjust_step(self, goal: Goal, state: BodyState, tipping: Array, step_s: float) -> None:
         """Move the next footstep by as much of the DCM's error as the bearing sole cannot take back."""
@@ -145,7 +140,9 @@ class Footing:
             excess = needed - supported(needed, support, _SOLE_SHARE * self._corner)
             bearing, side = feet[1 - foot], 1 - 2 * foot
             effect = max(1 - goal.staying[1 - foot], _LEAST_EFFECT)
-            moved = (self._moved + excess / effect * step_s / _SWING_S) / bearing.heading
+            moved, excess = self._moved / bearing.heading, excess / bearing.heading
+            relenting = complex(moved.real * (abs(excess.real) < 1e-9), moved.imag * (abs(excess.imag) < 1e-9))
+            moved += (excess / effect / _SWING_S - relenting / _RELENTING_S) * step_s
             width = side * bearing.local(flat(goal.places[foot]) - self._moved).imag
             most, inward = _MOVE * self._leg, max(width - 2 * NARROWEST * self._corner.imag, 0)
             moved = in_box(complex(moved.real, side * moved.imag), complex(-most.real, -inward), most)
