@@ -50,9 +50,13 @@ class Goals:
         self.plan, step_s = plan, plan.times[1] - plan.times[0]
         self._sole, self._leg = kinematics.robot.feet[0].size, kinematics.leg_length
         configurations = np.c_[plan.positions, plan.attitudes, plan.postures]
-        soles, maps = kinematics.along(configurations, lambda at: (at.sole_rotations, at.momentum_map()))
+        soles, centres, maps = kinematics.along(
+            configurations, lambda at: (at.sole_rotations, at.centre(), at.momentum_map())
+        )
+        # A plan without feedback does not say what load it was made for, so it is watched as if it had none.
+        centres = plan.centres if plan.feedback else centres
         rotations = np.concatenate([soles, Rotation.from_quat(plan.attitudes).as_matrix()[:, None]], axis=1)
-        places = np.concatenate([plan.soles, plan.centres[:, None]], axis=1)
+        places = np.concatenate([plan.soles, centres[:, None]], axis=1)
         turns = Rotation.from_matrix((rotations[1:] @ transposed(rotations[:-1])).reshape(-1, 3, 3))
         moves = np.concatenate([np.diff(places, axis=0), turns.as_rotvec().reshape(-1, 3, 3)], axis=2)
         momenta = matvec(maps[1:] + maps[:-1], kinematics.differences(configurations)) / (2 * kinematics.mass)

@@ -19,7 +19,9 @@ _TORQUE_SHARE = 0.9  # of a motor's peak; the rest is for its own feedback
 _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
 _LEAST_GIVE = np.radians(2)  # at the peak torque, that is assumed of a servo which seems rigid
-_BLURRING = 0.3  # rad/s, at which an error of 15 ms in a servo's lag hides as much of its sag as its play does
+_BLURRING = (
+    0.3  # rad/s, at which an error of 15 ms in a servo's lag hides as much of its sag as its play does
+)
 _BUS_S = 0.008  # the least that is allowed for a command's way to a servo, which no device can measure
 
 

@@ -141,7 +141,9 @@ class Footing:
             bearing, side = feet[1 - foot], 1 - 2 * foot
             effect = max(1 - goal.staying[1 - foot], _LEAST_EFFECT)
             moved, excess = self._moved / bearing.heading, excess / bearing.heading
-            relenting = complex(moved.real * (abs(excess.real) < 1e-9), moved.imag * (abs(excess.imag) < 1e-9))
+            relenting = complex(
+                moved.real * (abs(excess.real) < 1e-9), moved.imag * (abs(excess.imag) < 1e-9)
+            )
             moved += (excess / effect / _SWING_S - relenting / _RELENTING_S) * step_s
             width = side * bearing.local(flat(goal.places[foot]) - self._moved).imag
             most, inward = _MOVE * self._leg, max(width - 2 * NARROWEST * self._corner.imag, 0)

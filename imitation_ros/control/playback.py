@@ -63,15 +63,14 @@ class Playback:
 
     def postpone(self, time: float) -> None:
         """Halt the approach at the device's `time`. The motion has no `start` until `go_on`."""
-        self._planned_start, self.start = self.start, math.inf
-        self.clock.set_rate(time, 0.0)
+        self._halted = time, self.start
+        self.start, self.clock = math.inf, Clock(math.inf)
 
     def go_on(self, time: float) -> None:
         """Take up the approach again. The start moves by whole samples, since a trial's first is at it."""
-        reading = self.clock.read(time)
-        late_s = math.ceil((time - reading - self._planned_start) / SAMPLE_S) * SAMPLE_S
-        self.start = self._planned_start + late_s
-        self.clock.jump(self.start + reading, reading)
+        halted_at, planned = self._halted
+        self.start = planned + math.ceil((time - halted_at) / SAMPLE_S) * SAMPLE_S
+        self.clock = Clock(self.start)
 
     def solve(self, due: float, step_s: float) -> Array:
         """(joints,) the target for the device's time `due`, which is `step_s` after the last target's."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from pathlib import Path
 
 from nav_msgs.msg import Odometry
@@ -19,6 +20,8 @@ from imitation_ros.runs.playback.load_check import WEIGHING_SAMPLES, LoadCheck, 
 from imitation_ros.runs.playback.same_robot import other_link
 from imitation_ros.runs.playback.source import read_source, require_safe, run_of, to_playable
 from imitation_ros.text import about
+
+_LINGER_S = 1.0
 
 
 class PlayerNode(StackNode):
@@ -76,6 +79,8 @@ class PlayerNode(StackNode):
         self.say(f"playing {motion.duration:.1f} s")
         readings, ending = backend.play(motion, "play")
         if ending != State.DONE:
+            if not backend.simulated:  # the status ends with the backend, and others must first have read it
+                time.sleep(_LINGER_S)
             reason = backend.values["reason"]
             what = "fell" if ending == State.FALLEN else "was stopped"
             when = f"after {readings.times[-1]:.1f} s" if readings else "before the motion began"

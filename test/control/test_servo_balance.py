@@ -107,14 +107,14 @@ def test_a_second_steered_plan_begins_on_time_although_the_last_commands_sag():
 def test_a_shove_before_a_trial_postpones_it_with_its_samples():
     simulator, plan = Simulator(OP3), plan_of(OP3, "squat")
     (loop := simulator.loop).reset()
-    simulator.device.shove = Shove(loop.sample.time, 0.65, np.radians(45))
+    simulator.device.shove = Shove(loop.sample.time, 0.5, np.pi)
     head = np.isin(OP3.joints, ["head_pan"])
     loop.play(plan := replace(plan, angles=plan.angles + 0.5 * head, postures=plan.postures + 0.5 * head))
     planned = (playback := loop.source).start
     while loop.moving:
         loop.turn()
     readings = Readings.of(simulator._trial)
-    assert loop.cause == Cause.FINISHED and playback.start > planned + 0.5
+    assert loop.cause == Cause.FINISHED and playback.start > planned + 0.2
     assert readings.angles[: len(plan.times)] == pytest.approx(plan.postures, abs=0.12)
 
 

@@ -61,11 +61,14 @@ def test_a_punch_that_was_not_thrown_is_a_fault():
     assert faults_against(points).endswith("degrees off for a moment")
 
 
-@pytest.mark.parametrize("at", [0.6, 2.5], ids=["in the lead-in", "in the window"])
-def test_a_lurch_of_the_trunk_is_a_fault(at, monkeypatch):
+@pytest.mark.parametrize("at", [1.1, 3.5], ids=["in the lead-in", "in the window"])
+def test_a_lurch_of_the_trunk_is_a_fault(at):
     targets, waist = reference("wave").targets, np.array(ROBOT.joints) == "body_joint_1"
-    bow = 1.45 * bump(targets.times, at)[:, None]  # the solver keeps the balance, and makes a part of it
-    monkeypatch.setattr("imitation_ros.balance.objectives.LURCH", 0.0)
+    first = np.isfinite(targets.teacher_times).argmax()
+    targets = targets.retimed(np.r_[:first:0.5, first : len(targets.times)])  # a lead-in with time to bow
+    bow = (
+        1.45 * bump(targets.times, at, 0.45)[:, None]
+    )  # the solver keeps the balance, and makes a part of it
     bowing = replace(
         targets, attitudes=targets.attitudes + bow * [0, 1, 0], postures=targets.postures + bow * waist
     )
