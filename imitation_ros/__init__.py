@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from imitation_ros.api import learn
+    from imitation_ros.api import learn, retarget_clip
 
-__all__ = ["learn"]
+__all__ = ["learn", "retarget_clip"]
 
 
 def __getattr__(name: str) -> Any:
-    """`learn` is imported on first use, so that `imitate --help` and every node start without it."""
-    if name != "learn":
+    """These are imported on first use, so that `imitate --help` and every node start without them."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from imitation_ros.api import learn
+    from imitation_ros import api
 
-    return learn
+    return getattr(api, name)

@@ -8,6 +8,7 @@ from imitation_ros.errors import InputError, os_errors_as_input
 from imitation_ros.processes import end_with_parent
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.runs.batch.engines import Task
+from imitation_ros.runs.batch.kinematic import retarget_clips
 from imitation_ros.runs.batch.worker import learn_clip, learn_row
 
 
@@ -15,6 +16,8 @@ def answer(task: Task) -> Task:
     """The task's result, or its `error`."""
     try:
         with os_errors_as_input():
+            if "files" in task:
+                return retarget_clips(task)
             if "longest_s" in task:
                 return learn_clip(task)
             return learn_row(task, partial(report_or_folder, say=print))

@@ -3,11 +3,13 @@
 Each clip below a FOLDER is split into the windows that a robot can do. Each is learned and exported, by
 default with 3 trials and no flawed replays. A LIST is a CSV file with a `clip` column. It may also have
 `name`, and any option that says what to learn or how (start, end, payload, seed, prior...).
+With --kinematic, nothing is learned: each clip of a FOLDER is written whole, as by `imitate retarget`.
 A failure does not stop the rest, and the same command again goes on where it left off.
 
 examples:
   imitate batch ~/amass --robot g1 --out runs/amass
   imitate batch ~/amass --robot g1 --out runs/amass --cluster tcp://head:8786
+  imitate batch ~/amass --robot g1 --out references --kinematic
   imitate batch motions.csv --clips ~/mocap --jobs 4 --prior copy
 
 Exit status: 0 all learned, 1 some not, 2 bad input.
@@ -33,9 +35,11 @@ _OPTIONS = (
     Option(
         "format", "", "of the exports (default: tracker for a folder, none for a list)", (), EXPORT_FORMATS
     ),
+    Option("kinematic", False, "write a folder's clips as references for a tracker, with no trial"),
     Option("jobs", 0, "clips at once on this machine (default: one a core)", metavar="N"),
     Option("cluster", "", "a Dask scheduler whose workers share these folders", metavar="ADDRESS"),
 )
+_FOR_LEARNING = [option for option in _OPTIONS if option.name in ("clips", "longest", "format")]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,6 +51,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Learn all, then print the table and write it as batch.csv."""
     from imitation_ros.imitation.teacher import LONGEST_S
+    from imitation_ros.runs.batch.kinematic import retarget_library
     from imitation_ros.runs.batch.library import learn_library
     from imitation_ros.runs.batch.lists import common_options, learn_list
 
@@ -56,6 +61,10 @@ def run(args: Namespace) -> int:
     if values["cluster"]:
         engine = partial(on_cluster, module=_TASK_MODULE, address=values["cluster"], folder=out)
     engine = partial(with_progress, engine)
+    if values["kinematic"]:
+        if not source.is_dir() or given_options(args, _FOR_LEARNING):
+            raise InputError("--kinematic takes a folder of clips, and no --clips, --longest or --format")
+        return int(not retarget_library(source, out, common_options(common), engine))
     if not source.is_dir():
         clips = Path(values["clips"] or source.parent)
         return int(not learn_list(source, clips, out, common_options(common), values["format"], engine))

@@ -34,9 +34,10 @@ def run(args: Namespace) -> int:
     from imitation_ros.robot.payloads import describe_payloads
     from imitation_ros.runs.folder import RunFolder
     from imitation_ros.runs.manifest import stored_files
-    from imitation_ros.runs.playback.export import TRACKER_HZ, export_text, tracker_joints, write_export
+    from imitation_ros.runs.playback.export import export_text, write_export
     from imitation_ros.runs.playback.open_loop import open_loop_verdict
     from imitation_ros.runs.summary_text import clearance_line, left_out_lines
+    from imitation_ros.runs.tracker_file import TRACKER_HZ, tracker_joints
 
     folder = RunFolder(args.folder)
     motion, robot = folder.motion(), folder.robot()

@@ -59,7 +59,7 @@ class Playback:
 
     def approached(self, time: float) -> float:
         """From 0 to 1, how much of the way to the first pose is done at the device's `time`."""
-        return float(ease(1 + self.clock.read(time) / max(self._approach.duration, TOLERANCE_S)))
+        return float(ease(np.array(1 + self.clock.read(time) / max(self._approach.duration, TOLERANCE_S))))
 
     def postpone(self, time: float) -> None:
         """Halt the approach at the device's `time`. The motion has no `start` until `go_on`."""

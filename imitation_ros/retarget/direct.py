@@ -27,6 +27,15 @@ _CLEARLY_BETTER = 0.8
 _PITCH = 4  # place in a velocity of the root's turn about its y axis
 
 
+def pointable(robot: Robot) -> Array:
+    """(11, 1) 0 for the bones of an arm that has no joints, which only the whole body could point. Else 1."""
+    shares = np.ones((len(DIRECTIONS), 1))
+    for arm in ("left_arm", "right_arm"):
+        if not len(robot.segments[arm]):
+            shares[[DIRECTIONS.index(arm[0] + bone) for bone in ("upperarm", "forearm")]] = 0
+    return shares
+
+
 class DirectRetargeter:
     """Points each limb as the human's does, seen from the chest, within the joint ranges."""
 
@@ -34,10 +43,7 @@ class DirectRetargeter:
         self._robot, self._kinematics = robot, Kinematics(robot)
         self._columns = np.r_[_PITCH, self._kinematics.body_columns[TWIST:]]
         self._moved = self._kinematics.angle_jacobian[:, self._columns].any(axis=1)
-        self._costs = LIMB_COSTS.copy()
-        for arm in ("left_arm", "right_arm"):
-            if not len(robot.segments[arm]):  # it could be pointed only by bending the whole body
-                self._costs[[DIRECTIONS.index(arm[0] + bone) for bone in ("upperarm", "forearm")]] = 0
+        self._costs = LIMB_COSTS * pointable(robot)
         self._tasks: list[Task] = [Posture(robot.stance, cost=STANCE_COST)]
         self._tasks += [Couplings(cost=_COUPLED)] if len(robot.couplings[0]) else []
 

@@ -7,10 +7,29 @@ import numpy as np
 
 from imitation_ros.arrays import Array, skew
 from imitation_ros.robot.directions import INCIDENCE
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import ROOT, Kinematics
+from imitation_ros.robot.meshes import moved
+from imitation_ros.robot.shapes import CORNERS
 
 Linear = tuple[Array, Array]  # values (..., rows), and their Jacobians (..., rows, unknowns)
 _CORNERS = np.array([[1, 1, 0], [1, -1, 0], [-1, 1, 0], [-1, -1, 0]]) / 2
+
+
+def corners_of(robot: Robot) -> Array:
+    """(2, 4, 3) the corners of each sole from its centre, in its own axes. The front ones come first."""
+    return _CORNERS * np.array([[[*foot.size, 0]] for foot in robot.feet])
+
+
+def outline_of(robot: Robot) -> Array:
+    """(2, n, 3) in the same frames, those corners and the corners of boxes around the feet's shapes."""
+    outlines, mounts = [], robot.model.mounts
+    for foot, corners in zip(robot.feet, corners_of(robot), strict=True):
+        body, mount = mounts[foot.link]
+        own = [mounts[s.link][1] @ s.placement for s in robot.shapes if mounts[s.link][0] == body]
+        points = np.concatenate([moved(np.linalg.inv(mount) @ box, CORNERS) - foot.centre for box in own])
+        outlines.append(np.r_[corners, np.maximum(points, [-np.inf, -np.inf, 0])])
+    return np.array([np.resize(points, (max(map(len, outlines)), 3)) for points in outlines])
 
 
 class Pose:
@@ -91,6 +110,9 @@ class Pose:
 
     def sole_corners(self, share: float = 1.0) -> Linear:
         """(2, 4, 3) the corners of the middle `share` of each sole, and their Jacobians."""
-        local = np.array([_CORNERS * np.r_[foot.size, 0] * share for foot in self.robot.feet])
+        return self.on_soles(share * corners_of(self.robot))
+
+    def on_soles(self, local: Array) -> Linear:
+        """(2, n, 3) the points that lie at `local` (2, n, 3) in each sole's frame, and their Jacobians."""
         arms, jacobians = local @ self.sole_rotations.swapaxes(-1, -2), self.sole_jacobians[..., None, :, :]
         return self.soles[..., None, :] + arms, jacobians[..., :3, :] - skew(arms) @ jacobians[..., 3:, :]

@@ -13,9 +13,14 @@ from imitation_ros.runs.layout import TRIALS, trial_files
 from imitation_ros.yaml_files import parse_yaml
 
 
+def clip_options_of(options: Mapping[str, Any]) -> ClipOptions:
+    """Those of `options` that say how to read a clip."""
+    named = {name: options.get(name, "") for name in ("subject", "static", "asf", "names")}
+    return ClipOptions(**named, rate=float(options.get("rate") or 0), person=int(options.get("person") or 0))
+
+
 def _clip_files(options: Mapping[str, Any]) -> list[Path]:
-    beside = ClipOptions(**{name: options.get(name, "") for name in ("static", "asf", "names")})
-    return clip_files(options.get("clip", ""), beside)
+    return clip_files(options.get("clip", ""), clip_options_of(options))
 
 
 def input_files(options: Mapping[str, Any]) -> list[str | Path]:

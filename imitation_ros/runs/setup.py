@@ -2,21 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import LONGEST_S, Teacher, require_learnable_length
-from imitation_ros.mocap.clip import ClipOptions, open_clip, video_seconds
-from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
-from imitation_ros.mocap.formats import is_video
+from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.mocap.latent import PoseLatent
-from imitation_ros.retarget.occlusion import with_hidden_limbs_filled
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.human_window import load_window
 from imitation_ros.runs.options import TEMPO
 from imitation_ros.text import about
 
@@ -57,25 +54,8 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
     start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
-    if is_video(settings.clip):  # reading one takes as long as playing it, so refuse a long one first
-        with about(settings.clip):
-            length = video_seconds(Path(settings.clip))
-            require_learnable_length(min(length, length if end is None else end) - (start or 0))
-    clip = open_clip(settings.clip, options, (start, end), say)
+    motion = load_window(settings.clip, (start, end), options, say, require_learnable_length, trim=True)
     with about(settings.clip):
-        window = clip.window(start, end)[0]
-        motion, notes = without_end_glitches(window, start is None, end is None)
-        for note in [*(f"In the clip, {what}." for what in clip.corrections(motion)), *notes]:
-            say(note)
-        if faults := clip.faults(motion):
-            raise InputError(f"{'; '.join(faults)}. {CHOOSE_WINDOW}")
-        for fault in clip.faults():
-            say(f"Outside the window, {fault}.")
-        if clip.footage:
-            motion, filled = with_hidden_limbs_filled(motion)
-            for limb, frames in filled.items():
-                when = name_spans(frames, motion.rate, motion.start)
-                say(f"The {limb} was hard to see at {when}, and GPCCA filled it in.")
         return Teacher.of(motion, settings.latent_dimensions)
 
 

@@ -28,6 +28,29 @@ class SoleHeights(Task):
         return self.heights - corners[..., 2], -jacobians[..., 2, :]
 
 
+@dataclass(eq=False)
+class SoleCorners(Task):
+    """Put the corners of the soles at `positions` (..., 2, 4, 3). The cost is per metre."""
+
+    positions: Array
+
+    def linearise(self, pose: Pose) -> Linear:
+        corners, jacobians = pose.sole_corners()
+        return corners - self.positions, jacobians
+
+
+@dataclass(eq=False, kw_only=True)
+class AboveFloor(Task):
+    """Keep the feet's `outline` (2, n, 3) above z = 0. The cost is per metre, and one-sided."""
+
+    outline: Array
+    one_sided: bool = True
+
+    def linearise(self, pose: Pose) -> Linear:
+        points, jacobians = pose.on_soles(self.outline)
+        return -points[..., 2], -jacobians[..., 2, :]
+
+
 class SoleDiagonals(Task):
     """The places (..., 2, 2, 3) of two opposite corners of each sole, in metres. They show slip and spin."""
 

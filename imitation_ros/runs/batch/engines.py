@@ -43,7 +43,7 @@ def with_progress(engine: Engine, tasks: Sequence[Task]) -> Iterator[tuple[int, 
 
     answers = engine(tasks)
     for left in range(len(tasks), 0, -1):
-        with closing(Activity(f"learning, with {left} of {len(tasks)} to go")):
+        with closing(Activity(f"working, with {left} of {len(tasks)} to go")):
             answer = next(answers)
         yield answer
     yield from answers  # nothing is left, but this lets the engine shut down

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from imitation_ros.errors import InputError
-from imitation_ros.mocap.clip import ClipOptions, open_clip
+from imitation_ros.mocap.clip import open_clip
 from imitation_ros.runs.batch.engines import Task
 from imitation_ros.runs.batch.stored_runs import export_beside, is_current, retire
 from imitation_ros.runs.batch.windows import split
 from imitation_ros.runs.destination import remove_run
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.in_process import train
+from imitation_ros.runs.inputs import clip_options_of
 from imitation_ros.runs.layout import EXPORT_FORMATS
 from imitation_ros.runs.manifest import holds_run
 from imitation_ros.text import about
@@ -50,9 +51,7 @@ def learn_clip(task: Task) -> Task:
     """Split a clip into windows, and learn and export each."""
     options = task["options"]
     _remove_stale_windows(Path(task["out"]))
-    named = {name: options[name] for name in ("subject", "static", "asf", "names") if name in options}
-    rate, person = float(options.get("rate", 0)), int(options.get("person", 0))
-    clip = open_clip(options["clip"], ClipOptions(**named, rate=rate, person=person))
+    clip = open_clip(options["clip"], clip_options_of(options))
     with about(options["clip"]):
         motion = clip.window()[0]
     windows, left_out = split(motion, task["longest_s"])

@@ -1,33 +1,23 @@
 """An accepted run as a file for another program: the HOAP-2's `sendseq`, or a trainer of RL trackers."""
 
-import io
 from pathlib import Path
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.hardware.hoap2.calibration import load_calibration
 from imitation_ros.hardware.hoap2.vendor_file import VendorFile
 from imitation_ros.outputs import replacing
-from imitation_ros.robot.humanoid import Robot
-from imitation_ros.robot.kinematics import ROOT
 from imitation_ros.robot.motion import TOLERANCE_S
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.permission import require_cleared
+from imitation_ros.runs.tracker_file import TRACKER_HZ, in_tracker_order, tracker_text
 
-TRACKER_HZ = 30
 # The interval in a vendor file's last row is unused. This value there marks a file whose run needs feedback
 # or a load check, since the format has no other field for that.
 _NEEDS_RUN_MS = 23
-
-
-def tracker_joints(robot: Robot) -> list[str]:
-    """The joints depth first from the root, as MuJoCo orders them. For the G1 that is the trackers' order."""
-    names = {joint.link: joint.name for joint in robot.urdf.joints}
-    return [names[link] for link in robot.urdf.below(robot.urdf.root) if link in names]
 
 
 def tracker_rows(run: RunFolder) -> Array:
@@ -40,11 +30,7 @@ def tracker_rows(run: RunFolder) -> Array:
     robot, plan = run.robot(), run.accepted_trial().attempt.motion
     spline = CubicSpline(plan.times, np.c_[plan.positions, plan.attitudes, plan.postures])
     rows = spline(np.arange(int(plan.duration * TRACKER_HZ + TOLERANCE_S) + 1) / TRACKER_HZ)
-    turns = Rotation.from_quat(rows[:, 3:ROOT]) * Rotation.from_matrix(
-        robot.model.mounts[robot.base][1][:3, :3]
-    )
-    angles = np.clip(robot.coupled(rows[:, ROOT:]), robot.lower, robot.upper)
-    return np.c_[rows[:, :3], turns.as_quat(), angles[:, list(map(robot.joint_index, tracker_joints(robot)))]]
+    return in_tracker_order(robot, rows)
 
 
 def _vendor_file(run: RunFolder, calibration: str) -> VendorFile:
@@ -66,8 +52,7 @@ def export_text(run: RunFolder, format_name: str, calibration: str = "") -> str:
     """The run in the format `hoap` or `tracker`. By default it has its own calibration. Raises InputError."""
     if format_name == "hoap":
         return _vendor_file(run, calibration or run.copy_of("calibration")).text()
-    np.savetxt(table := io.StringIO(), tracker_rows(run), fmt="%.6f", delimiter=",")
-    return table.getvalue()
+    return tracker_text(tracker_rows(run))
 
 
 def write_export(path: Path, text: str) -> None:

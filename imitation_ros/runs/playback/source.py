@@ -22,6 +22,7 @@ from imitation_ros.runs.manifest import holds_run
 from imitation_ros.runs.motion_csv import read_motion
 from imitation_ros.runs.permission import require_cleared
 from imitation_ros.runs.playback.export import needs_its_run
+from imitation_ros.runs.tracker_file import is_tracker_row
 from imitation_ros.sim.replays import rehearse
 from imitation_ros.tables import LARGEST_BYTES, is_header
 from imitation_ros.text import about, require_file, stream_lines
@@ -59,6 +60,11 @@ def read_source(source: Path, robot: Robot) -> Motion | VendorFile:
         return run.accepted_trial().attempt.motion if _is_trial_table(source) else run.motion()
     with about(source):
         require_file(source, LARGEST_BYTES)
+        if any(is_tracker_row(line) for _, line in islice(stream_lines(source), 1)):
+            raise InputError(
+                "it is a kinematic reference for a tracker, which no robot may play; "
+                "learn its clip with `imitate learn`, and play that run's folder"
+            )
         has_header = any(is_header(line, "time") for line in islice(stream_lines(source), _TITLE_LINES))
     return read_motion(source, robot) if has_header or not robot.motor_counts else read_vendor_file(source)
 

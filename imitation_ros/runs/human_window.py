@@ -1,0 +1,51 @@
+"""A window of a capture or a video, ready for a robot to imitate."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from imitation_ros.errors import InputError
+from imitation_ros.mocap.capture import Window
+from imitation_ros.mocap.clip import ClipOptions, open_clip, video_seconds
+from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
+from imitation_ros.mocap.formats import is_video
+from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.retarget.occlusion import with_hidden_limbs_filled
+from imitation_ros.text import about
+
+
+def load_window(
+    path: str,
+    window: Window,
+    options: ClipOptions,
+    say: Callable[[str], None],
+    require_length: Callable[[float], None],
+    trim: bool,
+) -> HumanMotion:
+    """The person's motion. `say` is told what was corrected. Raises InputError.
+
+    `require_length` refuses a window of too many seconds. With `trim`, a glitch at an end of the clip is cut.
+    """
+    start, end = window
+    if is_video(path):  # reading one takes as long as playing it, so refuse a long one first
+        with about(path):
+            length = video_seconds(Path(path))
+            require_length(min(length, length if end is None else end) - (start or 0))
+    clip = open_clip(path, options, window, say)
+    with about(path):
+        first, last = clip.checked(start, end)
+        require_length(last - first)
+        motion, notes = without_end_glitches(
+            clip.window(start, end)[0], trim and start is None, trim and end is None
+        )
+        for note in [*(f"In the clip, {what}." for what in clip.corrections(motion)), *notes]:
+            say(note)
+        if faults := clip.faults(motion):
+            raise InputError(f"{'; '.join(faults)}. {CHOOSE_WINDOW}")
+        for fault in clip.faults():
+            say(f"Outside the window, {fault}.")
+        if clip.footage:
+            motion, filled = with_hidden_limbs_filled(motion)
+            for limb, frames in filled.items():
+                when = name_spans(frames, motion.rate, motion.start)
+                say(f"The {limb} was hard to see at {when}, and GPCCA filled it in.")
+    return motion
