@@ -70,7 +70,7 @@ class Balancer:
     def play(self, goals: Goals, playback: Playback) -> None:
         """Take a plan's `goals` by the clock of `playback`, once that has approached its first pose."""
         self._next, self._trouble_s, self._setbacks = _Playing(goals, playback), -math.inf, 0
-        self._origin = self.pose
+        self._origin, self._resume_s = self.pose, 0.0
         self.steering = bool(goals.plan.feedback) or not self.whole_body.drives.holds_itself
 
     def finish(self) -> None:
@@ -152,8 +152,8 @@ class Balancer:
             goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
         else:
             goal = self._standing.toward(self.pose, step_s)
-        press = self.whole_body.drives.yielding.press
-        footing = self._footing = self._footing or Footing(self.kinematics, goal, state, press)
+        yielding = self.whole_body.drives.yielding
+        footing = self._footing = self._footing or Footing(self.kinematics, goal, state, yielding)
         goal = footing.fit(goal, state, self.whole_body.estimator.tipping, step_s)
         leg = self.kinematics.leg_length
         slow = math.hypot(*goal.twists[BODY, :2]) / state.fall_rate < _CALM * leg
@@ -175,7 +175,9 @@ class Balancer:
             goals, playback = self._playing
             reading = playback.clock.read(self._time)
             self._setbacks = 0 if reading > self._trouble_s + _PROGRESS_S else self._setbacks + 1
-            self._resume_s, self._trouble_s = goals.resumable_before(reading), max(reading, self._trouble_s)
+            # A plan that fails again where it was taken up gets a longer run-up.
+            latest = max(min(reading, self._resume_s - _PROGRESS_S), 0) if self._setbacks else reading
+            self._resume_s, self._trouble_s = goals.resumable_before(latest), max(reading, self._trouble_s)
             self._home = goals.at(self._resume_s)
             playback.clock.set_rate(self._time, 0.0)
             if not goals.plan.resumes or self._setbacks >= _MOST_SETBACKS:

@@ -11,6 +11,7 @@ from imitation_ros.balance.capture_step import NARROWEST
 from imitation_ros.balance.goal import BODY, SPIN, Goal
 from imitation_ros.balance.support import flat, in_box, middle_of, supported
 from imitation_ros.control.body_estimator import BodyState
+from imitation_ros.control.drives import Yielding
 from imitation_ros.robot.kinematics import Kinematics
 
 TOUCHING = 0.12  # of the weight, from which a foot that comes down counts as planted
@@ -29,6 +30,7 @@ _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may mov
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above where it is aimed, from which a foot that is due counts as planted
 _SEEKING = 0.25  # a second, at which a late one goes on down
+_WALKING = 0.15  # from the centre of mass to the DCM. A stride needs the whole sole, and has no inward bias.
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
 _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep helps
 
@@ -46,10 +48,11 @@ class Footing:
             the DCM from running further from the plan's.
     """
 
-    def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState, press: float) -> None:
-        """The robot stands on both feet, as `goal` does. Landings aim `press` leg lengths below the floor."""
-        self._press = press * kinematics.leg_length
+    def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState, yielding: Yielding) -> None:
+        """The robot stands on both feet, as `goal` does."""
         self._leg, self._corner = kinematics.leg_length, complex(*kinematics.robot.feet[0].size) / 2
+        self._press = yielding.press * self._leg
+        self._inward = yielding.inward * self._corner.imag * np.array([[-1], [1]])
         self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / middle_of(goal.feet).heading))
         self._shift = (state.soles - goal.places[:BODY] @ self._turn.T).mean(axis=0)
         self.resume(goal, state)
@@ -94,7 +97,10 @@ class Footing:
             rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
 
         # The centre of mass answers the offsets as the pendulum does.
-        later = np.where(self._planted[:, None], aims[::-1] * _RETURN, aims)
+        inward, lead = np.zeros((2, 4)), math.hypot(*twists[BODY, :2]) / state.fall_rate
+        inward[:, :2] = rotations[:BODY, :2, 1] * self._inward * max(1 - lead / (_WALKING * self._leg), 0)
+        later = np.where(self._planted[:, None], aims[::-1] * _RETURN, aims) + inward
+        offsets = offsets + inward
         staying = goal.staying * self._planted
         rate = (staying @ offsets + (goal.coming - staying) @ later - self._body) * state.fall_rate
         self._body += rate * step_s
