@@ -32,7 +32,7 @@ from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 
-TARGET_MS = (1.0, 2.0)  # at the median, and at the 99th percentile
+G1_MS, SERVOS_MS = (1.0, 2.0), (1.0, 1.0)  # the targets at the median, and at the 99th percentile
 SHOVE_N, SHOVE_CYCLES = 460, 25  # 0.7 m/s
 DEVICES = {
     "HOAP-2 link": (Hoap2Rig, ROBOT),
@@ -101,7 +101,8 @@ def main() -> None:
     rows = dict(zip(("G1", "G1, stepping"), whole_body_times(), strict=True))
     for name, times in (rows | {name: turn_times(*device) for name, device in DEVICES.items()}).items():
         median, high = np.percentile(times, [50, 99])
-        print(f"{name}: median {median:.2f} ms, 99th percentile {high:.2f} ms (at most {TARGET_MS})")
+        target = G1_MS if name in rows else SERVOS_MS
+        print(f"{name}: median {median:.2f} ms, 99th percentile {high:.2f} ms (at most {target})")
 
 
 if __name__ == "__main__":
