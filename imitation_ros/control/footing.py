@@ -51,7 +51,7 @@ class Footing:
     def __init__(self, kinematics: Kinematics, goal: Goal, state: BodyState, yielding: Yielding) -> None:
         """The robot stands on both feet, as `goal` does."""
         self._leg, self._corner = kinematics.leg_length, complex(*kinematics.robot.feet[0].size) / 2
-        self._press = yielding.press * self._leg
+        self._press = self._full_press = yielding.press * self._leg
         self._inward = yielding.inward * self._corner.imag * np.array([[-1], [1]])
         self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / middle_of(goal.feet).heading))
         self._shift = (state.soles - goal.places[:BODY] @ self._turn.T).mean(axis=0)
@@ -140,6 +140,9 @@ class Footing:
         foot = int(self._planted.argmin())
         soon = goal.landing_s[foot] < _SOON_S
         self.overstep = abs(needed - supported(needed, feet if soon else support, self._corner))
+        # A foot that is pressed down would push over a robot which leans on the other sole's outer edge.
+        outward = (2 * foot - 1) * feet[1 - foot].local(needed).imag / self._corner.imag
+        self._press = self._full_press * (1 - min(max(outward, 0), 1))
         if self._planted[foot]:
             self._moved = 0j
         elif _ADJUSTING_S[0] < goal.landing_s[foot] < _ADJUSTING_S[1]:

@@ -7,6 +7,7 @@ import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 import yaml
 from made_runs import make_run
@@ -116,6 +117,16 @@ def test_a_load_that_the_run_did_not_have_is_refused(tmp_path, backend, kg):
     check.in_stance(replace(last, pressures=1.01 * last.pressures))
     with pytest.raises(InputError, match=rf"weighs {kg:.1f}\d kg more|weighs {kg - 0.1:.1f}9 kg more"):
         check.in_stance(replace(last, pressures=last.pressures + kg * 9.81 / 8))
+
+
+def test_the_same_weight_on_other_pads_is_no_load(tmp_path):
+    """Joint zeros can stand a robot on one diagonal of each sole, and pads differ in their gain."""
+    run = learned(tmp_path, backend="real")
+    last = run.trial(1).readings.part(slice(-1, None))
+    diagonals = last.pressures.sum() / 4 * np.array([[0, 1, 1, 0, 1, 0, 0, 1]])
+    load_check(run, print).in_stance(replace(last, pressures=1.08 * diagonals))
+    with pytest.raises(InputError, match="kg more"):
+        load_check(run, print).in_stance(replace(last, pressures=1.2 * diagonals))
 
 
 @pytest.mark.parametrize("column", ["times", "angles"])

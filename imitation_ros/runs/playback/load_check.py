@@ -23,6 +23,7 @@ WEIGHING_SAMPLES = 20
 _STANDING = 0.9  # of the bare robot's weight: with less on its feet, someone is holding it
 _REPEATABILITY = 0.03  # of the weight: the most that two weighings of one robot differ
 _SPECIMEN_SPREAD = 0.1  # of the weight, by which a robot and its pads may differ from a simulated one
+_PAD_GAIN = 0.1  # the tolerance of one pad's gain
 _SAME_PLACE = 0.2  # sole widths between the centres of pressure
 
 
@@ -58,8 +59,13 @@ def _weighs(robot: Robot, before: Readings, now: Readings, same_specimen: bool =
     return f"{amount} at its {body_parts(robot)[change.link]}"
 
 
+def _doubt(before: Array, now: Array) -> float:
+    """Newtons by which the sums of two weighings (pads,) may differ because other pads bear the load."""
+    return _PAD_GAIN * float(np.abs(now * before.sum() / max(now.sum(), 1e-9) - before).sum())
+
+
 class LoadCheck(ABC):
-    """Compares `WEIGHING_SAMPLES` readings with the accepted trial's last, at rest in the stance."""
+    """Compares `WEIGHING_SAMPLES` readings with those of the accepted trial, at rest in the stance."""
 
     def before_arming(self, now: Readings) -> None:  # noqa: B027
         """Raise InputError if the readings already show that the load is missing, whatever the pose."""
@@ -86,19 +92,25 @@ class TorqueCheck(LoadCheck):
 
 
 class PadCheck(LoadCheck):
-    """By the foot pads."""
+    """By the foot pads. Of the trial's two ends, it takes the one at which they were loaded most as now."""
 
     def __init__(self, run: RunFolder, options: Mapping[str, Any] | None = None) -> None:
         self._run, self._kinematics = run, Kinematics(run.robot())
         self._refusal = partial(_refusal, run, options=options)
-        self._learned = run.accepted_trial().readings.pressures[-WEIGHING_SAMPLES:].mean(axis=0)
+        pressures = run.accepted_trial().readings.pressures
+        self._ends = pressures[-WEIGHING_SAMPLES:].mean(axis=0), pressures[:WEIGHING_SAMPLES].mean(axis=0)
         self._weight = self._kinematics.mass * GRAVITY
         self._half_load = sum(run.payloads().values()) * GRAVITY / 2
         self._spread = (_SPECIMEN_SPREAD if run.simulated else _REPEATABILITY) * self._weight
 
+    def _learned(self, pressures: Array) -> Array:
+        return min(self._ends, key=lambda end: _doubt(end, pressures))
+
     def _require_load(self, pressures: Array) -> None:
-        tolerance = self._half_load if self._run.simulated else max(self._half_load, self._spread)
-        if self._half_load and (missing := self._learned.sum() - pressures.sum()) > tolerance:
+        learned, tolerance = self._learned(pressures), self._half_load
+        if not self._run.simulated:
+            tolerance = max(tolerance, self._spread + _doubt(learned, pressures))
+        if self._half_load and (missing := learned.sum() - pressures.sum()) > tolerance:
             raise self._refusal(f"weighs {missing / GRAVITY:.2f} kg less")
 
     def before_arming(self, now: Readings) -> None:
@@ -111,7 +123,9 @@ class PadCheck(LoadCheck):
         """The weight must be the same, and with a load its place too."""
         pressures = now.pressures.mean(axis=0)
         self._require_load(pressures)
-        if (gained := pressures.sum() - self._learned.sum()) > max(self._spread, self._half_load):
+        learned = self._learned(pressures)
+        tolerance = max(self._spread + _doubt(learned, pressures), self._half_load)
+        if (gained := pressures.sum() - learned.sum()) > tolerance:
             raise self._refusal(f"weighs {gained / GRAVITY:.2f} kg more")
         if not self._half_load:
             return
@@ -119,7 +133,7 @@ class PadCheck(LoadCheck):
         kinematics.update(kinematics.stance)
         places = zip(kinematics.link_transforms([foot.link for foot in feet]), feet, strict=True)
         pads = np.concatenate([moved(place, foot.outline)[4:, :2] for place, foot in places])
-        shift = np.linalg.norm((pressures / pressures.sum() - self._learned / self._learned.sum()) @ pads)
+        shift = np.linalg.norm((pressures / pressures.sum() - learned / learned.sum()) @ pads)
         if shift > _SAME_PLACE * feet[0].size.min():
             raise self._refusal(f"carries its weight {1000 * shift:.0f} mm from where it did then")
 
@@ -128,8 +142,10 @@ def require_same_weight(robot: Robot, trial: Readings, now: Readings) -> None:
     """Raise InputError unless a standing robot weighs what it did as `trial` began, if that can be told."""
     before, change = trial.part(slice(WEIGHING_SAMPLES)), ""
     if robot.pad_names:
-        weight = before.pressures.sum(axis=1).mean()
-        if abs(gained := now.pressures.sum(axis=1).mean() - weight) > _REPEATABILITY * weight:
+        then, pressures = before.pressures.mean(axis=0), now.pressures.mean(axis=0)
+        if abs(gained := pressures.sum() - then.sum()) > _REPEATABILITY * then.sum() + _doubt(
+            then, pressures
+        ):
             change = f"{gained / GRAVITY:+.2f} kg"
     elif before.has_torques and now.has_torques:
         change = _weighs(robot, before, now)
