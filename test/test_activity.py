@@ -48,7 +48,7 @@ def test_describe_names_a_slow_step(tmp_path, capsys, monkeypatch):
 def test_a_batch_says_how_much_is_left_and_lets_its_engine_end(capsys):
     def engine(tasks):
         for index, task in enumerate(tasks):
-            wait_for_output(capsys, f"still learning, with {len(tasks) - index} of 2 to go")
+            wait_for_output(capsys, f"still working, with {len(tasks) - index} of 2 to go")
             yield index, task
         print("ended")
 
