@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
-from imitation_ros.arrays import Array, resample
+from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.feasibility import require_feasible
 from imitation_ros.mocap.human import HumanMotion
@@ -17,11 +17,11 @@ RATE = 40.0  # frames a second, about: more than the solver's knots can use
 LONGEST_S = 120.0
 
 
-def require_learnable_length(seconds: float) -> None:
+def require_length(seconds: float, longest_s: float) -> None:
     """Raise InputError for a window that is too long."""
-    if seconds > LONGEST_S:
+    if seconds > longest_s:
         raise InputError(
-            f"the window is {seconds:.0f} s long; choose at most {LONGEST_S:g} s with --start and --end"
+            f"the window is {seconds:.0f} s long; choose at most {longest_s:g} s with --start and --end"
         )
 
 
@@ -52,16 +52,8 @@ class Teacher:
     @classmethod
     def of(cls, motion: HumanMotion, latent_dimensions: int = 4) -> "Teacher":
         """The teacher of a window. Raises InputError if no robot could do it, or it is too long."""
-        require_learnable_length(motion.duration)
+        require_length(motion.duration, LONGEST_S)
         require_feasible(motion)
         times = np.linspace(0, motion.duration, math.ceil(motion.duration * RATE) + 1)
-        nearest = np.round(times * motion.rate).astype(int)
-        motion = replace(
-            motion,
-            rate=1 / times[1],
-            points=resample(times, motion.times, motion.points),
-            contacts=motion.contacts[nearest],
-            certainty=motion.certainty[nearest],
-            markers=motion.markers[nearest],
-        )
+        motion = motion.resampled(times, 1 / times[1])
         return cls(motion, PoseLatent.fit(motion.points, latent_dimensions).encode(motion.points))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from imitation_ros.arrays import Array, norm, unit
+from imitation_ros.arrays import Array, norm, resample, unit
 from imitation_ros.body import PARTS, SIDES
 from imitation_ros.body import POINTS as POINTS  # the manual imports it from here
 
@@ -107,6 +107,12 @@ class HumanMotion:
     def leg_length(self) -> float:
         """Thigh plus shank, in metres."""
         return leg_length(self.points)
+
+    def resampled(self, times: Array, rate: float) -> "HumanMotion":
+        """At `times`, which are `rate` a second. Points are interpolated; the rest is the nearest frame's."""
+        nearest = np.round(times * self.rate).astype(int)
+        kept = {key: getattr(self, key)[nearest] for key in ("contacts", "certainty", "markers")}
+        return replace(self, rate=rate, points=resample(times, self.times, self.points), **kept)
 
     def part(self, first: int, end: int) -> "HumanMotion":
         """The frames from `first` up to, and not including, `end`."""

@@ -13,14 +13,14 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array, cross, ease, frame_from, matvec, norm, spans, transposed, unit
 from imitation_ros.mocap.filters import bridged, smooth
 from imitation_ros.mocap.human import HumanMotion, across, bone, pair
+from imitation_ros.mocap.kinematics import about_axis, from_rotvec
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import corners_of, outline_of
 
 _UP = np.array([0.0, 0, 1])
 _FLAT_PITCH = np.radians([10, 45])  # the range of slopes from the ankle to the toe of a flat foot
-_ROLLING = np.radians(
-    [7, 18]
-)  # a planted foot's pitch counts as noise below the first, and in full from the second
+# A planted foot's pitch counts as noise below the first, and in full from the second.
+_ROLLING = np.radians([7, 18])
 _STEEPEST, _ON_ITS_SIDE = np.radians([75, 50])  # pitch and roll beyond which a foot is not standing
 _PLAY = np.radians(8)  # by which the teacher's planted foot may seem to turn before the robot's pivots
 _FADE_S = 0.2  # in which a swinging foot forgets how it was moved to be pinned
@@ -45,10 +45,6 @@ class Footwork:
     planted: Array
     on_heel: Array
     nearness: Array
-
-
-def _about(axis: int, angles: Array) -> Array:
-    return Rotation.from_rotvec(np.outer(angles, np.eye(3)[axis])).as_matrix()
 
 
 def _with_play(angles: Array) -> Array:
@@ -78,7 +74,7 @@ def _sole_rotations(human: HumanMotion, side: int) -> tuple[Array, Array, Array]
     resting = down & (ankle[:, 2] <= np.median(ankle[down, 2])) if down.any() else down
     flat = float(np.clip(np.median(slope[resting]) if resting.any() else 0, *_FLAT_PITCH))
     up = cross(along, left)
-    free = frame_from(up, cross(up, along)) @ _about(1, np.array([-flat]))
+    free = frame_from(up, cross(up, along)) @ about_axis(1, [-flat])
     planted = down & (np.abs(slope - flat) < _STEEPEST) & (np.abs(free[:, 2, 1]) < np.sin(_ON_ITS_SIDE))
     if not (planted.any() and resting.any()):
         return free, free, planted & False
@@ -89,7 +85,7 @@ def _sole_rotations(human: HumanMotion, side: int) -> tuple[Array, Array, Array]
     pitch *= ease((np.abs(pitch) - _ROLLING[0]) / np.ptp(_ROLLING))
     for first, end in spans(planted):
         yaw[first:end] = _with_play(yaw[first:end])
-    return free, _about(2, yaw) @ _about(1, pitch), planted
+    return free, about_axis(2, yaw) @ about_axis(1, pitch), planted
 
 
 def _rolled(corners: Array, on_heel: Array) -> Array:
@@ -135,13 +131,12 @@ def footwork(kinematics: Kinematics, human: HumanMotion) -> Footwork:
         away_s[:, side] = distance_transform_edt(~planted[:, side]) / human.rate
         turns = Rotation.from_matrix(settled[:, side] @ transposed(free[:, side])).as_rotvec()
         turns = bridged(turns, planted[:, side]) * np.exp(-away_s[:, [side]] / _FADE_S)
-        rotations[:, side] = Rotation.from_rotvec(turns).as_matrix() @ free[:, side]
+        rotations[:, side] = from_rotvec(turns) @ free[:, side]
     nearness, soles = np.exp(-away_s / _FADE_S), ankles + matvec(rotations, below)
     corners = corners_of(kinematics.robot) @ transposed(rotations)
     on_heel = rotations[..., 2, 0] > 1e-6
-    touching = -matvec(outline_of(kinematics.robot), rotations[..., 2, :]).min(
-        axis=2
-    )  # heights of the centres
+    # The heights of the soles' centres at which the feet just touch the floor.
+    touching = -matvec(outline_of(kinematics.robot), rotations[..., 2, :]).min(axis=2)
     rolled = np.dstack(
         [np.stack([_rolled(corners[:, s], on_heel[:, s]) for s in range(2)], axis=1), touching]
     )

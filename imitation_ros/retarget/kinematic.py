@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, ease, norm, resample, unit
+from imitation_ros.arrays import Array, ease, matvec, norm, unit
 from imitation_ros.mocap.filters import denoised, smooth
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.direct import DirectRetargeter, pointable
@@ -36,22 +36,16 @@ _LIMBS = limb_costs(leg=1, arm=1, trunk=2, foot=0)  # the soles have targets of 
 _ACROSS, _HIPS = 0.7, 1.5  # the lines across the hips and the shoulders; and the place of the hips
 _PINNED, _ROLLING = 100.0, 4.0  # a planted sole's edge that is on the floor, and its other edge
 _LANDING, _SWINGING = 6.0, 0.8  # a sole that is next to a contact, and one that is far from any
-_LEANING, _LOW = (
-    3.0,
-    (0.14, 0.24),
-)  # a wrist or a knee that is on the floor, between these leg lengths above it
-_POSTURE, _SMOOTH = (
-    0.08,
-    0.25,
-)  # from the pose that points the limbs best, and from where the joints were heading
+_LEANING = 3.0  # a wrist or a knee that is on the floor
+_LOW = (0.14, 0.24)  # leg lengths above the floor, between which that cost fades
+_POSTURE = 0.08  # from the pose that points the limbs best
+_SMOOTH = 0.25  # from where the joints were heading
 _STEADY = (6.0, 1.5)  # the same for the root's place and rotation, so that it does not pop as a contact ends
 _APART, _GAP, _NEAR = 200.0, 0.012, 0.1  # for body parts and the floor: the cost, and leg lengths
 _COUPLED = 300.0
 _FASTEST = 15.0  # rad/s. A quicker joint is taken to be jumping, whatever its motor could do.
-_PRIOR_S, _SHIFT_S = (
-    0.03,
-    0.15,
-)  # over which the first poses are smoothed; in which a foot's late landing fades
+_PRIOR_S = 0.03  # over which the first poses are smoothed
+_SHIFT_S = 0.15  # in which a foot's late landing fades
 _DAMPING, _SETTLED, _MOST_STEPS, _FIRST_STEPS = 0.02, 0.03, 12, 30
 _TRUST_REGION = JointStep(0.4)
 _SUMS = np.vstack([PICK["hip"].mean(axis=0), ACROSS_HIPS, ACROSS_SHOULDERS, PICK["wrist"], PICK["knee"]])
@@ -63,9 +57,7 @@ def at_rate(human: HumanMotion, rate: float) -> HumanMotion:
     points = denoised(human.points, human.rate)
     if human.rate > rate:
         points = smooth(points, 0.4 * np.sqrt((human.rate / rate) ** 2 - 1))
-    nearest = np.round(times * human.rate).astype(int)
-    kept = {name: getattr(human, name)[nearest] for name in ("contacts", "certainty", "markers")}
-    return replace(human, rate=rate, points=resample(times, human.times, points), **kept)
+    return replace(human, points=points).resampled(times, rate)
 
 
 def _point_targets(kinematics: Kinematics, human: HumanMotion, feet: Footwork) -> tuple[Array, Array]:
@@ -102,7 +94,7 @@ def retarget_kinematically(robot: Robot, human: HumanMotion) -> Array:
     points = robot_points(kinematics, postures)
     rotations = root_rotations(points, human.points)
     guesses = np.c_[
-        feet.hips - np.einsum("kij,kj->ki", rotations, _SUMS[0] @ points),
+        feet.hips - matvec(rotations, _SUMS[0] @ points),
         Rotation.from_matrix(rotations).as_quat(),
         postures,
     ]

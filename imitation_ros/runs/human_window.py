@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from imitation_ros.errors import InputError
+from imitation_ros.imitation.teacher import require_length
 from imitation_ros.mocap.capture import Window
 from imitation_ros.mocap.clip import ClipOptions, open_clip, video_seconds
 from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
@@ -18,22 +19,22 @@ def load_window(
     window: Window,
     options: ClipOptions,
     say: Callable[[str], None],
-    require_length: Callable[[float], None],
+    longest_s: float,
     trim: bool,
 ) -> HumanMotion:
     """The person's motion. `say` is told what was corrected. Raises InputError.
 
-    `require_length` refuses a window of too many seconds. With `trim`, a glitch at an end of the clip is cut.
+    A window of over `longest_s` is refused. With `trim`, a glitch at an end of the clip is cut.
     """
     start, end = window
     if is_video(path):  # reading one takes as long as playing it, so refuse a long one first
         with about(path):
             length = video_seconds(Path(path))
-            require_length(min(length, length if end is None else end) - (start or 0))
+            require_length(min(length, length if end is None else end) - (start or 0), longest_s)
     clip = open_clip(path, options, window, say)
     with about(path):
         first, last = clip.checked(start, end)
-        require_length(last - first)
+        require_length(last - first, longest_s)
         motion, notes = without_end_glitches(
             clip.window(start, end)[0], trim and start is None, trim and end is None
         )

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from imitation_ros.arrays import Array
-from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Window
 from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.mocap.feasibility import name_spans
@@ -51,13 +50,6 @@ class KinematicReference:
         write_export(Path(path), tracker_text(self.rows))
 
 
-def _require_length(seconds: float) -> None:
-    if seconds > LONGEST_S:
-        raise InputError(
-            f"the window is {seconds:.0f} s long; choose at most {LONGEST_S:g} s with --start and --end"
-        )
-
-
 def _judged(robot: Robot, human: HumanMotion, configurations: Array) -> KinematicReference:
     kinematics = Kinematics(robot)
     points, gaps = kinematics.along(
@@ -82,5 +74,5 @@ def retarget_file(
     clip: str, robot: Robot, window: Window, options: ClipOptions, say: Callable[[str], None]
 ) -> KinematicReference:
     """The reference for a capture or a video. `say` is told what was corrected in it. Raises InputError."""
-    human = at_rate(load_window(clip, window, options, say, _require_length, trim=False), TRACKER_HZ)
+    human = at_rate(load_window(clip, window, options, say, LONGEST_S, trim=False), TRACKER_HZ)
     return _judged(robot, human, retarget_kinematically(robot, human))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
-from imitation_ros.imitation.teacher import LONGEST_S, Teacher, require_learnable_length
+from imitation_ros.imitation.teacher import LONGEST_S, Teacher
 from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.mocap.latent import PoseLatent
 from imitation_ros.retarget.retargeters import retarget
@@ -54,7 +54,7 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
     start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
-    motion = load_window(settings.clip, (start, end), options, say, require_learnable_length, trim=True)
+    motion = load_window(settings.clip, (start, end), options, say, LONGEST_S, trim=True)
     with about(settings.clip):
         return Teacher.of(motion, settings.latent_dimensions)
 
