@@ -61,9 +61,10 @@ def _quadratic_cost(hessian: Array, gradient: Array, step: Array) -> float:
     return float(np.vdot(columns[:, 0] + 2 * gradient, step) + 2 * below)
 
 
-def minimise(terms: Sequence[Residual], knots: int, unknowns: int, damping: float) -> Array:
+def minimise(terms: Sequence[Residual], knots: int, unknowns: int, damping: float) -> tuple[Array, float]:
     """The step (knots, unknowns) that minimises the terms' costs plus `damping * step**2`.
 
+    With it comes the share of the cost that it takes off.
     One-sided terms make the cost piecewise quadratic; a few Newton steps with a line search find its
     active rows.
     """
@@ -91,4 +92,5 @@ def minimise(terms: Sequence[Residual], knots: int, unknowns: int, damping: floa
         step = step + _SHARES[np.argmin(costs)] * direction
         if np.abs(direction).max() < 0.1 * np.abs(step).max():
             break
-    return step
+    gain = sum(term.cost() for term in sided) - min(costs)
+    return step, gain / max(sum(term.cost() for term in terms), 1e-12)

@@ -10,15 +10,18 @@ import numpy as np
 
 from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.agility import agility
+from imitation_ros.balance.dynamics import LEAST_LOAD
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.tasks.difference import ACCELERATION, CHANGE, Difference
-from imitation_ros.robot.humanoid import Robot
+from imitation_ros.balance.tasks.floor import FloorWrench, SoleMoves
+from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import ROOM, Kinematics
+from imitation_ros.robot.pose import corners_of
 from imitation_ros.robot.tasks.joints import Couplings, Posture
-from imitation_ros.robot.tasks.limbs import Clearance
+from imitation_ros.robot.tasks.limbs import Clearance, LegReach
 from imitation_ros.robot.tasks.limits import RANGE_MARGIN
 from imitation_ros.robot.tasks.placement import UprightRoot
-from imitation_ros.robot.tasks.soles import SoleDiagonals, SoleHeights
+from imitation_ros.robot.tasks.soles import SoleHeights
 from imitation_ros.robot.tasks.task import Task
 
 PINNED = 300.0  # The commands start exactly in the stance and are coupled exactly, so a gap would be a jerk.
@@ -28,6 +31,14 @@ LIFT = 40.0  # Softer, since the lift that is asked for has a margin.
 LANDING = 20.0  # At touchdown. Twice as much takes the foot's lift away, and leaves it no time to swing.
 LANDING_S = 0.2  # before touchdown, over which that cost grows from 0
 LIFT_OFF, LIFT_OFF_S = 15.0, 0.12  # the same after lift-off, where the jerk of a long leg rocks a narrow sole
+ALIGHTING = 12.0  # in place of `LANDING`, at the end of a flight
+ROLLING = 6.0  # For the raised end of a planted sole. Soft, so that it may rise as the robot's stride needs.
+PIVOT = 100.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
+FLYING = 10.0  # per weight that the floor would have to supply in a flight
+# Leg lengths from hip to ankle, and the cost of more, in a leg that lands. A straight one could neither
+# reach for the floor nor give way.
+BENT, READY = 0.92, 30.0
+MOST_LOAD = 2.2  # weights. A harder launch or landing leaves the waist no torque to hold the chest up.
 APART = 25.0  # Stiff enough that imitation uses up the gap between body parts, and no more.
 NEAR = 0.09  # leg lengths within which a pair of body parts is linearised
 RANGE = 20.0  # A limb that is a radian from its target pushes its joint only 0.14 degrees into the margin.
@@ -44,7 +55,8 @@ def servo_limits(robot: Robot) -> Iterator[Task]:
     angles = Posture(robot.lower + half, cost=RANGE, tolerance=half - RANGE_MARGIN)
     yield angles
     yield Difference(angles, (0.5 - lead, 0.5 + lead), cost=RANGE, tolerance=half - RANGE_MARGIN / 2)
-    reach, share = robot.speed * KNOT_S, SOFT_SPEED_SHARE if robot.servos else SPEED_SHARE
+    speeds = robot.motors.full_torque_speed if robot.motors else robot.speed
+    reach, share = np.minimum(speeds, robot.speed) * KNOT_S, SOFT_SPEED_SHARE if robot.servos else SPEED_SHARE
     for stencil in ((lead - 1, 1 - 2 * lead, lead), (lead, -1 - 2 * lead, lead + 1)):
         yield Difference(angles, stencil, cost=SPEED / reach.mean(), tolerance=share * reach)
     if (bounded := np.isfinite(robot.acceleration)).any():
@@ -52,20 +64,55 @@ def servo_limits(robot: Robot) -> Iterator[Task]:
         yield Difference(angles, ACCELERATION, cost=TOP_ACCELERATION / robot.acceleration, tolerance=free)
 
 
-def _landing_costs(contacts: Array, size: float) -> Array:
+def _landing_costs(targets: Targets, size: float) -> Array:
     """(knots, 2) the cost of a swinging sole's move to the next knot, which slows it before it lands.
 
     A leg that sags puts its foot down a few millimetres early, at the speed that the plan has there. On a
     robot whose `size` is over 1, the sole is also slowed after it lifts off.
     """
-    costs = np.zeros(contacts.shape)
+    contacts, costs = targets.contacts, np.zeros(targets.contacts.shape)
     for foot in range(2):
         for first, end in spans(contacts[:, foot] == 0):
             if first and end < len(contacts):
                 since_s = np.arange(end - first + 1) * KNOT_S
                 shares = np.maximum([1 - since_s / LIFT_OFF_S, 1 - since_s[::-1] / LANDING_S], 0) ** 2
                 costs[first - 1 : end, foot] = [LIFT_OFF * max(size - 1, 0), LANDING * size] @ shares
+    # A leg cannot hold its foot back for that long while the body flies.
+    costs[targets.ballistic] = np.minimum(
+        costs[targets.ballistic], (costs[targets.ballistic] / (LANDING * size)) ** 4 * ALIGHTING
+    )
     return costs
+
+
+def _contacts(kinematics: Kinematics, targets: Targets, settled: float) -> Iterator[Task]:
+    """A planted sole stays where it is, flat or on its heel or toe. A swinging one clears the floor."""
+    leg, contacts = kinematics.leg_length, targets.contacts[..., None]
+    raised = np.maximum(np.sin(targets.pitches)[..., None] * -2 * corners_of(kinematics.robot)[..., 0], 0)
+    yield SoleHeights(raised, cost=contacts * np.where(raised > 0, ROLLING, PLANTED) / leg)
+    clear = np.maximum(1 - contacts, raised > 0)
+    yield SoleHeights(targets.lifts[..., None] + raised / 2, cost=clear * LIFT / leg, one_sided=True)
+    slips = np.stack(
+        [contacts[1:] * contacts[:-1] * [1, 1, 0] * PLANTED * (STILL / PLANTED) ** settled] * 2, 2
+    )
+    slips[:, :, 1] = np.where(
+        np.diff(targets.pivots, axis=0)[..., None], PIVOT * np.array([1, 1, 0]), slips[:, :, 1]
+    )
+    landings = _landing_costs(targets, agility(kinematics).foot_time_scale ** 2)[:-1, :, None, None]
+    yield SoleMoves(cost=(slips + landings) * np.sqrt(2) / leg)
+
+
+def _flights(kinematics: Kinematics, targets: Targets, settled: float) -> Iterator[Task]:
+    """In the air the floor supplies nothing, and outside it the floor only pushes, and not too hard."""
+    weight, ballistic = kinematics.mass * GRAVITY, targets.ballistic[1:-1, None]
+    levers = np.repeat([1, kinematics.leg_length / 3], 3)
+    yield FloorWrench(list(range(6)), cost=ballistic * FLYING * (1 + 2 * settled) / (weight * levers))
+    yield FloorWrench([2], LEAST_LOAD * weight, cost=~ballistic * -FLYING / weight, one_sided=True)
+    landing = targets.ballistic * np.maximum(np.roll(targets.contacts, -2, axis=0), targets.contacts).T
+    landing[:, :-1] *= targets.airborne[1:] <= targets.airborne[:-1]
+    yield LegReach(
+        BENT * kinematics.leg_length, cost=landing.T * READY / kinematics.leg_length, one_sided=True
+    )
+    yield FloorWrench([2], MOST_LOAD * weight, cost=FLYING / 3 / weight, one_sided=True)
 
 
 def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Iterator[Task]:
@@ -74,8 +121,8 @@ def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Ite
     As `settled` goes from 0 to 1, the cost of a slip grows from `PLANTED` to `STILL`. Far from the answer,
     so stiff a task would be swamped by what its linearisation leaves out.
     """
-    robot, leg, contacts = kinematics.robot, kinematics.leg_length, targets.contacts[..., None]
-    pinned = np.zeros((len(contacts), 1))
+    robot, leg = kinematics.robot, kinematics.leg_length
+    pinned = np.zeros((len(targets.contacts), 1))
     pinned[[0, 1, -2, -1]] = PINNED  # two knots at each end fix the speed as well as the pose
     yield Posture(robot.stance, cost=pinned)
     yield from servo_limits(robot)
@@ -83,9 +130,7 @@ def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Ite
         seen = GYRO_SHARE * robot.imu.gyro_range * KNOT_S
         yield Difference(UprightRoot(), CHANGE, cost=GYRO / seen, tolerance=seen)
     yield Couplings(cost=PINNED)
-    yield SoleHeights(cost=contacts * PLANTED / leg)
-    yield SoleHeights(targets.lifts[..., None], cost=(1 - contacts) * LIFT / leg, one_sided=True)
-    slips = contacts[1:] * contacts[:-1] * [1, 1, 0] * PLANTED * (STILL / PLANTED) ** settled
-    landings = _landing_costs(targets.contacts, agility(kinematics).foot_time_scale ** 2)[:-1, :, None]
-    yield Difference(SoleDiagonals(), CHANGE, cost=(slips + landings)[:, :, None] / leg)
+    yield from _contacts(kinematics, targets, settled)
+    if targets.airborne.any():
+        yield from _flights(kinematics, targets, settled)
     yield Clearance(gap=ROOM * leg, within=NEAR * leg, cost=APART / leg)

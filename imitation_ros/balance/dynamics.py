@@ -8,9 +8,10 @@ from imitation_ros.arrays import Array
 from imitation_ros.robot.directions import turned
 from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST, Kinematics
-from imitation_ros.robot.pose import Pose
+from imitation_ros.robot.pose import Pose, half_lengths
 
 UP = np.array([0.0, 0.0, 1.0])
+LEAST_LOAD = 0.3  # of the weight, on a robot that is not in flight
 
 
 def second_difference(values: Array, step_s: float) -> Array:
@@ -21,7 +22,8 @@ def second_difference(values: Array, step_s: float) -> Array:
 class TrajectoryKinematics(Pose):
     """Kinematics and dynamics along configurations `step_s` apart. Every array has the frames first.
 
-    The entries of the velocity that are not among `columns` are taken to be at rest.
+    The entries of the velocity that are not among `columns` are taken to be at rest. `edges` (frames, 2)
+    are 1 where a foot stands on its toe, and -1 where it stands on its heel.
     """
 
     def __init__(
@@ -30,9 +32,13 @@ class TrajectoryKinematics(Pose):
         configurations: Array,
         step_s: float,
         columns: Array | slice = slice(None),
+        edges: Array | None = None,
     ) -> None:
         super().__init__(kinematics, configurations, columns)
         self.configurations, self.step_s = configurations, step_s
+        self.edges = np.zeros(self.soles.shape[:2]) if edges is None else edges
+        # (frames, 2, 3) from each sole's centre to the middle of the part of it that touches the floor.
+        self.to_treads = self.sole_rotations[..., 0] * (self.edges * half_lengths(self.robot))[..., None]
 
     @property
     def centres(self) -> Array:
@@ -59,7 +65,7 @@ class TrajectoryKinematics(Pose):
     @cached_property
     def loads(self) -> Array:
         """(frames, 1) the vertical force, kept from 0 where a first guess would fly."""
-        return np.maximum(self.forces[:, 2:], 0.3 * self.kinematics.mass * GRAVITY)
+        return np.maximum(self.forces[:, 2:], LEAST_LOAD * self.kinematics.mass * GRAVITY)
 
     @cached_property
     def zmp(self) -> Array:
@@ -70,7 +76,7 @@ class TrajectoryKinematics(Pose):
     def support(self, shares: Array) -> tuple[Array, Array]:
         """The support's middle (frames, 2) and heading (frames,), for `shares` (frames, 2) of the load."""
         facing = (self.sole_rotations[:, :, :2, 0] @ [1, 1j] * shares).sum(axis=1)
-        return (shares[:, None] @ self.soles)[:, 0, :2], np.angle(facing)
+        return (shares[:, None] @ (self.soles + self.to_treads))[:, 0, :2], np.angle(facing)
 
     def from_support(self, places: Array, shares: Array) -> Array:
         """(frames, 2) how far `places` (frames, 2 or 3) lie ahead of and left of the support's middle."""
@@ -79,7 +85,8 @@ class TrajectoryKinematics(Pose):
 
     def load_shares(self, shares: Array, zmp: Array) -> Array:
         """(frames, 2) `shares`, but where two feet are loaded, as the place of `zmp` between them has it."""
-        right, apart = self.soles[:, 1, :2], (self.soles[:, 0] - self.soles[:, 1])[:, :2]
+        treads = (self.soles + self.to_treads)[..., :2]
+        right, apart = treads[:, 1], treads[:, 0] - treads[:, 1]
         left = np.clip(((zmp - right) * apart).sum(axis=1) / (apart**2).sum(axis=1), 0, 1)
         left = np.where(shares.min(axis=1) > 0, left, shares[:, 0])
         return np.c_[left, 1 - left]
@@ -90,7 +97,9 @@ class TrajectoryKinematics(Pose):
 
     def sole_wrenches(self, shares: Array) -> Array:
         """(frames, 2, 6) the floor's wrench at each sole's centre, split by `shares` (frames, 2)."""
-        return shares[..., None] * self.wrench_at(self.support(shares)[0])[:, None]
+        wrenches = shares[..., None] * self.wrench_at(self.support(shares)[0])[:, None]
+        wrenches[..., 3:] += np.cross(self.to_treads, wrenches[..., :3])
+        return wrenches
 
     @cached_property
     def generalised_forces(self) -> Array:

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import binary_propagation, maximum_filter1d
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, matvec, spans, transposed
+from imitation_ros.arrays import Array, ease, matvec, spans, transposed
 from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.support import Footprint
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 
 BODY, SPIN = 2, 3  # the rows after those of the left and the right sole
@@ -17,6 +19,10 @@ _AT_REST = 1e-6
 _STRIDE = 0.75  # leg lengths between two feet that a robot can still stand on at rest
 _BETWEEN = 0.25  # of the way between the feet, from its middle
 _INSIDE = 0.7  # of the way to the soles' edge
+_RUN_UP_S = 0.5  # before and after a jump, in which the body is never at rest
+_FLAT = np.zeros(2)
+_ON_EDGE = np.radians([1, 4])  # the pitches between which a planted sole comes onto its heel or toe
+_LEAPING = 0.5  # leg lengths a second up or down, from which the body next to a flight cannot be stopped
 
 
 class Goal(NamedTuple):
@@ -36,6 +42,11 @@ class Goal(NamedTuple):
     staying: Array  # (2,) the part of those that a foot bears before it next lifts
     contacts: Array  # (2,) 1 for a planted foot and 0 for a swinging one
     landing_s: Array  # (2,) until each foot is next planted
+    edges: Array = _FLAT  # (2,) 1 for a foot that stands on its toe, -1 on its heel, and 0 for any other
+    load: float = 1.0  # the floor's vertical force, in weights
+    # A factor on the pendulum's rate in the DCM, for the loads to come (Hopkins, Hong and Leonessa 2014).
+    pace: float = 1.0
+    committed: float = 0.0  # 1 from the launch of a jump to the end of its landing, when it cannot be left
 
     @property
     def feet(self) -> list[Footprint]:
@@ -62,15 +73,25 @@ class Goals:
         momenta = matvec(maps[1:] + maps[:-1], kinematics.differences(configurations)) / (2 * kinematics.mass)
         moves = np.concatenate([moves, momenta[:, None]], axis=1)
         posture = np.stack([plan.postures, *_derivatives(np.diff(plan.postures, axis=0), step_s)], axis=1)
-        decay, coming, staying = np.exp(-step_s / plan.pendulum.time_constant), *np.array([plan.shares] * 2)
+        twists, accelerations = _derivatives(moves, step_s)
+        loads = np.maximum(1 + accelerations[:, BODY, 2] / GRAVITY, 0)
+        paces, (coming, staying) = np.ones(len(loads)), np.array([plan.shares] * 2)
+        steps = step_s * np.sqrt(GRAVITY / np.maximum(centres[:, 2], self._leg / 3))
         for row in range(len(coming) - 2, -1, -1):
+            paces[row] = (paces[row + 1] + steps[row] * loads[row]) / (1 + steps[row] * paces[row + 1])
+            decay = np.exp(-steps[row] * loads[row] / paces[row])
             coming[row] += decay * (coming[row + 1] - coming[row])
             staying[row] += decay * (staying[row + 1] - staying[row])
             staying[row] *= plan.contacts[row]
         planted_at = np.where(plan.contacts > 0, plan.times[:, None], plan.duration)
         landing_s = np.minimum.accumulate(planted_at[::-1])[::-1] - plan.times[:, None]
         feet = plan.shares, coming, staying, plan.contacts, landing_s
-        fields = Goal(places, rotations, *_derivatives(moves, step_s), posture, *feet)
+        pitches = -soles[..., 2, 0]
+        edges = np.sign(pitches) * ease((np.abs(pitches) - _ON_EDGE[0]) / np.ptp(_ON_EDGE)) * plan.contacts
+        flying = ~plan.contacts.any(axis=1)
+        leaping = flying | (np.abs(twists[:, BODY, 2]) > _LEAPING * self._leg)
+        self._committed = committed = binary_propagation(flying, mask=leaping)
+        fields = places, rotations, twists, accelerations, posture, *feet, edges, loads, paces, committed
         self._table = np.concatenate([field.reshape(len(field), -1) for field in fields], axis=1)
         ends = np.cumsum([field[0].size for field in fields]).tolist()
         self._layout = [
@@ -80,7 +101,11 @@ class Goals:
     def at(self, time: float) -> Goal:
         """Linear between rows, and held outside them."""
         row = self.plan.locate(time).of(self._table)
-        return Goal(*(row[columns].reshape(shape) for columns, shape in self._layout))
+        values = (
+            row[columns].reshape(shape) if shape else row.item(columns.start)
+            for columns, shape in self._layout
+        )
+        return Goal._make(values)
 
     def resumable_before(self, time: float) -> float:
         """The last time up to `time` at which a robot at rest could take the plan up.
@@ -94,6 +119,9 @@ class Goals:
         off = (dcm - right - along * (left - right)) * np.exp(-1j * plan.headings.mean(axis=1))
         inside = (np.abs(off.real) < half[0] * _INSIDE) & (np.abs(off.imag) < half[1] * _INSIDE)
         usable = inside & (np.abs(left - right) < _STRIDE * self._leg) & plan.contacts.all(axis=1)
+        usable &= ~maximum_filter1d(
+            self._committed, 2 * round(_RUN_UP_S / (plan.times[1] - plan.times[0])) + 1
+        )
         first, end = [(0, 1), *spans(usable & (plan.times <= time))][-1]
         calm = np.flatnonzero(np.abs(along[first:end] - 0.5) < _BETWEEN)
         return float(plan.times[first + calm[-1] if len(calm) else first])

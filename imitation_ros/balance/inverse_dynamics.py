@@ -10,6 +10,7 @@ from imitation_ros.balance.goal import Goal
 from imitation_ros.robot.dynamics import Dynamics
 from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import TWIST
+from imitation_ros.robot.pose import half_lengths
 
 # Costs of an error of 1 rad/s^2, or of one leg length/s^2.
 _SWAY, _HEIGHT, _TRUNK = 30.0, 4.0, 1.0
@@ -26,7 +27,8 @@ _LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weight
 _SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
 _FRICTION, _SPIN = 0.5, 0.7  # the second is the share of the friction at the corners that resists a twist
 _SPEED_SHARE = 0.85  # of a servo's top speed. The rest is for changes of its load.
-_STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
+_STOPPING_S = (0.08, 0.03)  # in which a joint must be able to stop at its limit, and the same in a jump
+_NARROWING = 0.95  # of the length within which the centre of pressure may move, that a heel or a toe lacks
 _EQUALITY = 5  # daqp's flag
 
 
@@ -57,7 +59,7 @@ class Solution(NamedTuple):
     """What the robot is to do until the next cycle."""
 
     acceleration: Array  # (velocity,)
-    wrenches: Array  # (2, 6) the floor's, at each sole's centre, in the world's axes
+    wrenches: Array  # (2, 6) the floor's, at the middle of each contact, in the world's axes
     torques: Array  # (joints,) N m, without friction
 
 
@@ -94,6 +96,9 @@ class InverseDynamics:
         self._rows = np.zeros((size + 20, size + 12))  # the equations of motion, then the cones
         for foot, sole in enumerate(robot.feet):
             self._rows[size + 10 * foot :, size + 6 * foot :][:10, :6] = _wrench_cone(sole.size)
+        self._half_lengths = half_lengths(robot)
+        self._length_rows = size + np.array([6, 7, 16, 17]), size + np.array([2, 2, 8, 8])
+        self._lengths = self._rows[self._length_rows]
         self._most = np.r_[np.full(size + 12, np.inf), np.zeros(size + 20)]
         self._least = np.full(len(self._most), -np.inf)
         self._least[[size + 2, size + 8]] = 0
@@ -111,16 +116,28 @@ class InverseDynamics:
         shares, planted = goal.shares, goal.contacts.astype(int)
         dynamics, size, robot = self._dynamics, self._size, self._robot
         hessian, gradient, jacobian = self._hessian, self._gradient, dynamics.contact_jacobian
-        weighted = jacobian.T * self._sole_costs[planted].ravel()
+        treads, misses, costs = (
+            dynamics.soles,
+            dynamics.contact_drift - wanted.soles.ravel(),
+            self._sole_costs[planted],
+        )
+        edges = goal.edges * planted
+        self._rows[self._length_rows] = self._lengths * (1 - _NARROWING * np.abs(edges)).repeat(2)
+        if edges.any():  # the task and the wrench move to the heel or the toe
+            arms = dynamics.sole_rotations[..., 0] * (edges * self._half_lengths)[:, None]
+            treads, shift = treads + arms, np.eye(12)
+            shift[:3, 3:6], shift[6:9, 9:] = -skew(arms)
+            jacobian, misses = shift @ jacobian, shift @ misses
+        weighted = jacobian.T * costs.ravel()
         hessian[:size, :size] = weighted @ jacobian
-        gradient[:size] = weighted @ (dynamics.contact_drift - wanted.soles.ravel())
+        gradient[:size] = weighted @ misses
         costs = np.maximum(self._posture_costs, (wanted.ease * self._at_ease) ** 2)
         self._diagonal[3:size] += costs
         gradient[3:size] -= costs * np.concatenate([wanted.trunk, wanted.joints])
 
         axes = self._heading_axes()
         forces = GRAVITY * (axes[:3] + axes[6:9])  # the acceleration that the wrenches give the mass
-        arms = skew(dynamics.soles - dynamics.mass_centre)
+        arms = skew(treads - dynamics.mass_centre)
         moments = GRAVITY * (arms[0] @ axes[:3] + axes[3:6] + arms[1] @ axes[6:9] + axes[9:])
         forces = np.concatenate([forces, forces[:2] + wanted.tipping @ moments])
         self._centre_costs[:2] = (
@@ -131,7 +148,7 @@ class InverseDynamics:
         hessian[size:, size:], gradient[size:] = weighted @ forces, -weighted @ needed
         costs = (self._wrench_costs / np.maximum(shares, _LEAST_SHARE)[:, None]).ravel()
         self._diagonal[size:] += costs
-        gradient[size + 2 :: 6] -= costs[2::6] * shares
+        gradient[size + 2 :: 6] -= costs[2::6] * shares * goal.load
 
         motion, bias = self._rows[:size], dynamics.bias.copy()
         motion[:, :size] = dynamics.inertia + self._rotors
@@ -141,9 +158,10 @@ class InverseDynamics:
         most[:] = least[:] = -bias
         least[TWIST:] += torques[0]
         most[TWIST:] += torques[1]
-        ahead = angles + speeds * _STOPPING_S
-        self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
-        self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)
+        stopping_s = _STOPPING_S[goal.committed > 0]
+        ahead = angles + speeds * stopping_s
+        self._most[TWIST:size] = (robot.upper - ahead) * (2 / stopping_s**2)
+        self._least[TWIST:size] = (robot.lower - ahead) * (2 / stopping_s**2)
         if robot.servo_lag and not robot.motors:  # a servo's command leads by its lag, and has a top speed
             most, least, top = self._most[TWIST:size], self._least[TWIST:size], _SPEED_SHARE * robot.speed
             np.minimum(most, np.maximum((top - speeds) / robot.servo_lag, least), out=most)

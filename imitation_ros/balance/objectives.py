@@ -4,16 +4,23 @@ Costs are per radian or per leg length unless they say otherwise. A limb's direc
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from imitation_ros.arrays import Array, unit
+from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import UP
-from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.balance.tasks.difference import ACCELERATION, Difference
-from imitation_ros.balance.tasks.floor import CentredZmp, CentreOverSupport, FloorWrench, ZmpInside
+from imitation_ros.balance.targets import KNOT_S, Targets
+from imitation_ros.balance.tasks.difference import ACCELERATION, CHANGE, Difference
+from imitation_ros.balance.tasks.floor import (
+    CentredZmp,
+    CentreOverSupport,
+    FloorWrench,
+    FrictionCone,
+    ZmpInside,
+)
 from imitation_ros.balance.tasks.linearisation import Linearisation
 from imitation_ros.balance.tasks.teacher import ChestTwist, Lurch, PointingAtAnyHeading, StepLength
 from imitation_ros.balance.tasks.torques import Torques
@@ -25,7 +32,7 @@ from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.tasks.joints import Posture
 from imitation_ros.robot.tasks.limbs import Heading, limb_costs
-from imitation_ros.robot.tasks.placement import PointPositions
+from imitation_ros.robot.tasks.placement import CentreOfMass, PointPositions
 from imitation_ros.robot.tasks.soles import LevelSoles, SolePositions
 from imitation_ros.robot.tasks.task import Task
 
@@ -33,6 +40,7 @@ LIMBS = limb_costs(leg=1, arm=1, trunk=1, foot=0.3)  # A planted foot lies flat,
 LEAD = 0.5  # a factor on those in the lead-in and lead-out, whose postures are only a blend
 LOOSE_POSTURE = 0.1  # For the arms and the waist's twist. It only settles what other tasks leave open.
 POSTURE = 0.25  # With less, a long step tilts the pelvis until the waist is at its stop.
+BRACED = 0.6  # more for the waist in a jump, which would otherwise bend sideways to spare its motors
 TWIST = 0.7  # Without it, the waist turns freely to suit the arms or the balance.
 LURCH, FREE_LEAN = 5.0, np.radians(5)  # It outweighs the arms but not balance. With more lean, a walk nods.
 
@@ -44,10 +52,14 @@ SOLE_SMOOTHNESS = (
 )
 LEVEL_SMOOTHNESS = 0.006  # per rad/s^2 of tilt. A sole that is still turning strikes the floor with an edge.
 
+IN_A_JUMP = 0.25  # a factor on those, and on `EVEN_LOAD`
+
 HEADING, TURNING = 0.3, 0.8  # Weak where the teacher only twists, as planted feet fight it; more in a turn.
 _TURNS = np.radians([30, 60])  # the sizes of turn between which the one gives way to the other
 _AT_THE_ENDS = 4.0  # times that, where the robot is in its stance and the hips face as the feet do
 STRIDE = 4.0  # With more the trunk lunges; with less, steps shrink.
+LEAP = 30.0  # for the way that the centre of mass makes from knot to knot in a flight
+_LEAP_KNOTS = 4  # of the launch and of the landing, in which the body gains ground too
 WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin against a sideways shove.
 _COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
 ORIGIN = 10.0  # At one knot. It only fixes the world frame; nothing opposes it.
@@ -59,13 +71,21 @@ ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it
 ZMP_INSIDE = 10.0  # per sole width. Here balance overrules imitation.
 SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what the model gets wrong.
 TORQUES = Torques(share=0.8, cost=5.0)  # Using up the whole margin costs as much as a limb a radian wrong.
+JUMP_RESERVE = 0.15  # of the peak torque. Feedback needs that much more in a jump.
 SAME_STEPS = 0.5  # for a sole's shift. Weak, so that a foot may move where balance needs it.
 
 
-def _smoothness(kinematics: Kinematics, angles: Task, soles: Task) -> Iterator[Task]:
-    slowness = kinematics.time_scale**2
-    yield Difference(angles, ACCELERATION, cost=JOINT_SMOOTHNESS * slowness)
-    yield Difference(soles, ACCELERATION, cost=SOLE_SMOOTHNESS * slowness / kinematics.leg_length)
+def _calm(targets: Targets) -> Array:
+    """(knots - 2, 1) a factor on the costs of accelerations, which a jump needs."""
+    return 1 - (1 - IN_A_JUMP) * targets.jumping[1:-1, None]
+
+
+def _smoothness(kinematics: Kinematics, targets: Targets, angles: Task, soles: Task) -> Iterator[Task]:
+    slowness, segments = kinematics.time_scale**2 * _calm(targets), kinematics.robot.segments
+    legs = np.isin(range(len(kinematics.robot.joints)), [*segments["left_leg"], *segments["right_leg"]])
+    costs = JOINT_SMOOTHNESS * np.where(legs, slowness, kinematics.time_scale**2)
+    yield Difference(angles, ACCELERATION, cost=costs)
+    yield Difference(soles, ACCELERATION, cost=SOLE_SMOOTHNESS * slowness[..., None] / kinematics.leg_length)
 
 
 def imitation(at: Linearisation, wanted: Array, waist: Waist) -> Iterator[Task]:
@@ -74,12 +94,29 @@ def imitation(at: Linearisation, wanted: Array, waist: Waist) -> Iterator[Task]:
     yield PointingAtAnyHeading(wanted, cost=LIMBS * np.where(in_lead, LEAD, 1.0))
     costs = np.where(waist.rates, LOOSE_POSTURE, POSTURE)
     costs[np.r_[at.robot.segments["left_arm"], at.robot.segments["right_arm"]]] = LOOSE_POSTURE
-    yield Posture(targets.postures, cost=costs)
-    yield from _smoothness(at.kinematics, Posture(at.robot.stance), SolePositions())
-    yield Difference(LevelSoles(), ACCELERATION, cost=LEVEL_SMOOTHNESS * at.kinematics.time_scale**2)
+    bending = np.isin(range(len(costs)), at.robot.segments["torso"]) & (waist.rates == 0)
+    yield Posture(targets.postures, cost=costs + BRACED * np.outer(targets.jumping, bending))
+    yield from _smoothness(at.kinematics, targets, Posture(at.robot.stance), SolePositions())
+    flat = np.where(maximum_filter1d(targets.pitches != 0, 3, axis=0)[1:-1], IN_A_JUMP, 1.0)[..., None]
+    yield Difference(LevelSoles(), ACCELERATION, cost=LEVEL_SMOOTHNESS * at.kinematics.time_scale**2 * flat)
     yield Lurch(wanted, FREE_LEAN, cost=LURCH, one_sided=True)
     if waist.rates.any() and np.isfinite(targets.twists).all():
         yield ChestTwist(waist, targets.twists, cost=TWIST)
+
+
+def _leaps(at: Linearisation) -> Task:
+    """Have each jump carry the feet as far as the teacher's.
+
+    That spans more knots than a task can. So the flight is asked for as much more speed as the feet lack.
+    """
+    behind = at.targets.course - at.soles.mean(axis=1)[:, :2]
+    more, flying = np.zeros(at.centres.shape), np.zeros(len(behind))
+    for first, end in spans(at.targets.airborne):
+        before, after = max(first - _LEAP_KNOTS, 0), min(end + _LEAP_KNOTS, len(behind) - 1)
+        more[first : end + 1, :2] = (behind[after] - behind[before]) / (after - before)
+        flying[first : end + 1] = 1
+    costs = LEAP / at.kinematics.leg_length * np.outer(flying[1:], [1, 1, 0])
+    return Difference(CentreOfMass(at.centres + np.cumsum(more, axis=0)), CHANGE, cost=costs)
 
 
 def travel(at: Linearisation) -> Iterator[Task]:
@@ -100,32 +137,42 @@ def travel(at: Linearisation) -> Iterator[Task]:
     yield PointPositions(PICK["hip"].mean(axis=0)[None], 0.0, cost=origin[:, None, None] * [1, 1, 0] / leg)
     costs = STRIDE * at.kinematics.time_scale / leg * np.cos(off_course / 2) ** 4
     yield StepLength(targets.strides, cost=costs[:, None], one_sided=True)
+    if targets.airborne.any():
+        yield _leaps(at)
     landings = np.diff(targets.contacts, axis=0, prepend=1).max(axis=1, keepdims=True) > 0
     leftward = gaussian_filter1d(at.sole_rotations[:, :, :2, 1].sum(axis=1), _COURSE_S / KNOT_S, axis=0)
     widths = agility(at.kinematics).width * unit(leftward)
     yield StepLength(widths, cost=WIDTH / leg * landings, one_sided=True)
 
 
-def traction(kinematics: Kinematics) -> Iterator[Task]:
+def traction(kinematics: Kinematics, targets: Targets) -> Iterator[Task]:
     """Press evenly on the floor, and ask little of its friction."""
     weight = kinematics.mass * GRAVITY
-    yield FloorWrench([0, 1, 2], weight * UP, cost=EVEN_LOAD * kinematics.time_scale / weight)
+    standing = ~targets.ballistic[1:-1, None]
+    costs = EVEN_LOAD * kinematics.time_scale / weight * _calm(targets) * standing
+    yield FloorWrench([0, 1, 2], weight * UP, cost=costs)
     lever = np.hypot(*kinematics.robot.feet[0].size) / 2
-    grip = weight * np.array([FRICTION, FRICTION, SPIN_FRICTION * lever])
-    yield FloorWrench([0, 1, 5], cost=GRIP / grip, tolerance=grip)
+    ratios = np.array([FRICTION, FRICTION, SPIN_FRICTION * lever])
+    yield FrictionCone(ratios, cost=GRIP / (weight * ratios) * standing[..., None], one_sided=True)
 
 
-def balance(kinematics: Kinematics) -> list[Task]:
+def _torques(targets: Targets) -> Torques:
+    return replace(TORQUES, share=TORQUES.share - JUMP_RESERVE * targets.jumping[1:-1, None])
+
+
+def balance(kinematics: Kinematics, targets: Targets) -> list[Task]:
     """Keep the ZMP well inside the support and near its middle, and the torques below their peaks."""
-    width = kinematics.robot.feet[0].size.min()
+    costs = ~targets.ballistic[1:-1, None] / kinematics.robot.feet[0].size.min()
     return [
-        CentredZmp(cost=ZMP_MIDDLE / width),
-        ZmpInside(share=SOLE_SHARE, cost=ZMP_INSIDE / width),
-        TORQUES,
+        CentredZmp(cost=ZMP_MIDDLE * costs),
+        ZmpInside(share=SOLE_SHARE, cost=ZMP_INSIDE * costs),
+        _torques(targets),
     ]
 
 
-def nearness(kinematics: Kinematics, angles: Array, soles: Array, centres: Array) -> list[Task]:
+def nearness(
+    kinematics: Kinematics, targets: Targets, angles: Array, soles: Array, centres: Array
+) -> list[Task]:
     """Differ little, and smoothly, from `angles` and `soles`, with the centre of mass at `centres`.
 
     `centres` (knots, 2) are from the support's middle. They are held as stiffly as the ZMP's bound, so that
@@ -133,4 +180,4 @@ def nearness(kinematics: Kinematics, angles: Array, soles: Array, centres: Array
     """
     posture, steps = Posture(angles), SolePositions(soles, cost=SAME_STEPS / kinematics.leg_length)
     centre = CentreOverSupport(centres, cost=ZMP_INSIDE / kinematics.robot.feet[0].size.min())
-    return [posture, steps, *_smoothness(kinematics, posture, steps), centre, TORQUES]
+    return [posture, steps, *_smoothness(kinematics, targets, posture, steps), centre, _torques(targets)]

@@ -55,7 +55,11 @@ def solve(
 ) -> Trajectory:
     """Imitate `targets`, with any `further` tasks. The `balanced` prior adds the ZMP and torque tasks."""
     wanted, waist = targets.directions(kinematics), Waist(kinematics)
-    fixed = [*traction(kinematics), *(balance(kinematics) if prior == "balanced" else ()), *further]
+    fixed = [
+        *traction(kinematics, targets),
+        *(balance(kinematics, targets) if prior == "balanced" else ()),
+        *further,
+    ]
     start = first_guess(kinematics, targets) if guess is None else guess
     solved = optimise(
         kinematics, targets, start, lambda at: [*imitation(at, wanted, waist), *travel(at), *fixed]
@@ -100,6 +104,8 @@ def _with_fewest_steps(
 ) -> Trajectory:
     """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
     planted, stepping = schedule(False, None), schedule(True, None)
+    if kinematics.robot.motors and not planted.contacts.all():  # it steps anyway, and with little risk
+        return solve(kinematics, stepping, prior)
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
     cramped = without.leg_amplitude < _ENOUGH.leg_amplitude

@@ -1,59 +1,35 @@
 """The targets for a teacher: poses and contacts that a robot can take, from the stance and back to it."""
 
-from itertools import pairwise
-
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, resample, spans, unit
 from imitation_ros.balance.agility import agility
+from imitation_ros.balance.contacts import RAISED, foot_heights, rolling, steppable
 from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, knots_in
 from imitation_ros.balance.turning import with_turning_steps
 from imitation_ros.mocap.human import HumanMotion, heading, pair
+from imitation_ros.retarget.foot_roll import foot_roll
 from imitation_ros.retarget.twist import Waist, chest_twist
 from imitation_ros.robot.directions import robot_points, root_rotations, turned
+from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.pose import Pose
 
-_SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
-_SHORTEST_DOUBLE_S = 0.08
 _STEP_S = 0.8  # for a step of the lead-in or lead-out
 _WALKING = 1.0  # leg lengths a second, from which the teacher's hips are in full stride
 _WALKING_STEP_S, _WALKING_SHIFT_S = 0.6, 0.12  # for a lead's step that joins a walk, and its double support
 _SETTLE_S = 0.4
-_LEAD_SPEED = 0.3  # of a joint's top speed, on average
+_WITH_MOTORS = 0.55  # a factor on those times. Motors do not lag or sag, so the weight can shift briskly.
+_LEAD_SPEED, _CALM_SPEED = 0.3, 2.0  # on average, the most of a joint's top speed, and the most rad/s
 _LONGEST_LEAD_S = 3.6
-_RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths for the robot's foot: in a step, and when raised
 _SAG = 0.03  # leg lengths more for soft servos, which are still undoing their sag as the foot rises
 _LIFT_S, _LOWER_S = 0.12, 0.28  # the second is long, for a soft landing
 _ROLL_S = 0.3  # within this of a landing, each foot lies flat
 _LEAST_STRIDE = 0.25  # leg lengths
 _SAME_PLACE, _SAME_HEADING = 0.12, np.radians(20)  # leg lengths and rad within which no step is needed
-
-
-def foot_heights(teacher: HumanMotion) -> Array:
-    """(frames, 2) how far each of the teacher's feet is above where it rests, in leg lengths."""
-    heights = [pair(teacher.points, part)[..., 2] for part in ("ankle", "toe")]
-    return np.minimum(*(z - np.median(z.min(axis=1)) for z in heights)) / teacher.leg_length
-
-
-def _steppable(contacts: Array, heights: Array) -> Array:
-    """The teacher's contacts without shuffles or flight, and with both feet down between any two swings."""
-    contacts = contacts.copy()
-    flying = np.flatnonzero(~contacts.any(axis=1))
-    contacts[flying, heights[flying].argmin(axis=1)] = True
-    for foot in range(2):
-        for first, end in spans(~contacts[:, foot]):
-            if end - first < knots_in(_SHORTEST_SWING_S) and heights[first:end, foot].max() < _RAISED:
-                contacts[first:end, foot] = True
-    swings = sorted((first, end, foot) for foot in range(2) for first, end in spans(~contacts[:, foot]))
-    for (_, end, foot), (first, _, other) in pairwise(swings):
-        missing = max(knots_in(_SHORTEST_DOUBLE_S) - (first - end), 0)
-        contacts[max(end - missing // 2, 0) : end, foot] = True
-        contacts[first : first + missing - missing // 2, other] = True
-    return contacts
 
 
 def _needs_step(kinematics: Kinematics, postures: Array, attitudes: Array) -> bool:
@@ -74,9 +50,10 @@ def _lead(
 
     If the teacher is `walking` by then, the robot walks into the window instead of starting from rest.
     """
-    robot, scale = kinematics.robot, kinematics.time_scale
+    robot = kinematics.robot
+    scale = kinematics.time_scale * (_WITH_MOTORS if robot.motors else 1)
     settle_s, shift_s, step_s = scale * _SETTLE_S, scale * SHIFT_S, scale * _STEP_S
-    moving_s = (np.abs(posture - robot.stance) / robot.speed).max() / _LEAD_SPEED
+    moving_s = (np.abs(posture - robot.stance) / np.minimum(_LEAD_SPEED * robot.speed, _CALM_SPEED)).max()
     both, lifted = [[True, True]], np.flatnonzero(~contacts.all(axis=1))
     rows = both * knots_in(settle_s + shift_s)
     if not contacts[0].all():
@@ -95,15 +72,19 @@ def _lead(
     return ease((np.arange(len(rows)) - still) / (len(rows) - still)), np.array(rows)
 
 
-def _lifts(kinematics: Kinematics, contacts: Array, raised: Array) -> Array:
+def _lifts(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
     lifts, time_scale = np.zeros(contacts.shape), agility(kinematics).foot_time_scale
     height = _RAISED_HEIGHT + _SAG * bool(kinematics.robot.servos)
     for foot in range(2):
-        wanted = np.where(maximum_filter1d(raised[:, foot], 3), height, _STEP_HEIGHT)
+        wanted = np.where(maximum_filter1d(heights[:, foot] > RAISED, 3), height, _STEP_HEIGHT)
         for first, end in spans(~contacts[:, foot]):
             since_s = (np.arange(end - first) + 1) * KNOT_S / time_scale
             clear = np.minimum(since_s / _LIFT_S, since_s[::-1] / _LOWER_S)
             lifts[first:end, foot] = wanted[first:end] * ease(clear)
+    for first, end in spans(~contacts.any(axis=1)):  # the feet fly about as the body does
+        since_s = (np.arange(end - first)[:, None] + 1) * KNOT_S
+        arc = GRAVITY / 2 * since_s * since_s[::-1] / kinematics.leg_length
+        lifts[first:end] = np.minimum(np.maximum(heights[first:end], height), arc)
     return lifts * kinematics.leg_length
 
 
@@ -112,7 +93,7 @@ def _strides(contacts: Array, ankles: Array) -> Array:
     strides, roll = np.zeros((len(contacts), 2)), knots_in(_ROLL_S)
     for foot in range(2):
         for lifting, landing in spans(~contacts[:, foot]):
-            if landing == len(contacts):
+            if landing == len(contacts) or not contacts[landing - 1, 1 - foot]:
                 continue
             own, other = (
                 ankles[landing : landing + roll, foot],
@@ -147,11 +128,13 @@ def make_targets(
         resample(times, teacher.times, values)
         for values in (angles, attitudes, foot_heights(teacher), teacher.contacts)
     )
-    contacts = _steppable(down >= 0.5, heights)
+    scale = kinematics.leg_length / teacher.leg_length
+    contacts = steppable(kinematics, down >= 0.5, heights, scale)
 
     points = resample(times, teacher.times, teacher.points)
     headings = np.unwrap(heading(points))
-    strides = _strides(contacts, turned(pair(points, "ankle"), -headings[0]) / teacher.leg_length)
+    ankles = turned(pair(points, "ankle"), -headings[0]) / teacher.leg_length
+    strides = _strides(contacts, ankles)
 
     if behind is not None:
         contacts = with_turning_steps(contacts, resample(times, teacher.times, behind))
@@ -175,13 +158,26 @@ def make_targets(
     landings = np.flatnonzero(np.diff(contacts.sum(axis=1)) > 0) + 1
     if walking[0] and len(landings) > 1 and landings[0] <= leads[0]:
         strides[landings[0]] = -strides[landings[1]]  # the step that joins a walk is as long as the next
+    feet, pitches, pivots = foot_roll(teacher), np.zeros(contacts.shape), np.zeros(contacts.shape)
+    if kinematics.robot.motors:  # a stiff ankle cannot keep a sole on its edge
+        sensed = np.pad(resample(times, teacher.times, feet.pitches * feet.planted), (leads, (0, 0)))
+        turns = (
+            np.diff(feet.yaws, axis=0, prepend=feet.yaws[:1])
+            * feet.planted
+            * np.roll(feet.planted, 1, axis=0)
+        )
+        yaws = np.pad(resample(times, teacher.times, np.cumsum(turns, axis=0)), (leads, (0, 0)), mode="edge")
+        pitches, pivots = rolling(contacts, sensed, yaws)
     return Targets(
         teacher_times=np.pad(times, leads, constant_values=np.nan),
         postures=with_leads(postures, kinematics.robot.stance),
         attitudes=with_leads(attitudes, Rotation.from_quat(kinematics.stance[3:ROOT]).as_rotvec()),
         contacts=contacts.astype(float),
-        lifts=_lifts(kinematics, contacts, np.pad(heights > _RAISED, (leads, (0, 0)))),
+        lifts=_lifts(kinematics, contacts, np.pad(heights, (leads, (0, 0)))),
         headings=np.pad(headings - headings[0], leads, mode="edge"),
         strides=strides * kinematics.leg_length,
         twists=with_leads(Waist(kinematics).reachable(chest_twist(points))[:, None], np.zeros(1))[:, 0],
+        pitches=pitches,
+        pivots=pivots,
+        course=np.pad(ankles.mean(axis=1)[:, :2] * kinematics.leg_length, (leads, (0, 0)), mode="edge"),
     )

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.limit import Limit
 from imitation_ros.balance.objectives import SOLE_SHARE, TORQUES
 from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
@@ -43,7 +42,7 @@ def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str, lagging: 
     A limb lags if it is asked to outpace its servos and is more than `lagging` radians off.
     """
     robot, targets = kinematics.robot, trajectory.targets
-    body, shares = TrajectoryKinematics(kinematics, trajectory.configurations, KNOT_S), targets.shares
+    body, shares = trajectory.body(kinematics), targets.shares
     limbs = directions(body.points)
     errors = angles_between(limbs, turned_toward(targets.directions(kinematics), limbs))[:, : len(LIMBS)]
     outpaced = limb_speeds(kinematics, targets) > np.median(robot.speed)
@@ -54,7 +53,7 @@ def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str, lagging: 
         off_centre = np.abs(body.from_support(body.zmp, shares) / room).max(axis=1)
         effort, every = np.abs(efforts(body, shares)), np.ones(len(shares), dtype=int)
         found += [
-            ((off_centre - 1) * (shares.max(axis=1) == 1), Limit.SOLE * every),
+            ((off_centre - 1) * ((shares.max(axis=1) == 1) & ~targets.ballistic), Limit.SOLE * every),
             (np.hypot(*body.forces[:, :2].T) / body.loads[:, 0] / _SLIPPING - 1, Limit.FRICTION * every),
             (
                 5 * (effort.max(axis=1) - (1 + TORQUES.share) / 2),

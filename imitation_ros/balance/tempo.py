@@ -45,6 +45,7 @@ def _stretched(targets: Targets, extra: Array, limits: Array | int) -> tuple[Tar
     inside = np.flatnonzero(np.isfinite(times))
     present = KNOT_S / np.diff(times[inside])
     allowed = np.minimum(extra[inside[1:]], np.maximum(MOST_LOCAL_SLOWDOWN / present - 1, 0))
+    allowed *= ~(targets.ballistic[inside[1:]] & targets.ballistic[inside[:-1]])  # gravity times a flight
     added = int(min(allowed.sum() + 1e-6, MOST_SLOWDOWN * times[inside[-1]] / KNOT_S - len(allowed)))
     if added < 1:
         return None
@@ -77,6 +78,7 @@ def slowed(trajectory: Trajectory, limits: Array, factor: float = _SLOWER) -> Tr
 def with_time_to_step(targets: Targets, agility: Agility) -> Targets:
     """`targets`, slowed where a step is too quick for the robot."""
     swings = sorted(swing for contacts in targets.contacts.T for swing in spans(contacts == 0))
+    swings = [(first, end) for first, end in swings if not targets.airborne[first:end].any()]
     phases = [(first, end, agility.swing_s) for first, end in swings]
     phases += [(landed, lifts, agility.double_support_s) for (_, landed), (lifts, _) in pairwise(swings)]
     extra = np.zeros(len(targets.contacts))

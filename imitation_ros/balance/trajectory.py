@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
+from typing import Any
 
 import numpy as np
 from scipy.interpolate import BSpline
@@ -13,7 +14,7 @@ from imitation_ros.balance.pendulum import feedback_for
 from imitation_ros.balance.plan import Plan, continuous
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.robot.humanoid import Robot
-from imitation_ros.robot.kinematics import ROOT
+from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.limiter import limit_speed
 from imitation_ros.robot.motion import SAMPLE_S, TOLERANCE_S
 from imitation_ros.robot.specimen import Specimen
@@ -42,13 +43,19 @@ class Trajectory:
     targets: Targets
     configurations: Array
 
+    def body(self, kinematics: Kinematics) -> TrajectoryKinematics:
+        """Its kinematics and dynamics, with the masses of `kinematics`."""
+        return TrajectoryKinematics(
+            kinematics, self.configurations, KNOT_S, edges=np.sign(self.targets.pitches)
+        )
+
     def plan(self, robot: Robot, specimen: Specimen | None = None) -> Plan:
         """The plan whose commands make up for the lag, sag and joint zeros of `specimen`.
 
         By default the robot is as its description says.
         """
         specimen, knots = specimen or Specimen.described(robot), self.targets.times
-        body = TrajectoryKinematics(specimen.kinematics(robot), self.configurations, KNOT_S)
+        body = self.body(specimen.kinematics(robot))
         # A lean shifts the load. Left to the ankles' torque, it would roll both soles onto their edges.
         shares = self.targets.shares
         leaning = gaussian_filter1d(body.load_shares(shares, body.zmp) - shares, _SHIFT_S / KNOT_S, axis=0)
@@ -104,8 +111,7 @@ class Trajectory:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Trajectory":
-        """The inverse of `to_arrays`; other names are ignored."""
-        return cls(
-            Targets(*(arrays[_STORED_AS.get(field.name, field.name)] for field in fields(Targets))),
-            arrays["configurations"],
-        )
+        """The inverse of `to_arrays`; other names are ignored. Older runs have flat feet and no flight."""
+        stored = {field.name: _STORED_AS.get(field.name, field.name) for field in fields(Targets)}
+        given: dict[str, Any] = {name: arrays[key] for name, key in stored.items() if key in arrays}
+        return cls(Targets(**given), arrays["configurations"])

@@ -65,6 +65,7 @@ class Balancer:
         self._playing: _Playing | None = None
         self._next: _Playing | None = None
         self._given_up = False  # a plan whose table still gives targets, which may be those of a stride
+        self._stopping = False  # once a jump has landed
         self.recovery: Recovery | None = None
 
     def play(self, goals: Goals, playback: Playback) -> None:
@@ -80,18 +81,26 @@ class Balancer:
             self.stand(self._playing.goals.plan.postures[-1])
 
     def come_to_rest(self) -> None:
-        """Give up a plan or a recovery for a stance on both feet. `calm` says when it is there."""
+        """Give up a plan or a recovery for a stance on both feet. `calm` says when it is there.
+
+        A jump that has been launched is landed first.
+        """
         self._next = None
         if self.last and self._footing and self._playing and not self.recovery:
-            self._recover(*self.last, self._footing)
+            self._stopping = self.last[0].committed > 0
+            if self._stopping:
+                clock = self._playing.playback.clock
+                clock.jump(self._time, self._reading)
+            else:
+                self._recover(*self.last, self._footing)
         if self.recovery:
             self.recovery.return_to(None)
 
     @property
     def calm(self) -> bool:
         """Whether the robot stands on both feet, and so still that its joints could freeze."""
-        if self.recovery or not self.last:
-            return not self.recovery
+        if self.recovery or self._stopping or not self.last:
+            return not (self.recovery or self._stopping)
         goal, state = self.last
         swaying = abs(state.sway) / state.fall_rate > _CALM * self.kinematics.leg_length
         return not (
@@ -134,7 +143,9 @@ class Balancer:
         if self.recovery and self.recovery.settled:
             self._go_on(self.recovery.anywhere, state)
         goal = self.recovery.goal(state, step_s) if self.recovery else self._goal(state, resting, step_s)
-        self._unloaded_s = (self._unloaded_s + step_s) * (body.estimator.carried < _UNLOADED)
+        self._unloaded_s = (self._unloaded_s + step_s) * (
+            body.estimator.carried < _UNLOADED and not goal.committed
+        )
         self.last = goal, state
         if not self.steering:
             body.watch(goal, step_s)
@@ -149,7 +160,8 @@ class Balancer:
         if self._next and self._next.playback.clock.read(self._time) >= 0:
             self._playing, self._next, self._footing = self._next, None, None
         if self._playing:
-            goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
+            self._reading = self._playing.playback.clock.read(self._time)
+            goal = self._playing.goals.at(self._reading)
         else:
             goal = self._standing.toward(self.pose, step_s)
         yielding = self.whole_body.drives.yielding
@@ -160,8 +172,12 @@ class Balancer:
         standing = bool(slow and goal.contacts.all() and goal.coming.min() > _STANDING)
         # A robot at rest may have been picked up, and must not step unless it would know that.
         on_the_floor = not self._unloaded_s and (self.whole_body.drives.feels_the_floor or not resting)
-        if footing.overstep > _OVERSTEP[standing] * leg and self.radius and on_the_floor:
-            return self._recover(goal, state, footing).goal(state, step_s)
+        tipping = footing.overstep > _OVERSTEP[standing] * leg and self.radius and on_the_floor
+        if (tipping or self._stopping) and not goal.committed:
+            recovery = self._recover(goal, state, footing)
+            if self._stopping:
+                recovery.return_to(None)
+            return recovery.goal(state, step_s)
         return goal
 
     def _recover(self, goal: Goal, state: BodyState, footing: Footing) -> Recovery:

@@ -86,10 +86,12 @@ class BaseFilter:
         """The last sample's gyro was saturated about these (3,) axes, so the legs must tell that turn."""
         self._covariance[_TURN, _TURN] += (self.rotation * axes) @ self.rotation.T * (_GUESSED**2 * step_s)
 
-    def correct(self, soles: Array, up: Array) -> None:
+    def correct(self, soles: Array, up: Array, smooth: bool = False) -> None:
         """Take where the encoders put the `soles` (2, 3), from the predicted pose.
 
         `up` (3 or 0,) is the inertial unit's own estimate in the root link's axes, if it makes one.
+        If `smooth`, the landmarks move in place of the position, which a flight leaves so uncertain that it
+        would jump.
         """
         self._seen[:6, _TURN] = skew(self._place - soles).reshape(6, 3)
         misses = (self.soles - soles).ravel()
@@ -102,6 +104,9 @@ class BaseFilter:
         error = gain @ misses
         covariance -= gain @ shared
         self._covariance = (covariance + covariance.T) / 2
+        if smooth:
+            error[_SOLES] -= np.tile(error[_POSITION], 2)
+            error[_POSITION] = 0
         self.rotation = pin.exp3(error[_TURN]) @ self.rotation
         self._velocity, self._place = self._velocity + error[_VELOCITY], self._place + error[_POSITION]
         self.bias, self.soles = self.bias + error[_BIAS], self.soles + error[_SOLES].reshape(2, 3)

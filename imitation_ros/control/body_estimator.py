@@ -10,6 +10,7 @@ import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.goal import Goal
 from imitation_ros.balance.support import Footprint, flat
 from imitation_ros.control.base_filter import BaseFilter
 from imitation_ros.control.device import Command
@@ -22,6 +23,7 @@ from imitation_ros.robot.motion import Sample
 _SHARP = 25.0  # Hz. An inertial unit with less bandwidth lags the encoders by too much to leave it so.
 _SATURATED = 0.98  # of the gyro's range
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
+_SLIPPING = 0.3  # leg lengths a second, from which a sole is taken to move in a jump
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 # Leg lengths: a motor, or a servo, with less of a lever tells nothing of a force.
 _STRAIGHT = (0.016, 0.07)
@@ -85,7 +87,8 @@ class BodyEstimator:
         lever = robot.model.at_zero(robot.imu.link)[:3, 3]
         self.base = BaseFilter(lever, self.model.leg_length, np.zeros(3), rotation, self.model.soles)
         self._drag, self._on_both, self.carried = np.zeros(2), 1.0, 1.0
-        self._half_sole = robot.feet[0].size / 2
+        self._edges, self._pointing = np.zeros(2), self.model.sole_rotations[..., 0]
+        self._half_sole, self._jumping = robot.feet[0].size / 2, False
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
     def _use(self, drives: Drives) -> None:
@@ -125,7 +128,13 @@ class BodyEstimator:
         gyro, acceleration = self._unfiltered(sample, step_s) @ self._mount.T
         base.predict(gyro, acceleration, self._planted, step_s)
         self._locate(base.position, base.rotation, base.twist)
-        base.correct(self.model.soles, self._mount @ sample.up if len(sample.up) else sample.up)
+        if self._edges.any():  # a sole that rolls or pivots moves its centre
+            turned = self.model.sole_rotations[..., 0] - self._pointing
+            base.soles -= turned * (self._edges * self._half_sole[0])[:, None]
+        self._pointing = self.model.sole_rotations[..., 0]
+        base.correct(
+            self.model.soles, self._mount @ sample.up if len(sample.up) else sample.up, self._jumping
+        )
 
     def _unfiltered(self, sample: Sample, step_s: float) -> Array:
         """(2, 3) the gyro and the accelerometer without their lag. The legs stand in for a saturated gyro."""
@@ -193,6 +202,11 @@ class BodyEstimator:
         """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
         return self.sway_jacobian @ (self.velocity - velocity + self._gained)
 
+    def root_error(self, velocity: Array) -> Array:
+        """(6,) the change of the root's twist that would give `velocity` the momentum that is measured."""
+        inertia = self.model.inertia[:TWIST]
+        return dposv(inertia[:, :TWIST], inertia @ (self.velocity - velocity + self._gained))[1]
+
     def commanded(self, acceleration: Array, step_s: float) -> None:
         """Note the `acceleration` that has just been commanded, since the next samples cannot show it yet."""
         self._on_the_way.appendleft((step_s, acceleration))
@@ -210,7 +224,7 @@ class BodyEstimator:
         self._drag = drag * (most / max(math.hypot(*drag), most))
         self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
 
-    def weigh(self, planted: Array, forces: Array, torques: Array, command: Command, step_s: float) -> None:
+    def weigh(self, goal: Goal, forces: Array, torques: Array, command: Command, step_s: float) -> None:
         """Each foot's load: by its pads, or by the `forces` (2,) of `torques` and what the legs add."""
         model, legs, sample, drives = self.model, self._legs, self._sample, self._drives
         weight = model.mass * GRAVITY
@@ -229,7 +243,11 @@ class BodyEstimator:
         blend = min(step_s / _LOAD_S, 1)
         self._pressing = self._pressing + (loads - self._pressing) * blend
         self.carried += (felt.sum() - self.carried) * blend
-        self._planted = planted * np.minimum(self._pressing / _FIRM, 1)
+        self._edges, self._planted = goal.edges, goal.contacts * np.minimum(self._pressing / _FIRM, 1)
+        self._jumping = goal.committed > 0
+        if self._jumping:  # a foot that strikes or leaves the floor is loaded, but not at rest
+            slips = (model.contact_jacobian @ self.velocity).reshape(2, TWIST)[:, :3]
+            self._planted /= 1 + (np.square(slips).sum(axis=1) / (_SLIPPING * model.leg_length) ** 2) ** 2
 
 
 def _facing(rotation: Array) -> Array:

@@ -29,6 +29,7 @@ _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may mov
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above where it is aimed, from which a foot that is due counts as planted
+_LANDING = 0.025  # above the floor, from which a foot may have struck it after a flight
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _WALKING = 0.15  # from the centre of mass to the DCM. A stride needs the whole sole, and has no inward bias.
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
@@ -38,6 +39,17 @@ _SOLE_SHARE = 0.7  # of the way to a sole's edge, beyond which the next footstep
 def about_vertical(angle: float) -> Array:
     """(3, 3) the rotation by `angle` about the z axis."""
     return pin.exp3(np.array([0.0, 0.0, angle]))
+
+
+def _turn(part: int, goal: Goal, state: BodyState) -> float:
+    """Radians by which a sole or the trunk faces further left than planned. Its left axis stays level."""
+    (x, y), (planned_x, planned_y) = (pose.rotations[part, :2, 1].tolist() for pose in (state, goal))
+    return math.remainder(math.atan2(y, x) - math.atan2(planned_y, planned_x), math.tau)
+
+
+def _dcm_error(goal: Goal, state: BodyState, tipping: Array) -> complex:
+    sway = flat(goal.twists[BODY, :2] + tipping @ goal.twists[SPIN, 3:])
+    return flat(state.centre - goal.places[BODY]) + (state.sway - sway) / (state.fall_rate * goal.pace)
 
 
 class Footing:
@@ -77,17 +89,21 @@ class Footing:
         """`goal` in the estimator's world, for the feet as they are. `tipping` is the estimator's."""
         goal, offsets = self.laid(goal), self._offsets
         places, rotations, twists, accelerations = goal[:4]
-        aims = offsets.copy()
-        for foot in range(2):
-            leaving = twists[foot, 2] >= _RISING * self._leg and goal.shares[foot] <= _UNLOADED
-            due = goal.contacts[foot] > 0.5 and not leaving
-            self._planted[foot] = self._is_planted(foot, due, goal, state)
+        aims, pace = offsets.copy(), state.fall_rate * goal.pace
+        leaving = (twists[:BODY, 2] >= _RISING * self._leg) & (goal.shares * goal.load <= _UNLOADED)
+        dues = ((goal.contacts > 0.5) & ~leaving).tolist()
+        self._planted[:] = [self._is_planted(foot, due, goal, state) for foot, due in enumerate(dues)]
+        for foot, due in enumerate(dues):
             if self._planted[foot]:
-                found = self._offset(foot, goal, state)
-                offsets[foot] += (found - offsets[foot]) * min(step_s / _FOLLOW_S, 1)
+                if due or not goal.committed:  # in a landing, the plan's foot may still be high and far
+                    found = self._offset(foot, goal, state)
+                    offsets[foot] += (found - offsets[foot]) * min(step_s / _FOLLOW_S, 1)
                 self._sought[foot] = 0.0
                 continue
             aims[foot] = offsets[1 - foot] * _RETURN + [self._moved.real, self._moved.imag, 0, 0]
+            if not self._planted.any():  # in a flight the DCM's error stays as it is, so the feet go there
+                error = _dcm_error(goal, state, tipping)
+                aims[foot] = error.real, error.imag, offsets[foot, 2], _turn(BODY, goal, state)
             rate = (aims[foot] - offsets[foot]) / _SWING_S
             offsets[foot] += rate * step_s
             self._sought[foot] += due * _SEEKING * self._leg * step_s
@@ -96,17 +112,23 @@ class Footing:
             twists[foot, :3] += rate[:3] - [0, 0, due * _SEEKING * self._leg]
             rotations[foot] = about_vertical(offsets[foot, 3]) @ rotations[foot]
 
+        if goal.committed and (down := self._planted * dues).any():
+            # The floor is level, so a foot that lands higher or lower only shows the estimate's drift.
+            drift = down @ offsets[:, 2] / down.sum()
+            self._shift[2] += drift
+            offsets[:, 2] -= drift
+
         # The centre of mass answers the offsets as the pendulum does.
         inward, lead = np.zeros((2, 4)), math.hypot(*twists[BODY, :2]) / state.fall_rate
         inward[:, :2] = rotations[:BODY, :2, 1] * self._inward * max(1 - lead / (_WALKING * self._leg), 0)
         later = np.where(self._planted[:, None], aims[::-1] * _RETURN, aims) + inward
         offsets = offsets + inward
         staying = goal.staying * self._planted
-        rate = (staying @ offsets + (goal.coming - staying) @ later - self._body) * state.fall_rate
+        rate = (staying @ offsets + (goal.coming - staying) @ later - self._body) * pace
         self._body += rate * step_s
         places[BODY] += self._body[:3]
         twists[BODY, :3] += rate[:3]
-        accelerations[BODY, :2] += (self._body - goal.shares @ offsets)[:2] * state.fall_rate**2
+        accelerations[BODY, :2] += (self._body - goal.shares @ offsets)[:2] * goal.load * state.fall_rate**2
         rotations[BODY] = about_vertical(self._body[3]) @ rotations[BODY]
         goal = goal._replace(contacts=self._planted.copy())
         self._adjust_step(goal, state, tipping, step_s)
@@ -114,29 +136,34 @@ class Footing:
 
     @staticmethod
     def _offset(foot: int, goal: Goal, state: BodyState) -> Array:
-        (x, y), (planned_x, planned_y) = (
-            state.rotations[foot, :2, 0].tolist(),
-            goal.rotations[foot, :2, 0].tolist(),
-        )
-        turn = math.remainder(math.atan2(y, x) - math.atan2(planned_y, planned_x), math.tau)
-        return np.array([*(state.soles[foot] - goal.places[foot]).tolist(), turn])
+        return np.array([*(state.soles[foot] - goal.places[foot]).tolist(), _turn(foot, goal, state)])
 
     def _is_planted(self, foot: int, due: bool, goal: Goal, state: BodyState) -> bool:
         """A foot lifts when it is planned to, and lands when that is sensed."""
         if not due and not (goal.twists[foot, 2] < 0 < goal.landing_s[foot] < _EARLY_S):
             return False
-        if self._planted[foot] or state.pressing[foot] > (TOUCHING if due else _STRUCK):
+        # Legs that swing hard in the air seem to feel the floor, but a flight is too brief for any drift.
+        above = state.soles[foot, 2] - self._shift[2] - self._offsets[foot, 2]
+        low = not goal.committed or above < _LANDING * self._leg
+        if self._planted[foot] or (low and state.pressing[foot] > (TOUCHING if due else _STRUCK)):
             return True
         height = state.soles[foot, 2] - goal.places[foot, 2] - self._offsets[1 - foot, 2]
-        return due and (height + self._press < _NEAR * self._leg or goal.shares[foot] > _LATE_SHARE)
+        return due and (
+            height + self._press < _NEAR * self._leg or goal.shares[foot] * goal.load > _LATE_SHARE
+        )
 
     def _adjust_step(self, goal: Goal, state: BodyState, tipping: Array, step_s: float) -> None:
         """Move the next footstep by as much of the DCM's error as the bearing sole cannot take back."""
-        feet, rate = state.feet, state.fall_rate
-        sway, swaying = (flat(rates[BODY, :2] + tipping @ rates[SPIN, 3:]) for rates in goal[2:4])
+        if not self._planted.any():
+            self._moved, self.overstep = 0j, 0.0
+            return
+        feet, stiffness = state.feet, max(goal.load, _UNLOADED) * state.fall_rate**2
+        swaying = flat(goal.accelerations[BODY, :2] + tipping @ goal.accelerations[SPIN, 3:])
         support = [foot for foot, down in zip(feet, self._planted, strict=True) if down] or feet
-        pressure = supported(flat(goal.places[BODY]) - swaying / rate**2, support, _SOLE_SHARE * self._corner)
-        needed = pressure + flat(state.centre - goal.places[BODY]) + (state.sway - sway) / rate
+        pressure = supported(
+            flat(goal.places[BODY]) - swaying / stiffness, support, _SOLE_SHARE * self._corner
+        )
+        needed = pressure + _dcm_error(goal, state, tipping)
         foot = int(self._planted.argmin())
         soon = goal.landing_s[foot] < _SOON_S
         self.overstep = abs(needed - supported(needed, feet if soon else support, self._corner))

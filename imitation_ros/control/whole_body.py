@@ -12,7 +12,7 @@ import numpy as np
 import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, cross
 from imitation_ros.balance.goal import BODY, SPIN, Goal
 from imitation_ros.balance.inverse_dynamics import InverseDynamics, Wanted
 from imitation_ros.balance.support import flat, in_disc, supported
@@ -36,6 +36,7 @@ _FLYWHEEL = 0.03
 _URGENT, _CALMING_S = 0.015, 0.3  # with that much they help in full, and they ease off over this time
 _ROUSING_S = 0.1  # in which that help grows on a plan, so that the jolt of a lift-off does not call for it
 _FLAT = math.radians(2)  # of a planted sole's tilt, which play and the floor's slope may explain
+_LEAST_LOAD = 0.2  # of the weight. With less, a jump is beginning or ending.
 _WAITING_S = 0.05  # in which a target falls back to a joint that trails it
 _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
@@ -94,7 +95,7 @@ class WholeBody:
     def watch(self, goal: Goal, step_s: float) -> None:
         """Keep the estimate going in place of a `command`."""
         forces, torques = self._at_rest(goal)
-        self.estimator.weigh(goal.contacts, forces, torques, Command(self._targets), step_s)
+        self.estimator.weigh(goal, forces, torques, Command(self._targets), step_s)
         self.estimator.commanded(0 * self._velocity, step_s)
 
     def command(self, goal: Goal, step_s: float, steady: bool = True) -> Command | None:
@@ -112,15 +113,18 @@ class WholeBody:
         command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
         if len(command.torques):
             command = command._replace(at_rest=self._at_rest(goal)[1])
-        estimator.weigh(goal.contacts, solution.wrenches[:, 2], solution.torques, command, step_s)
+        estimator.weigh(goal, solution.wrenches[:, 2], solution.torques, command, step_s)
         yielding, miss = drives.yielding, self.sway_error
         slack = in_disc(miss, yielding.slack * estimator.model.leg_length)
         miss = (miss - slack) * min(step_s / yielding.sway_s, 1) + slack * step_s / yielding.slack_s
         change = np.array([miss.real, miss.imag])
-        if steady:
+        if steady and not goal.committed:
             estimator.learn_bias(change / step_s, goal.shares, step_s)
+        if not goal.contacts.any():  # the momentum is what the launch has made it
+            self._velocity[:TWIST] += estimator.root_error(self._velocity) * min(step_s / yielding.sway_s, 1)
+            change *= 0
         estimator.commanded(solution.acceleration, step_s)
-        self._advance(solution.acceleration, change, goal.contacts, step_s)
+        self._advance(solution.acceleration, change, goal, step_s)
         return command
 
     def _at_rest(self, goal: Goal) -> tuple[Array, Array]:
@@ -141,23 +145,31 @@ class WholeBody:
         wanted = goal.accelerations[:SPIN] + self._by_error * errors
         wanted += self._by_speed * (goal.twists[:SPIN] - state.twists)
         soles = np.where(goal.contacts[:, None], -_PLANTED_RATE * state.twists[:BODY], wanted[:BODY])
+        for foot in np.flatnonzero(goal.edges * goal.contacts):  # it turns about its heel or toe, as planned
+            edge, spin = goal.edges[foot], state.twists[foot, 3:]
+            arm = state.rotations[foot, :, 0] * edge * self._corner.real
+            soles[foot, 3:] += abs(edge) * (wanted[foot, 3:] - soles[foot, 3:])
+            soles[foot, :3] += cross(arm, soles[foot, 3:] + _PLANTED_RATE * spin) - cross(
+                spin, cross(spin, arm)
+            )
 
-        tipping, rate = estimator.tipping, state.fall_rate
+        # The sway answers the centre of pressure in proportion to the load.
+        tipping, rate = estimator.tipping, state.fall_rate * goal.pace
+        stiffness = max(goal.load, _LEAST_LOAD) * state.fall_rate**2
         slower = goal.twists[BODY, :2] + tipping @ goal.twists[SPIN, 3:] - (state.sway.real, state.sway.imag)
         lead = math.hypot(*goal.twists[BODY, :2]) / rate / (_RESTING * estimator.model.leg_length)
         gain = _RESTING_RATE + (_DCM_RATE - _RESTING_RATE) * min(
             lead + 2 * abs(goal.shares[0] - goal.shares[1]), 1
         )
-        gain *= rate
-        wanted[BODY, :2] += rate * gain * errors[BODY, :2] + (rate + gain) * slower
+        wanted[BODY, :2] += stiffness * (gain * errors[BODY, :2] + (1 + gain) / rate * slower)
         turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
         sway = flat(wanted[BODY, :2] + tipping @ turning)
-        pressure = flat(estimator.model.mass_centre) - sway / rate**2  # `sway` already allows for the bias
+        pressure = flat(estimator.model.mass_centre) - sway / stiffness  # `sway` already allows for the bias
         feet = [foot for foot, down in zip(state.feet, goal.contacts, strict=True) if down] or state.feet
-        beyond = (pressure - supported(pressure, feet, self._corner)) * rate**2
-        cut = beyond - in_disc(beyond, _FLYWHEEL * estimator.model.leg_length * rate**2)
+        beyond = (pressure - supported(pressure, feet, self._corner)) * stiffness * (goal.load > _LEAST_LOAD)
+        cut = beyond - in_disc(beyond, _FLYWHEEL * estimator.model.leg_length * stiffness)
         sway += beyond
-        urgency = min(abs(beyond) / (_URGENT * estimator.model.leg_length * rate**2), 1)
+        urgency = min(abs(beyond) / (_URGENT * estimator.model.leg_length * stiffness), 1)
         urgency = min(urgency, self._urgency + step_s / _ROUSING_S) if steady else urgency
         self._urgency = max(urgency, self._urgency * math.exp(-step_s / _CALMING_S))
         wanted[BODY, :2] += cut.real, cut.imag
@@ -178,11 +190,12 @@ class WholeBody:
             steady * (1 - self._urgency),
         )
 
-    def _advance(self, acceleration: Array, sway_change: Array, planted: Array, step_s: float) -> None:
+    def _advance(self, acceleration: Array, sway_change: Array, goal: Goal, step_s: float) -> None:
         """Integrate the targets, and let them follow the robot where it sways."""
         estimator, columns, legs, yielding = self.estimator, self._columns, self._legs, self.drives.yielding
         # The two ways to sway that strain the motors' springs least, with the planted soles in their places.
         contact, sway = estimator.model.contact_jacobian[:, columns], estimator.sway_jacobian[:, columns]
+        planted = goal.contacts
         springs = (contact.T * (planted * _RIGID).repeat(6)) @ contact
         springs.flat[:: len(columns) + 1] += self._springs
         modes = dposv(springs, sway.T)[1]

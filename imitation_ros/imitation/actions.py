@@ -39,9 +39,9 @@ def performed(kinematics: Kinematics, base: Trajectory, joint_offsets: Array, le
     """`base` with an attempt's `joint_offsets` and `leans`, within the solver's constraints."""
     if not (joint_offsets.any() or leans.any()):
         return base
-    body, shares = TrajectoryKinematics(kinematics, base.configurations, KNOT_S), base.targets.shares
+    body, shares = base.body(kinematics), base.targets.shares
     centres = body.from_support(body.centres, shares) + carried(body, shares, joint_offsets) + leans
-    tasks = nearness(kinematics, body.angles + joint_offsets, body.soles, centres)
+    tasks = nearness(kinematics, base.targets, body.angles + joint_offsets, body.soles, centres)
     solved = optimise(kinematics, base.targets, base.configurations, lambda _: tasks, solved=True)
     return Trajectory(base.targets, solved)
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, resample, spans
+from imitation_ros.balance.contacts import foot_heights
 from imitation_ros.balance.pendulum import Pendulum
-from imitation_ros.balance.schedule import foot_heights
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.states import State
 from imitation_ros.imitation.faults import Cause, Fault, broken_limits

@@ -17,6 +17,7 @@ KNEE_ON_FLOOR = 0.12
 HIPS_ON_FLOOR = 0.25
 STEP_HEIGHT = 0.2  # by which the standing foot must leave its usual height for the ground to be uneven
 HEAD_DOWN = -0.95  # the trunk's vertical part; a deep forward fold stays above it
+LONGEST_FLIGHT_S = 1.0  # a longer one is a fall, or the person hangs or sits
 MIN_CERTAINTY = 0.4  # the mean over the joints, below which there is no body to follow
 CLEARANCE_S = 0.25  # between a suggested window and an obstacle: a jump begins before the feet leave
 GLITCH_S, GLITCH_MARGIN_S = 0.5, 0.1  # how near to an end a glitch is, and the margin cut with it
@@ -29,7 +30,7 @@ CHOOSE_WINDOW = "Choose --start and --end from the windows that `imitate inspect
 class Obstacle(StrEnum):
     """Why a stretch of a motion is infeasible. The value is its wording for the user."""
 
-    FLIGHT = "flight"
+    FLIGHT = "over a second off the floor"
     HANDS_ON_FLOOR = "hands on the floor"
     NOT_UPRIGHT = "a body that is not upright"
     UNEVEN_GROUND = "uneven ground (stairs, or drift)"
@@ -50,12 +51,20 @@ def obstacles(motion: HumanMotion) -> dict[Obstacle, Array]:
     lost = motion.certainty.mean(axis=1) < MIN_CERTAINTY
     stands = motion.contacts.any(axis=1)
     found = {
-        Obstacle.FLIGHT: ~stands & ~hands & ~low,
+        Obstacle.FLIGHT: _unsupported(~stands & ~hands & ~low, motion.rate),
         Obstacle.HANDS_ON_FLOOR: hands,
         Obstacle.NOT_UPRIGHT: low | inverted,
         Obstacle.UNEVEN_GROUND: _uneven(points, stands & ~(hands | low | inverted | lost)),
     }
     return {what: frames & ~lost for what, frames in found.items()} | {Obstacle.NO_BODY: lost}
+
+
+def _unsupported(off_the_floor: Array, rate: float) -> Array:
+    """(frames,): where the body is off the floor for longer than any jump lasts."""
+    found = np.zeros_like(off_the_floor)
+    for first, end in spans(off_the_floor):
+        found[first:end] = end - first > LONGEST_FLIGHT_S * rate
+    return found
 
 
 def _uneven(points: Array, stands: Array) -> Array:

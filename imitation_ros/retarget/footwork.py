@@ -10,19 +10,14 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, cross, ease, frame_from, matvec, norm, spans, transposed, unit
+from imitation_ros.arrays import Array, ease, matvec, norm, spans, transposed, unit
 from imitation_ros.mocap.filters import bridged, smooth
 from imitation_ros.mocap.human import HumanMotion, across, bone, pair
 from imitation_ros.mocap.kinematics import about_axis, from_rotvec
+from imitation_ros.retarget.foot_roll import foot_roll
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import corners_of, outline_of
 
-_UP = np.array([0.0, 0, 1])
-_FLAT_PITCH = np.radians([10, 45])  # the range of slopes from the ankle to the toe of a flat foot
-# A planted foot's pitch counts as noise below the first, and in full from the second.
-_ROLLING = np.radians([7, 18])
-_STEEPEST, _ON_ITS_SIDE = np.radians([75, 50])  # pitch and roll beyond which a foot is not standing
-_PLAY = np.radians(8)  # by which the teacher's planted foot may seem to turn before the robot's pivots
 _FADE_S = 0.2  # in which a swinging foot forgets how it was moved to be pinned
 _HIPS_S = 0.04  # over which the hips' path is smoothed
 _CLEARANCE, _RISING_S = 0.02, 0.1  # leg lengths by which a swinging sole clears the floor, and how soon
@@ -45,47 +40,6 @@ class Footwork:
     planted: Array
     on_heel: Array
     nearness: Array
-
-
-def _with_play(angles: Array) -> Array:
-    """`angles` through a backlash: they change only once the input has moved by more than `_PLAY`."""
-    if np.ptp(angles) < 2 * _PLAY:
-        return np.full(len(angles), np.median(angles))
-    held = angles.copy()
-    for frame in range(1, len(angles)):
-        held[frame] = min(max(held[frame - 1], angles[frame] - _PLAY), angles[frame] + _PLAY)
-    return held
-
-
-def _sole_rotations(human: HumanMotion, side: int) -> tuple[Array, Array, Array]:
-    """(frames, 3, 3) as the teacher's foot lies; the same with its contacts settled; and (frames,) those."""
-    points, down = human.points, human.contacts[:, side]
-    ankle, toe = pair(points, "ankle")[:, side], pair(points, "toe")[:, side]
-    along, length = unit(toe - ankle), float(np.median(norm(toe - ankle)))
-    # A pointed foot is nearly in line with its shank, and then only the hips say which way is left.
-    left = cross(along, unit(bone(points, "knee", "ankle")[:, side])) + 0.2 * unit(
-        across(pair(points, "hip"))
-    )
-    sideways = cross(_UP, along)
-    sideways = sideways * (sideways * unit(left)).sum(axis=1, keepdims=True) ** 3 + 0.2 * left * [1, 1, 0]
-    yaw = np.unwrap(np.arctan2(-sideways[:, 0], sideways[:, 1]))
-    slope = np.arctan2(-along[:, 2], along[:, 0] * np.cos(yaw) + along[:, 1] * np.sin(yaw))
-
-    resting = down & (ankle[:, 2] <= np.median(ankle[down, 2])) if down.any() else down
-    flat = float(np.clip(np.median(slope[resting]) if resting.any() else 0, *_FLAT_PITCH))
-    up = cross(along, left)
-    free = frame_from(up, cross(up, along)) @ about_axis(1, [-flat])
-    planted = down & (np.abs(slope - flat) < _STEEPEST) & (np.abs(free[:, 2, 1]) < np.sin(_ON_ITS_SIDE))
-    if not (planted.any() and resting.any()):
-        return free, free, planted & False
-
-    # An estimator's foot may tilt where it stands, so the end that goes up must also be seen to rise.
-    heel_up, toe_up = (np.maximum(z[:, 2] - np.median(z[resting, 2]), 0) / length for z in (ankle, toe))
-    pitch = np.clip(slope - flat, -2 * toe_up, 2 * heel_up)
-    pitch *= ease((np.abs(pitch) - _ROLLING[0]) / np.ptp(_ROLLING))
-    for first, end in spans(planted):
-        yaw[first:end] = _with_play(yaw[first:end])
-    return free, about_axis(2, yaw) @ about_axis(1, pitch), planted
 
 
 def _rolled(corners: Array, on_heel: Array) -> Array:
@@ -122,14 +76,12 @@ def footwork(kinematics: Kinematics, human: HumanMotion) -> Footwork:
         ankles = ankles + unit(bone(points, *ends)) * norm(bone(own, *ends))[:, None]
     below = matvec(transposed(kinematics.sole_rotations), kinematics.soles - pair(own, "ankle"))
 
-    free, settled, planted = (
-        np.stack(both, axis=1)
-        for both in zip(*(_sole_rotations(human, side) for side in range(2)), strict=True)
-    )
+    free, planted, pitches, yaws = foot_roll(human)
     rotations, away_s = free.copy(), np.full(planted.shape, np.inf)
     for side in np.flatnonzero(planted.any(axis=0)):
         away_s[:, side] = distance_transform_edt(~planted[:, side]) / human.rate
-        turns = Rotation.from_matrix(settled[:, side] @ transposed(free[:, side])).as_rotvec()
+        settled = about_axis(2, yaws[:, side]) @ about_axis(1, pitches[:, side])
+        turns = Rotation.from_matrix(settled @ transposed(free[:, side])).as_rotvec()
         turns = bridged(turns, planted[:, side]) * np.exp(-away_s[:, [side]] / _FADE_S)
         rotations[:, side] = from_rotvec(turns) @ free[:, side]
     nearness, soles = np.exp(-away_s / _FADE_S), ankles + matvec(rotations, below)

@@ -21,6 +21,11 @@ def corners_of(robot: Robot) -> Array:
     return _CORNERS * np.array([[[*foot.size, 0]] for foot in robot.feet])
 
 
+def half_lengths(robot: Robot) -> Array:
+    """(2,) from each sole's centre to its toe."""
+    return np.array([foot.size[0] / 2 for foot in robot.feet])
+
+
 def outline_of(robot: Robot) -> Array:
     """(2, n, 3) in the same frames, those corners and the corners of boxes around the feet's shapes."""
     outlines, mounts = [], robot.model.mounts

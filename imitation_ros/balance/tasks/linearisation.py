@@ -16,7 +16,9 @@ class Linearisation(TrajectoryKinematics):
     """A knot's unknowns are the root's pose and the joints of the limbs and the waist."""
 
     def __init__(self, kinematics: Kinematics, configurations: Array, targets: Targets) -> None:
-        super().__init__(kinematics, configurations, KNOT_S, kinematics.body_columns)
+        super().__init__(
+            kinematics, configurations, KNOT_S, kinematics.body_columns, np.sign(targets.pitches)
+        )
         self.targets, self.shares = targets, targets.shares
         # The solver needs all of these, and one pass over the knots is quicker than a pass for each.
         centres, *jacobians = self.read(
@@ -30,9 +32,8 @@ class Linearisation(TrajectoryKinematics):
     @cached_property
     def support_middle(self) -> Linear:
         """(knots, 2) and its Jacobians."""
-        return self.support(self.shares)[0], np.einsum(
-            "kf,kfxv->kxv", self.shares, self.sole_jacobians[:, :, :2]
-        )
+        rates = self.sole_jacobians[:, :, :2] - skew(self.to_treads)[:, :, :2] @ self.sole_jacobians[:, :, 3:]
+        return self.support(self.shares)[0], np.einsum("kf,kfxv->kxv", self.shares, rates)
 
     @cached_property
     def floor_wrench(self) -> Linear:

@@ -20,10 +20,10 @@ _WATCHED = 0.7  # of the allowed torque. The Jacobians are costly, and are left 
 
 def _rotor_stencils(robot: Robot) -> Array:
     """(joints, 3) N m a radian at three knots in a row, that a servo spends on its own rotor and back EMF."""
-    if not robot.servos:
+    if not (drives := robot.servos or robot.motors):
         return np.zeros((len(robot.joints), 3))
-    back_emf = np.outer(robot.torque / robot.speed, [-1, 0, 1]) / (2 * KNOT_S)
-    return back_emf + np.outer(robot.servos.rotor_inertia, ACCELERATION)
+    back_emf = np.outer(robot.torque / robot.speed, [-1, 0, 1]) / (2 * KNOT_S) * bool(robot.servos)
+    return back_emf + np.outer(drives.rotor_inertia, ACCELERATION)
 
 
 def efforts(body: TrajectoryKinematics, shares: Array) -> Array:
@@ -37,7 +37,7 @@ def efforts(body: TrajectoryKinematics, shares: Array) -> Array:
 class Torques(Task):
     """Keep every servo's `efforts` below `share`. The cost is per peak torque beyond that."""
 
-    share: float
+    share: Array | float
     one_sided: bool = True
 
     def linearise(self, at: Linearisation) -> Linear:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imitation_ros.arrays import Array
-from imitation_ros.robot.directions import ACROSS_HIPS, DIRECTIONS
+from imitation_ros.arrays import Array, norm, unit
+from imitation_ros.robot.directions import ACROSS_HIPS, DIRECTIONS, PICK
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import Linear, Pose
 from imitation_ros.robot.tasks.task import Task
@@ -61,6 +61,17 @@ class KneeBend(Task):
         rates = (z * jacobians[..., 0, :] - x * jacobians[..., 2, :]) / np.maximum(x * x + z * z, 1e-9)
         bends = pitches[..., _SHANKS] - pitches[..., _THIGHS]
         return bends - self.angle, rates[..., _SHANKS, :] - rates[..., _THIGHS, :]
+
+
+@dataclass(eq=False)
+class LegReach(Task):
+    """Have each ankle `length` metres from its hip. The cost is per metre."""
+
+    length: float
+
+    def linearise(self, pose: Pose) -> Linear:
+        legs, rates = pose.sums(PICK["ankle"] - PICK["hip"])
+        return norm(legs) - self.length, (unit(legs)[..., None, :] @ rates)[..., 0, :]
 
 
 @dataclass(eq=False, kw_only=True)

@@ -51,14 +51,6 @@ class AboveFloor(Task):
         return -points[..., 2], -jacobians[..., 2, :]
 
 
-class SoleDiagonals(Task):
-    """The places (..., 2, 2, 3) of two opposite corners of each sole, in metres. They show slip and spin."""
-
-    def linearise(self, pose: Pose) -> Linear:
-        corners, jacobians = pose.sole_corners()
-        return corners[..., ::3, :], jacobians[..., ::3, :, :]
-
-
 class LevelSoles(Task):
     """Point the soles' normals up. The cost is per radian."""
 

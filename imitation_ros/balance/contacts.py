@@ -1,0 +1,99 @@
+"""The teacher's contacts as a robot can make them: steps, flights, and feet that roll or pivot."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import distance_transform_edt
+
+from imitation_ros.arrays import Array, spans
+from imitation_ros.balance.flight import SHORTEST_S, airborne_knots, longest_flight_s, shortened
+from imitation_ros.balance.targets import KNOT_S, knots_in, shares_of
+from imitation_ros.mocap.human import HumanMotion, pair
+from imitation_ros.robot.kinematics import Kinematics
+
+RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
+_SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
+_SHORTEST_DOUBLE_S = 0.08
+_TOGETHER_S = 0.12  # within which two feet count as leaving the floor, or landing, at once
+# Leg lengths that the lower foot must rise for a jump off one foot and off both. Less is a skip.
+_JUMPS = (0.07, 0.035)
+_MOST_ON_EDGE = 0.75  # of the weight. With all of it on a toe, an ankle would be at its peak torque.
+_TRANSFER_S = 0.3  # a double support up to this long may pass from one foot's toe to the other's heel
+_PIVOTING, _STEEPEST = np.radians([8, 35])  # the least pitch of a foot that pivots, and the most of any
+_ROLL_SPEED = 3.0  # rad/s
+
+
+def foot_heights(teacher: HumanMotion) -> Array:
+    """(frames, 2) how far each of the teacher's feet is above where it rests, in leg lengths."""
+    heights = [pair(teacher.points, part)[..., 2] for part in ("ankle", "toe")]
+    return np.minimum(*(z - np.median(z.min(axis=1)) for z in heights)) / teacher.leg_length
+
+
+def jumps(contacts: Array, heights: Array) -> list[tuple[int, int, int]]:
+    """The first and the end knot of each of the teacher's jumps, and on how many legs it starts or ends."""
+    near, found = knots_in(_TOGETHER_S) + 1, []
+    for first, end in spans(~contacts.any(axis=1)):
+        around = contacts[max(first - near, 0) : first], contacts[end : end + near]
+        legs = min(int(side.any(axis=0).sum()) for side in around)
+        if legs and heights[first:end].min(axis=1).max() > _JUMPS[legs - 1]:
+            found.append((first, end, legs))
+    return found
+
+
+def steppable(kinematics: Kinematics, contacts: Array, heights: Array, scale: float) -> Array:
+    """The teacher's `contacts` (knots, 2) with no shuffle, and only the flights that the robot can make.
+
+    `scale` is the robot's size over the teacher's. Both feet are down between any two steps.
+    """
+    contacts, flying, near = contacts.copy(), np.zeros(len(contacts), dtype=bool), knots_in(_TOGETHER_S)
+    for first, end, legs in jumps(contacts, heights):
+        if not (longest_s := longest_flight_s(kinematics, legs)):
+            continue
+        for side in (contacts[max(first - near - 1, 0) : first], contacts[end : end + near + 1]):
+            side[side.any(axis=1)] = side.any(axis=0)
+        seconds = (end - first + 1) * KNOT_S * min(np.sqrt(scale), 1)  # as high for its size
+        shortened(contacts, first, end, airborne_knots(np.clip(seconds, SHORTEST_S, longest_s)))
+        flying[first:end] = ~contacts[first:end].any(axis=1)
+    for first, end in spans(~contacts.any(axis=1) & ~flying):
+        contacts[np.arange(first, end), heights[first:end].argmin(axis=1)] = True
+    for foot in range(2):
+        for first, end in spans(~contacts[:, foot]):
+            slight = end - first < knots_in(_SHORTEST_SWING_S) and heights[first:end, foot].max() < RAISED
+            contacts[first:end, foot] = slight and not flying[first:end].any()
+    swings = sorted((first, end, foot) for foot in range(2) for first, end in spans(~contacts[:, foot]))
+    for (_, end, foot), (first, _, other) in pairwise(swings):
+        missing = max(knots_in(_SHORTEST_DOUBLE_S) - (first - end), 0) * (first >= end)
+        contacts[max(end - missing // 2, 0) : end, foot] = True
+        contacts[first : first + missing - missing // 2, other] = True
+    return contacts
+
+
+def rolling(contacts: Array, pitches: Array, yaws: Array) -> tuple[Array, Array]:
+    """`Targets.pitches` and `Targets.pivots`, from the teacher's `pitches` and `yaws` (knots, 2).
+
+    A foot leaves its sole only while the other one helps to bear the weight, and as a rule stays flat.
+    """
+    turns = np.diff(yaws, axis=0, prepend=yaws[:1]) * contacts * np.roll(contacts, 1, axis=0)
+    pitches, free = np.clip(pitches, -_STEEPEST, _STEEPEST), np.zeros(contacts.shape, dtype=bool)
+    for foot in range(2):
+        for first, end in spans(contacts.all(axis=1)):
+            if (turning := np.flatnonzero(turns[first:end, foot])).size:
+                own = pitches[max(first + turning[0] - 2, first) : min(first + turning[-1] + 2, end), foot]
+                side = -1 if own.mean() < -_PIVOTING / 2 else 1
+                own[:] = side * np.maximum(side * own, _PIVOTING)
+    for first, end in spans(contacts.all(axis=1)):
+        amounts = np.abs(pitches[first:end]) + np.abs(turns[first:end]) / KNOT_S
+        passing = end - first <= knots_in(_TRANSFER_S) and pitches[first:end].sum(axis=0).prod() < 0
+        for start, stop in spans(amounts.any(axis=1)):
+            free[first + start : first + stop] = passing | (
+                np.arange(2) == amounts[start:stop].sum(axis=0).argmax()
+            )
+    pitches = pitches * (free & (shares_of(contacts) <= _MOST_ON_EDGE))
+    for foot, sign in np.ndindex(
+        2, 2
+    ):  # it rises from flat, and comes down again, at a speed that it can follow
+        own = pitches[:, foot] * (1 - 2 * sign) > 0
+        most = distance_transform_edt(own | ~contacts[:, foot]) * _ROLL_SPEED * KNOT_S
+        pitches[own, foot] = np.clip(pitches[:, foot], -most, most)[own]
+    on_edge = pitches * np.roll(pitches, 1, axis=0) > 0
+    return pitches, np.cumsum(turns * on_edge, axis=0)
