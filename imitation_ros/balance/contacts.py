@@ -1,26 +1,38 @@
 """The teacher's contacts as a robot can make them: steps, flights, and feet that roll or pivot."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt
+from scipy.ndimage import distance_transform_edt, maximum_filter1d
 
 from imitation_ros.arrays import Array, spans
+from imitation_ros.balance.agility import Agility
 from imitation_ros.balance.flight import SHORTEST_S, airborne_knots, longest_flight_s, shortened
 from imitation_ros.balance.targets import KNOT_S, knots_in, shares_of
 from imitation_ros.mocap.human import HumanMotion, pair
 from imitation_ros.robot.kinematics import Kinematics
 
 RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
+_WELL_RAISED, _RISING, _LOWERING = 0.06, 2, 4  # leg lengths, and the knots to reach that and to leave it
 _SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
 _SHORTEST_DOUBLE_S = 0.08
 _TOGETHER_S = 0.12  # within which two feet count as leaving the floor, or landing, at once
 # Leg lengths that the lower foot must rise for a jump off one foot and off both. Less is a skip.
 _JUMPS = (0.07, 0.035)
 _MOST_ON_EDGE = 0.75  # of the weight. With all of it on a toe, an ankle would be at its peak torque.
+_FLAT_FOR_A_JUMP_S = 0.5  # before and after a flight, since each foot then bears more than the weight
 _TRANSFER_S = 0.3  # a double support up to this long may pass from one foot's toe to the other's heel
 _PIVOTING, _STEEPEST = np.radians([8, 35])  # the least pitch of a foot that pivots, and the most of any
 _ROLL_SPEED = 3.0  # rad/s
+
+
+@dataclass
+class _Swing:
+    first: int
+    end: int
+    foot: int
+    fixed: bool
 
 
 def foot_heights(teacher: HumanMotion) -> Array:
@@ -68,6 +80,34 @@ def steppable(kinematics: Kinematics, contacts: Array, heights: Array, scale: fl
     return contacts
 
 
+def with_room_to_swing(contacts: Array, heights: Array, agility: Agility) -> Array:
+    """`contacts` in which a swing takes the time that it lacks from the double support around it.
+
+    A swing needs the robot's least time, and time to rise and to land around the teacher's raised foot. Two
+    that then collide give way in proportion to their length. Jumps are left as they are.
+    """
+    least, gap = knots_in(agility.swing_s), max(knots_in(agility.double_support_s), 2)
+    airborne, swings = ~contacts.any(axis=1), []
+    for first, end, foot in sorted((*s, foot) for foot in range(2) for s in spans(~contacts[:, foot])):
+        if not (fixed := airborne[first:end].any()):
+            own = slice(max(first - gap, 0), end + gap)
+            if (raised := own.start + np.flatnonzero(heights[own, foot] > _WELL_RAISED)).size:
+                first, end = min(first, raised[0] - _RISING), max(end, raised[-1] + 1 + _LOWERING)
+            lacking = max(least - (end - first), 0)
+            first, end = first - lacking // 2, end + lacking - lacking // 2
+        swings.append(_Swing(first, end, foot, fixed))
+    for before, after in pairwise(swings):
+        overlap = before.end + gap * (1 + (before.foot == after.foot)) - after.first
+        if overlap > 0 and not (before.fixed and after.fixed):
+            spare = [(s.end - s.first - least / 2) ** 2 * (not s.fixed) + 1e-9 for s in (before, after)]
+            given = round(overlap * spare[0] / sum(spare))
+            before.end, after.first = before.end - given, after.first + overlap - given
+    roomy = np.ones_like(contacts)
+    for swing in swings:
+        roomy[max(swing.first, 0) : swing.end, swing.foot] = False
+    return roomy
+
+
 def rolling(contacts: Array, pitches: Array, yaws: Array) -> tuple[Array, Array]:
     """`Targets.pitches` and `Targets.pivots`, from the teacher's `pitches` and `yaws` (knots, 2).
 
@@ -88,10 +128,10 @@ def rolling(contacts: Array, pitches: Array, yaws: Array) -> tuple[Array, Array]
             free[first + start : first + stop] = passing | (
                 np.arange(2) == amounts[start:stop].sum(axis=0).argmax()
             )
-    pitches = pitches * (free & (shares_of(contacts) <= _MOST_ON_EDGE))
-    for foot, sign in np.ndindex(
-        2, 2
-    ):  # it rises from flat, and comes down again, at a speed that it can follow
+    jumping = maximum_filter1d(~contacts.any(axis=1), 2 * knots_in(_FLAT_FOR_A_JUMP_S) + 1)[:, None]
+    pitches = pitches * (free & (shares_of(contacts) <= _MOST_ON_EDGE) & ~jumping)
+    # It rises from flat, and comes down again, at a speed that it can follow.
+    for foot, sign in np.ndindex(2, 2):
         own = pitches[:, foot] * (1 - 2 * sign) > 0
         most = distance_transform_edt(own | ~contacts[:, foot]) * _ROLL_SPEED * KNOT_S
         pitches[own, foot] = np.clip(pitches[:, foot], -most, most)[own]

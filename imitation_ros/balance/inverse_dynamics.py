@@ -143,6 +143,8 @@ class InverseDynamics:
         self._centre_costs[:2] = (
             (_CENTRE[0] + wanted.urgency * (_CENTRE[1] - _CENTRE[0])) / dynamics.leg_length
         ) ** 2
+        # A launch that is too hard is as bad as one that tips, since the legs then cannot reach the floor.
+        self._centre_costs[2] = ((_SWAY if goal.committed else _HEIGHT) / dynamics.leg_length) ** 2
         weighted, needed = forces.T * self._centre_costs, np.concatenate([wanted.centre, wanted.sway])
         needed[2] += GRAVITY
         hessian[size:, size:], gradient[size:] = weighted @ forces, -weighted @ needed

@@ -20,10 +20,15 @@ from imitation_ros.robot.motion import Sample
 _OVERSTEP = (0.06, 0.025)  # leg lengths of `Footing.overstep` from which it steps: in a stride, and standing
 _STANDING = 0.3  # of the weight that each foot bears, or is going to
 _CALM, _CALM_SPEED = 0.04, 0.3  # leg lengths between the DCM and the centre of mass; rad/s of any joint
-_FALLEN = math.tan(math.radians(35))  # of the line from the nearer sole to the centre of mass
+_FALLEN = math.radians(35)  # of `_lean`
 _UNLOADED, _UNLOADED_S = 0.45, 0.25  # of the weight on both feet, and for how long, of a robot that is lifted
 _MOST_SETBACKS, _PROGRESS_S = 2, 0.5  # a plan is given up if it fails so often more without getting further
 _UNSOLVED_S = 0.1  # for which the last command may stand in
+
+
+def _lean(centre: Array, soles: Array) -> float:
+    """Radians from the vertical to the line from the nearer sole to the centre of mass."""
+    return min(math.atan2(math.hypot(x, y), z) for x, y, z in (centre - soles).tolist())
 
 
 class _Playing(NamedTuple):
@@ -117,8 +122,11 @@ class Balancer:
     @property
     def fall(self) -> Cause | None:
         """Why the robot counts as fallen, if it does: no step could catch it, or no command be found."""
-        offsets = (self.last[1].centre - self.last[1].soles).tolist() if self.last else [[0, 0, 1]]
-        if all(math.hypot(x, y) > _FALLEN * z for x, y, z in offsets) or self._unsolved_s > _UNSOLVED_S:
+        toppled = False
+        if self.last and (lean := _lean(self.last[1].centre, self.last[1].soles)) > _FALLEN:
+            places = self.last[0].places  # a leap is planned to lean far
+            toppled = bool(self.recovery) or lean > _lean(places[BODY], places[:BODY]) + _FALLEN / 3
+        if toppled or self._unsolved_s > _UNSOLVED_S:
             return Cause.NOT_UPRIGHT
         return Cause.OFF_ITS_FEET if self.lifted else None
 
@@ -204,7 +212,7 @@ class Balancer:
 
     def _go_on(self, given_up: bool, state: BodyState) -> None:
         """The recovery is over."""
-        self.recovery, playing = None, self._playing or self._next
+        self.recovery, playing, self._stopping = None, self._playing or self._next, False
         if begins := self._next:
             begins.playback.go_on(self._time)
         if given_up or not self._footing:

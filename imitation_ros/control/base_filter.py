@@ -82,6 +82,10 @@ class BaseFilter:
         self._covariance = transition @ self._covariance @ transition.T
         self._covariance.flat[:: _SIZE + 1] += self._walks * step_s
 
+    def move(self, shift: Array, faster: Array) -> None:
+        """Add to the position and to the velocity, in the world's axes."""
+        self._place, self._velocity = self._place + shift, self._velocity + faster
+
     def doubt(self, axes: Array, step_s: float) -> None:
         """The last sample's gyro was saturated about these (3,) axes, so the legs must tell that turn."""
         self._covariance[_TURN, _TURN] += (self.rotation * axes) @ self.rotation.T * (_GUESSED**2 * step_s)

@@ -23,7 +23,7 @@ from imitation_ros.robot.motion import Sample
 _SHARP = 25.0  # Hz. An inertial unit with less bandwidth lags the encoders by too much to leave it so.
 _SATURATED = 0.98  # of the gyro's range
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
-_SLIPPING = 0.3  # leg lengths a second, from which a sole is taken to move in a jump
+_SETTLING_S = 0.035  # after a flight, in which a foot is loaded but not yet at rest
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 # Leg lengths: a motor, or a servo, with less of a lever tells nothing of a force.
 _STRAIGHT = (0.016, 0.07)
@@ -61,6 +61,18 @@ class BodyState(NamedTuple):
         return flat(self.centre)
 
 
+class _Flight(NamedTuple):
+    """The centre of mass at take-off."""
+
+    time: float
+    place: Array
+    velocity: Array
+
+    def at(self, time: float) -> tuple[Array, Array]:
+        gained = np.array([0, 0, GRAVITY * (self.time - time)])
+        return self.place + (self.velocity + gained / 2) * (time - self.time), self.velocity + gained
+
+
 class BodyEstimator:
     """In each cycle: `update` with the sample, `predict` across the delay, then `weigh` and `learn_bias`.
 
@@ -88,7 +100,9 @@ class BodyEstimator:
         self.base = BaseFilter(lever, self.model.leg_length, np.zeros(3), rotation, self.model.soles)
         self._drag, self._on_both, self.carried = np.zeros(2), 1.0, 1.0
         self._edges, self._pointing = np.zeros(2), self.model.sole_rotations[..., 0]
-        self._half_sole, self._jumping = robot.feet[0].size / 2, False
+        self._half_sole, self._predicted_for = robot.feet[0].size / 2, sample.time
+        self._flight: _Flight | None = None
+        self._jumping, self._settling_s = False, np.zeros(2)
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
     def _use(self, drives: Drives) -> None:
@@ -128,6 +142,11 @@ class BodyEstimator:
         gyro, acceleration = self._unfiltered(sample, step_s) @ self._mount.T
         base.predict(gyro, acceleration, self._planted, step_s)
         self._locate(base.position, base.rotation, base.twist)
+        if self._flight and sample.time >= self._flight.time:
+            # Legs that move fast shake the accelerometer into errors of tenths of a metre a second.
+            place, velocity = self._flight.at(sample.time)
+            base.move(place - self.model.mass_centre, velocity - self.model.mass_velocity)
+            self._locate(base.position, base.rotation, base.twist)
         if self._edges.any():  # a sole that rolls or pivots moves its centre
             turned = self.model.sole_rotations[..., 0] - self._pointing
             base.soles -= turned * (self._edges * self._half_sole[0])[:, None]
@@ -161,6 +180,7 @@ class BodyEstimator:
         The measured speeds ring with the gears' play, and fed back so late they would shake the robot.
         """
         model, move, self._gained, left_s = self.model, velocity * delay_s, 0 * velocity, delay_s
+        self._predicted_for = self._sample.time + delay_s
         for count, (step_s, acceleration) in enumerate(self._on_the_way):
             if left_s <= 0:
                 self._on_the_way = deque(islice(self._on_the_way, count + 1))
@@ -244,10 +264,13 @@ class BodyEstimator:
         self._pressing = self._pressing + (loads - self._pressing) * blend
         self.carried += (felt.sum() - self.carried) * blend
         self._edges, self._planted = goal.edges, goal.contacts * np.minimum(self._pressing / _FIRM, 1)
-        self._jumping = goal.committed > 0
-        if self._jumping:  # a foot that strikes or leaves the floor is loaded, but not at rest
-            slips = (model.contact_jacobian @ self.velocity).reshape(2, TWIST)[:, :3]
-            self._planted /= 1 + (np.square(slips).sum(axis=1) / (_SLIPPING * model.leg_length) ** 2) ** 2
+        self._jumping, flying = goal.committed > 0, not goal.contacts.any()
+        self._settling_s = np.maximum(self._settling_s - step_s * goal.contacts, _SETTLING_S * flying)
+        self._planted *= self._settling_s <= 0
+        if not flying:
+            self._flight = None
+        elif not self._flight:
+            self._flight = _Flight(self._predicted_for, model.mass_centre, model.mass_velocity)
 
 
 def _facing(rotation: Array) -> Array:

@@ -193,6 +193,18 @@ class Kinematics:
         """(6, velocity) linear, then angular momentum about the centre of mass, per unit velocity."""
         return pin.computeCentroidalMap(self._model, self._data, self._configuration)[:, self._columns]
 
+    def momentum_rates(self, configuration: Array, velocity: Array) -> Array:
+        """(6, velocity) how the momenta change with a step of the configuration.
+
+        The root's twist is taken to stay the same in the axes that the root had before the step.
+        """
+        velocity = velocity[self._velocity_order]
+        by_pose, *_, by_speed = pin.computeCentroidalDynamicsDerivatives(
+            self._model, self._data, configuration[self._order], velocity, 0 * velocity
+        )
+        by_pose[:, :TWIST] += by_speed[:, :TWIST] @ pin.Motion(velocity[:TWIST]).action
+        return by_pose[:, self._columns]
+
     def differences(self, configurations: Array) -> Array:
         """(frames - 1, velocity) the steps that `integrate` each configuration into the next."""
         roots = [pin.XYZQUATToSE3(root) for root in configurations[:, :ROOT]]
@@ -207,27 +219,32 @@ class Kinematics:
         )
         return forces[self._columns]
 
-    def torque_jacobians(self, sole_wrenches: Array) -> tuple[Array, Array]:
-        """How the joint torques change, (joints, velocity) each, with the configuration and the acceleration.
+    def torque_jacobians(self, sole_wrenches: Array, velocity: Array, acceleration: Array) -> Array:
+        """(3, joints, velocity) how the joint torques change with a step, its rate and its acceleration.
 
         `sole_wrenches` (2, 6) are the floor's forces and torques at the soles' centres, in the world's axes.
         """
-        by_pose, _, inertia = self._force_derivatives(sole_wrenches)
-        block = np.ix_(self._columns[TWIST:], self._columns)
-        return by_pose[block], (np.triu(inertia) + np.triu(inertia, 1).T)[block]
+        rates = np.array(self._force_derivatives(sole_wrenches, velocity, acceleration))
+        rates[2] = np.triu(rates[2]) + np.triu(rates[2], 1).T
+        by_pose, by_speed, inertia = rates[..., :TWIST]  # a step turns the axes of the root's twist
+        turning, turning_faster = (pin.Motion(root[:TWIST]).action for root in (velocity, acceleration))
+        by_pose += by_speed @ turning + inertia @ turning_faster
+        by_speed += inertia @ turning
+        return rates[:, self._columns[TWIST:]][..., self._columns]
 
     def force_jacobian(self, sole_wrenches: Array) -> Array:
-        """(velocity, velocity) the first of `torque_jacobians`, below the rows of the root's wrench."""
-        return self._force_derivatives(sole_wrenches)[0][np.ix_(self._columns, self._columns)]
+        """(velocity, velocity) the first of `torque_jacobians` at rest, below the rows of the root's wrench."""
+        rest = np.zeros(len(self._columns))
+        return self._force_derivatives(sole_wrenches, rest, rest)[0][np.ix_(self._columns, self._columns)]
 
-    def _force_derivatives(self, sole_wrenches: Array) -> tuple[Array, ...]:
+    def _force_derivatives(self, sole_wrenches: Array, velocity: Array, acceleration: Array) -> tuple[Array, ...]:
         model, data = self._model, self._data
         loads = pin.StdVec_Force()
         loads.extend([pin.Force.Zero() for _ in range(model.njoints)])
         for body, sole, wrench in zip(self._site_bodies[-2:], self.soles, sole_wrenches, strict=True):
             loads[body] = data.oMi[body].actInv(pin.Force(wrench[:3], wrench[3:] + skew(sole) @ wrench[:3]))
-        rest = np.zeros(model.nv)
-        return pin.computeRNEADerivatives(model, data, self._configuration, rest, rest, loads)
+        velocity, acceleration = velocity[self._velocity_order], acceleration[self._velocity_order]
+        return pin.computeRNEADerivatives(model, data, self._configuration, velocity, acceleration, loads)
 
     @cached_property
     def _collisions(self) -> Collisions:

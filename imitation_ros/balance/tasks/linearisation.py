@@ -43,6 +43,11 @@ class Linearisation(TrajectoryKinematics):
         levers, forces = skew(self.centres - np.pad(middle, ((0, 0), (0, 1)))), skew(self.forces)
         jacobians = over_knots(self.momentum_map, ACCELERATION)
         jacobians[:, 3:] += levers[1:-1] @ jacobians[:, :3] - over_knots(forces @ shifts, MIDDLE_KNOT)
+        # The angular momentum is no rate of any function of the pose, so the path matters too.
+        moves = zip(self.configurations, self.velocities[1:-1], strict=False)
+        paths = np.array([self.kinematics.momentum_rates(*move)[3:] for move in moves])[..., self.columns]
+        paths = (paths - np.diff(self.momentum_map[:, 3:], axis=0) / KNOT_S) / (2 * KNOT_S)
+        jacobians[:, 3:] += np.concatenate([-paths[:-1], np.diff(paths, axis=0), paths[1:]], axis=2)
         return self.wrench_at(middle)[1:-1], jacobians
 
     @cached_property

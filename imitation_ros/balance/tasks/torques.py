@@ -8,13 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from imitation_ros.arrays import Array
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.balance.tasks.difference import ACCELERATION
+from imitation_ros.balance.tasks.difference import ACCELERATION, MIDDLE_KNOT
 from imitation_ros.balance.tasks.linearisation import Linearisation
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.pose import Linear
 from imitation_ros.robot.tasks.task import Task
 
+_STENCILS = np.array([MIDDLE_KNOT, np.array([-1, 0, 1]) / (2 * KNOT_S), ACCELERATION])
 _WATCHED = 0.7  # of the allowed torque. The Jacobians are costly, and are left 0 at knots that use less.
 
 
@@ -46,12 +47,10 @@ class Torques(Task):
         jacobians = np.zeros((*used.shape, at.floor_wrench[1].shape[-1]))
         for row in np.flatnonzero((np.abs(used) > _WATCHED * self.share).any(axis=1)):
             at.kinematics.update(at.configurations[row + 1])
-            by_pose, inertia = (
-                m[joints][:, at.columns] for m in at.kinematics.torque_jacobians(wrenches[row + 1])
-            )
+            before, after = at.velocities[row + 1 : row + 3]
+            rates = at.kinematics.torque_jacobians(wrenches[row + 1], (before + after) / 2, (after - before) / KNOT_S)
             soles = np.tensordot(at.shares[row + 1], at.sole_jacobians[row + 1], 1)
-            inertia = inertia / KNOT_S**2
-            jacobians[row] = np.hstack([inertia, by_pose - 2 * inertia, inertia])
+            jacobians[row] = np.hstack(np.tensordot(_STENCILS.T, rates[:, joints][..., at.columns], 1))
             jacobians[row] -= soles.T[TWIST:] @ at.floor_wrench[1][row]
         rotors = (_rotor_stencils(robot)[..., None] * at.angle_jacobian[:, None])[joints]
         jacobians = robot.transmission[np.ix_(joints, joints)].T @ jacobians + rotors.reshape(len(joints), -1)
