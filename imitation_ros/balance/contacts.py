@@ -41,9 +41,9 @@ def foot_heights(teacher: HumanMotion) -> Array:
     return np.minimum(*(z - np.median(z.min(axis=1)) for z in heights)) / teacher.leg_length
 
 
-def jumps(contacts: Array, heights: Array) -> list[tuple[int, int, int]]:
-    """The first and the end knot of each of the teacher's jumps, and on how many legs it starts or ends."""
-    near, found = knots_in(_TOGETHER_S) + 1, []
+def jumps(contacts: Array, heights: Array, step_s: float = KNOT_S) -> list[tuple[int, int, int]]:
+    """The first and the end row of each of the teacher's jumps, and on how many legs it starts or ends."""
+    near, found = round((_TOGETHER_S + KNOT_S) / step_s), []
     for first, end in spans(~contacts.any(axis=1)):
         around = contacts[max(first - near, 0) : first], contacts[end : end + near]
         legs = min(int(side.any(axis=0).sum()) for side in around)

@@ -45,13 +45,15 @@ def airborne_knots(seconds: float) -> int:
     return max(round(seconds / KNOT_S) - 2, 0)
 
 
-def lowered(targets: Targets, share: float) -> Targets:
-    """`targets` with each jump only about that `share` as high."""
+def lowered(targets: Targets, share: float, where: Array | bool = True) -> Targets:
+    """`targets` with each jump only about that `share` as high, if it has a knot among `where` (knots,)."""
     contacts, lifts = targets.contacts.copy(), targets.lifts.copy()
+    moves, chosen = np.diff(targets.course, axis=0, prepend=0), targets.airborne & where
     for first, end in spans(targets.airborne):
+        if not chosen[first:end].any():
+            continue
+        moves[first:end] *= share
         seconds = max((end - first + 2) * KNOT_S * np.sqrt(share), SHORTEST_S)
         shortened(contacts, first, end, airborne_knots(seconds))
         lifts[first:end] *= share
-    return replace(
-        targets, contacts=contacts, lifts=lifts * (1 - contacts), course=targets.course * np.sqrt(share)
-    )
+    return replace(targets, contacts=contacts, lifts=lifts * (1 - contacts), course=np.cumsum(moves, axis=0))

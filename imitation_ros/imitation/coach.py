@@ -17,7 +17,7 @@ from imitation_ros.imitation.verdict import Verdict
 Judged = tuple[Trial, Verdict]
 _PROGRESS_S = 0.2
 _STEADY_PATIENCE = 2
-_SAME_FALLS = 3
+_SAME_FALLS, _LOW_TRIES = 3, 2
 _OF_STEPS = {Cause.TRAVEL, Cause.PATH, Cause.EXCURSION, Cause.FOOT_LIFT}
 
 
@@ -31,6 +31,7 @@ class Outcome(Enum):
     UNLIKE_TEACHER = "the robot stays up, but cannot get closer to the teacher"
     NO_PROGRESS = "{stalled} plans in a row did no better"
     WOULD_REPEAT = "the next plan would only repeat one that lost its balance"
+    NO_LOW_JUMP = "it lost its balance even with low jumps, so the full ones were not tried"
 
     def text(self, history: Sequence[Judged]) -> str:
         """The outcome of these trials in words."""
@@ -58,6 +59,12 @@ def merit(judged: Judged) -> tuple[float, ...]:
 def full_attempts(history: Sequence[Judged]) -> list[Judged]:
     """The attempts at the whole motion that no operator or fault cut short."""
     return [(t, v) for t, v in history if t.attempt.kind != "babbling" and not t.interrupted]
+
+
+def _low_jumps(history: Sequence[Judged]) -> list[Judged]:
+    """The trials that work up to the motion's jumps."""
+    trials = ((t, v) for t, v in history if t.attempt.kind == "babbling" and not t.interrupted)
+    return [(t, v) for t, v in trials if t.attempt.base.targets.airborne.any()]
 
 
 def _steady(judged: Judged) -> bool:
@@ -89,6 +96,8 @@ def outcome_of(history: Sequence[Judged], settings: CoachSettings) -> Outcome:
         return Outcome.BUDGET_SPENT
     if _keeps_falling(history):
         return Outcome.SAME_FALL
+    if sum(not trial.completed for trial, _ in _low_jumps(history)) >= _LOW_TRIES:
+        return Outcome.NO_LOW_JUMP
     stalled = _stalled_for(history)
     if stalled >= _STEADY_PATIENCE and all(map(_steady, full_attempts(history)[-stalled:])):
         return Outcome.UNLIKE_TEACHER
@@ -120,6 +129,9 @@ def next_request(
     if babbled < settings.babbling and (careful or whole):
         return Request("gentle" if settings.gentle else "full", base)
     if not whole:
+        low = _low_jumps(history)
+        if careful and base.targets.airborne.any() and not (low and low[-1][0].completed):
+            return Request("low", base, low[-1][1].trouble_s if low else math.nan)
         return Request("plan", base)
     trouble_s = whole[-1][1].trouble_s
     if not _stalled_for(history):

@@ -40,6 +40,7 @@ class Cause(Enum):
     PATH = _Rule("kept to only {:.0%} of the path", at_least=0.4)
     TURN = _Rule("made only {:.0%} of the turn", at_least=0.85)
     EXCURSION = _Rule("its feet got only {:.0%} as far", at_least=0.25, part="leg")
+    JUMP = _Rule("jumped only {:.0%} as high", at_least=0.5, part="leg")
     HEIGHT = _Rule("its hips rose and fell only {:.0%} as far", at_least=0.5, part="leg")
 
     @property

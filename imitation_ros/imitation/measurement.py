@@ -10,11 +10,13 @@ from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.attitude import AttitudeEstimator
+from imitation_ros.imitation.leaps import is_lively, sensed_configurations
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.feet import EDGE, pad_sides
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.odometry import leg_odometry
+from imitation_ros.robot.pose import Pose
 
 _SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _ROCKING = np.radians(1.5)  # with more tilt a sole is not flat, and leg odometry does not hold
@@ -68,6 +70,16 @@ class Measurement:
             if isinstance(member, cached_property):
                 vars(corrected).pop(name, None)
         return corrected
+
+    @cached_property
+    def performed(self) -> Pose:
+        """`body`, but with the feet that roll or pivot and the flights that the trial was to have."""
+        base, kinematics = self.trial.attempt.base, self.body.kinematics
+        if not is_lively(base.targets):
+            return self.body
+        return Pose(
+            kinematics, sensed_configurations(kinematics, self.trial.readings, base, len(self.shares))
+        )
 
     @property
     def knot_tilts(self) -> Array:
@@ -128,9 +140,11 @@ class Measurement:
 
     @cached_property
     def slides(self) -> Array:
-        """(knots, 2) metres that each foot has moved since it was planted, unless both slid alike."""
-        soles, slides = self.body.soles[..., :2], np.zeros(self.shares.shape)
-        for foot, contacts in enumerate(self.trial.attempt.base.targets.contacts[: len(soles)].T):
+        """(knots, 2) metres that each foot has moved since it was put flat, unless both slid alike."""
+        soles, slides = self.performed.soles[..., :2], np.zeros(self.shares.shape)
+        targets = self.trial.attempt.base.targets
+        flat = targets.contacts * (targets.pitches == 0) * ~targets.ballistic[:, None]
+        for foot, contacts in enumerate(flat[: len(soles)].T):
             for first, end in spans(contacts):
                 slides[first:end, foot] = np.linalg.norm(soles[first:end, foot] - soles[first, foot], axis=1)
         return slides
@@ -154,8 +168,10 @@ class Measurement:
 
     @cached_property
     def steady(self) -> Array:
-        """(knots,) whether the soles lie flat, well clear of any rocking or fall."""
+        """(knots,) whether the soles lie flat, well clear of any rocking, jump or fall."""
         rocking = np.linalg.norm(self.knot_tilts, axis=1) > _ROCKING
         rocking |= np.linalg.norm(self.tipping, axis=1) > _ROCKING_RATE
+        targets = self.trial.attempt.base.targets
+        rocking |= (targets.pitches.any(axis=1) | (targets.jumping > 0))[: len(rocking)]
         rocking[-1] |= not self.trial.completed
         return ~maximum_filter1d(rocking, 5)

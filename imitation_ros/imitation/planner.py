@@ -8,6 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, named_under, prefixed, resample
+from imitation_ros.balance.flight import lowered
 from imitation_ros.balance.limit import Limit
 from imitation_ros.balance.reference import solve
 from imitation_ros.balance.strain import limb_speeds
@@ -28,7 +29,9 @@ from imitation_ros.learning.forward_model import ForwardModel
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
-MODES = ("gentle", "shortened", "full", "plan", "slower")
+MODES = ("gentle", "shortened", "full", "plan", "slower", "low")
+_LOW = 0.4  # of a jump's height, in the trial before the full one
+_SMALLER = 0.8  # the same, of one that the robot failed to land
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # actions are smoothed over this: babbling has not excited quicker ones
 _CANDIDATES = 8
@@ -62,7 +65,8 @@ class Request:
     """What the coach asks of the planner.
 
     Attributes:
-        mode: Babbling about a `gentle`, `shortened` or `full` version of `base`; a `plan`; or a `slower` one.
+        mode: Babbling about a `gentle`, `shortened` or `full` version of `base`; a `plan`; a `slower` one;
+            or `base` with `low` jumps.
         base: The whole motion, as last tried.
         trouble_s: When in `base` the robot last lost its balance, or NaN if it did not.
         avoid: (rows, joints) the commands that led to that. A plan that would repeat them is slowed.
@@ -127,7 +131,7 @@ class Planner:
             residual = residual_at(knowledge.residual, base.targets.phases[::STEP_KNOTS])
             actions, variances = self._infer(model, zmp, support, residual)
         kind = "planned" if request.mode in ("plan", "slower") else "babbling"
-        if kind == "babbling":
+        if kind == "babbling" and request.mode != "low":
             actions = self._babble(
                 model, actions, zmp, support, np.random.default_rng([self._settings.seed, number])
             )
@@ -149,8 +153,13 @@ class Planner:
             return solve(kinematics, gentle(kinematics, base.targets), "balanced")
         if request.mode == "shortened":
             base = shortened(base, request.trouble_s)
-        elif request.mode == "slower":
-            base = slowed(base, _knots_to_slow(kinematics, request)) or base
+        elif request.mode == "slower" or (request.mode == "low" and np.isfinite(request.trouble_s)):
+            limits = _knots_to_slow(kinematics, request)
+            if np.isfinite(request.trouble_s):  # gravity times a jump, so only a smaller one is easier
+                base = replace(base, targets=lowered(base.targets, _SMALLER, limits > 0))
+            base = slowed(base, limits) or base
+        if request.mode == "low":
+            return solve(kinematics, lowered(base.targets, _LOW), "balanced")
         learns = self._settings.learn_steps and request.mode in ("plan", "slower")
         prior, errors = self._settings.prior, request.step_errors if learns else NO_STEP_ERRORS
         base = with_time_to_land(base, errors)

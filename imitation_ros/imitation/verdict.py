@@ -7,6 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, resample, spans
 from imitation_ros.balance.contacts import foot_heights
+from imitation_ros.balance.jumps import highest_jump, jumps_left_out, possible_share
 from imitation_ros.balance.pendulum import Pendulum
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.states import State
@@ -24,7 +25,7 @@ from imitation_ros.robot.motion import SAMPLE_S
 FIGURES = ("tipping", "edge_s", "last_sway_deg", "limb_error_deg", "foot_lift", "follows", "leg_amplitude",
            "arm_amplitude", "travel", "peak_tilt_deg", "foot_slide_mm", "slowdown", "worst_slowdown",
            "worst_limb_deg", "path", "turn", "excursion", "height", "worst_moment_deg", "lurch_deg",
-           "twist_error_deg", "within_reach")  # fmt: skip
+           "twist_error_deg", "within_reach", "jump")  # fmt: skip
 _ONLY_BY_REACH = ("worst_limb_deg", "worst_moment_deg", "lurch_deg", "twist_error_deg", "within_reach")
 _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
 _RAISED_S = 4 * KNOT_S  # a foot that the teacher raises for less than this in total is not judged
@@ -66,29 +67,39 @@ class Verdict:
         return "; ".join(fault.text for fault in self.faults)
 
 
+def _sole_heights(measured: Measurement) -> Array:
+    """(knots, 2) of each sole's lowest corner, in leg lengths."""
+    body = measured.performed
+    half = np.array([foot.size for foot in body.robot.feet]) / 2
+    lowest = body.soles[..., 2] - (np.abs(body.sole_rotations[..., 2, :2]) * half).sum(axis=-1)
+    return lowest / body.kinematics.leg_length
+
+
 def _foot_lift(measured: Measurement, knots: Array, raised: Array) -> float:
     """The share of the teacher's `raised` knots at which the robot's foot is up too, for the worse foot."""
-    body = measured.body
-    half = np.array([foot.size for foot in body.kinematics.robot.feet]) / 2
-    lowest = body.soles[..., 2] - (np.abs(body.sole_rotations[..., 2, :2]) * half).sum(axis=-1)
     unloaded = measured.pressures.sum(axis=2) < _UNLOADED * measured.loads[:, None]
-    up = ((lowest > _ROBOT_RAISED * body.kinematics.leg_length) & unloaded)[knots]
+    up = ((_sole_heights(measured) > _ROBOT_RAISED) & unloaded)[knots]
     return float(min((up[raised[:, f], f].mean() for f in range(2) if raised[:, f].any()), default=np.nan))
 
 
 def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
-    teacher_times = measured.trial.attempt.base.targets.teacher_times
-    knots = np.flatnonzero(np.isfinite(teacher_times))
+    targets = measured.trial.attempt.base.targets
+    knots = np.flatnonzero(np.isfinite(targets.teacher_times))
     if not len(knots) or not measured.trial.completed:
         return asdict(Likeness()) | dict.fromkeys(
-            ("foot_lift", "foot_slide_mm", "slowdown", "worst_slowdown"), np.nan
+            ("foot_lift", "foot_slide_mm", "slowdown", "worst_slowdown", "jump"), np.nan
         )
-    times = teacher_times[knots]
+    times, highest = targets.teacher_times[knots], highest_jump(teacher)
     raised = resample(times, teacher.times, foot_heights(teacher)) > _TEACHER_RAISED
+    # A foot is not judged in the part of a jump that the robot is too weak for. The jump as a whole is.
+    raised &= ~(raised.all(axis=1, keepdims=True) & (targets.contacts[knots] > 0))
     raised &= np.gradient(times) @ raised >= _RAISED_S
-    return asdict(compare(measured.body.points[knots], resample(times, teacher.times, teacher.points))) | {
+    return asdict(
+        compare(measured.performed.points[knots], resample(times, teacher.times, teacher.points))
+    ) | {
         "foot_lift": _foot_lift(measured, knots, raised),
         "foot_slide_mm": 1e3 * float(measured.slides.max()),
+        "jump": float(_sole_heights(measured).min(axis=1).max() / highest) if highest else np.nan,
         "slowdown": float(KNOT_S / np.diff(times).mean()),
         "worst_slowdown": float(KNOT_S / np.diff(times).min()),
     }
@@ -123,7 +134,7 @@ def _by_reach(measured: Measurement, reach: Reach) -> tuple[dict[str, float], di
     times = measured.trial.attempt.base.targets.teacher_times
     if not (measured.trial.completed and (inside := np.isfinite(times)).any()):
         return dict.fromkeys(_ONLY_BY_REACH, np.nan), {}
-    found = reach.judge(measured.body.points[inside], times[inside])
+    found = reach.judge(measured.performed.points[inside], times[inside])
     means, worst = found.errors_deg.mean(axis=0), found.errors_deg.max(axis=0)
     teacher = resample(times[inside], reach.teacher.times, reach.teacher.points)
     wanted = reach.waist.reachable(chest_twist(teacher))
@@ -131,7 +142,7 @@ def _by_reach(measured: Measurement, reach: Reach) -> tuple[dict[str, float], di
     figures = {
         "worst_limb_deg": float(means.max()),
         "worst_moment_deg": float(worst.max()),
-        "lurch_deg": float(np.degrees(_lurch(measured.body.points, teacher, inside))),
+        "lurch_deg": float(np.degrees(_lurch(measured.performed.points, teacher, inside))),
         "twist_error_deg": float(np.degrees(np.ptp(np.r_[0, twist_errors]))),
         "within_reach": found.within_reach,
     }
@@ -160,6 +171,7 @@ def _verdict(measured: Measurement, reach: Reach) -> Verdict:
         # Whole-body control gives a trial up when its margin is gone. What looks like rocking is gear play.
         figures |= {"tipping": np.nan, "last_sway_deg": np.nan}
     judged, limbs = _by_reach(measured, reach)
+    judged["jump"] = figures["jump"] / (possible_share(measured.body.kinematics, reach.teacher) or np.nan)
     faults, figures = broken_limits(figures | judged, limbs), judged | figures
     ended_s = min(float(trial.readings.times[-1]), trial.attempt.motion.duration)
     if trial.fell:
@@ -190,4 +202,5 @@ def judge(measured: Measurement, teacher: HumanMotion, reach: Reach | None = Non
     Pass `reach` to save time when judging many trials of one teacher.
     """
     reach = reach or Reach(measured.body.kinematics, teacher)
-    return replace(_verdict(measured, reach), left_out=reach.left_out)
+    left_out = (*reach.left_out, *jumps_left_out(measured.body.kinematics, teacher))
+    return replace(_verdict(measured, reach), left_out=left_out)

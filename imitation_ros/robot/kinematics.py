@@ -237,7 +237,9 @@ class Kinematics:
         rest = np.zeros(len(self._columns))
         return self._force_derivatives(sole_wrenches, rest, rest)[0][np.ix_(self._columns, self._columns)]
 
-    def _force_derivatives(self, sole_wrenches: Array, velocity: Array, acceleration: Array) -> tuple[Array, ...]:
+    def _force_derivatives(
+        self, sole_wrenches: Array, velocity: Array, acceleration: Array
+    ) -> tuple[Array, ...]:
         model, data = self._model, self._data
         loads = pin.StdVec_Force()
         loads.extend([pin.Force.Zero() for _ in range(model.njoints)])

@@ -58,16 +58,20 @@ class LegOdometry:
 
 
 def leg_odometry(
-    kinematics: Kinematics, angles: Array, bearing: Array, attitudes: Array | None = None
+    kinematics: Kinematics,
+    angles: Array,
+    bearing: Array,
+    attitudes: Array | None = None,
+    pivots: Array | float = 0.0,
 ) -> Array:
     """Configurations (frames, 7 + joints) from `angles` (frames, joints) and a `LegOdometry`.
 
-    `bearing` (frames,) and `attitudes` (frames, 3, 3) give its `foot` and `attitude`.
+    `bearing` (frames,), `attitudes` (frames, 3, 3) and `pivots` (frames,) are the arguments of its `update`.
     """
     odometry, positions, rotations = LegOdometry(kinematics), [], []
-    for frame, (row, foot) in enumerate(zip(angles, bearing, strict=True)):
+    for frame, (row, foot, pivot) in enumerate(zip(angles, bearing, pivots + 0 * bearing, strict=True)):
         kinematics.update_joints(row)
-        odometry.update(kinematics, foot, None if attitudes is None else attitudes[frame])
+        odometry.update(kinematics, foot, None if attitudes is None else attitudes[frame], pivot)
         positions.append(odometry.position)
         rotations.append(odometry.rotation)
     return np.c_[positions, Rotation.from_matrix(rotations).as_quat(), angles]

@@ -48,7 +48,9 @@ class Torques(Task):
         for row in np.flatnonzero((np.abs(used) > _WATCHED * self.share).any(axis=1)):
             at.kinematics.update(at.configurations[row + 1])
             before, after = at.velocities[row + 1 : row + 3]
-            rates = at.kinematics.torque_jacobians(wrenches[row + 1], (before + after) / 2, (after - before) / KNOT_S)
+            rates = at.kinematics.torque_jacobians(
+                wrenches[row + 1], (before + after) / 2, (after - before) / KNOT_S
+            )
             soles = np.tensordot(at.shares[row + 1], at.sole_jacobians[row + 1], 1)
             jacobians[row] = np.hstack(np.tensordot(_STENCILS.T, rates[:, joints][..., at.columns], 1))
             jacobians[row] -= soles.T[TWIST:] @ at.floor_wrench[1][row]
