@@ -6,6 +6,7 @@ from collections.abc import Iterable
 SIDES = ("l", "r")
 PARTS = ("hip", "knee", "ankle", "toe", "shoulder", "elbow", "wrist")
 POINTS = tuple(side + part for side in SIDES for part in PARTS)
+EXTREMITIES = ("head", "left hand", "right hand")  # the parts whose orientation is imitated
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]")
 
 

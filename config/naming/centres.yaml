@@ -10,3 +10,7 @@ points:
   shoulder: "{side}shoulder"
   elbow: "{side}elbow"
   wrist: "{side}wrist"
+  index: "{side}index"
+  little: "{side}little"
+  face: face
+  ear: "{side}ear"

@@ -12,6 +12,9 @@ points:
   elbow_lateral: "{side}ELB"
   wrist_lateral: "{side}WRA"
   wrist_medial: "{side}WRB"
+  knuckle: "{side}FIN"
+  head_front: "{side}FHD"
+  head_back: "{side}BHD"
 segments:
   chest: [C7, T10, CLAV, STRN]
   thigh: "{side}THI"

@@ -14,6 +14,9 @@ points:
   acromion: "{side}.Shoulder"
   elbow_lateral: "{side}.Elbow"
   wrist: "{side}.Wrist"
+  face: Front.Head
+  occiput: Rear.Head
+  vertex: Top.Head
 segments:
   chest: [C7, IJ, PX]
   thigh: "{side}.Thigh"

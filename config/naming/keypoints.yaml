@@ -13,5 +13,9 @@ points:
   shoulder: "{side}Shoulder"
   elbow: "{side}Elbow"
   wrist: "{side}Wrist"
+  index: "{side}Index"
+  little: "{side}Pinky"
+  face: Nose
+  ear: "{side}Ear"
 segments:
   foot: "{side}SmallToe"

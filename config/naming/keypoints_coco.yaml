@@ -10,5 +10,9 @@ points:
   shoulder: "{side}_shoulder"
   elbow: "{side}_elbow"
   wrist: "{side}_wrist"
+  index: ["{side}_forefinger1", "{side}_index"]
+  little: ["{side}_pinky_finger1", "{side}_pinky"]
+  face: nose
+  ear: "{side}_ear"
 segments:
   foot: "{side}_small_toe"

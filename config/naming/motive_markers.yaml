@@ -18,6 +18,10 @@ points:
   elbow_medial: "{side}ElbowIn"
   wrist_lateral: "{side}WristIn"
   wrist_medial: "{side}WristOut"
+  index: "{side}HandIn"
+  little: "{side}HandOut"
+  face: HeadFront
+  ear: "Head{side}"
 segments:
   chest: [BackTop, SpineTop, BackLeft, BackRight, BackL, BackR, Chest, ChestTop, ChestLow]
   thigh: ["{side}Thigh", "{side}ThighFront", "{side}ThighSide"]

@@ -2,6 +2,7 @@
 version: 1
 title: OpenCap markers
 sides: [L, R]
+inferred: true
 points:
   hip: "{side}HJC_study"
   asis: "{side}.ASIS_study"

@@ -18,6 +18,12 @@ points:
   elbow_medial: "{side}_HME"
   wrist_lateral: "{side}_RSP"
   wrist_medial: ["{side}_USP", "{side}_UHE"]
+  index: "{side}_HM2"
+  little: "{side}_HM5"
+  head_front: "{side}_HDF"
+  head_back: "{side}_HDB"
+  face: SGL
+  ear: "{side}_HEAD"
 segments:
   chest: [CV7, TV2, TV8, TV10, SJN, SNJ, SXS, CLAV, STRN]
   thigh: ["{side}_FTC", "{side}_WAND1", "{side}_TH1", "{side}_TH2", "{side}_TH3", "{side}_TH4"]

@@ -34,6 +34,9 @@ points:
   wrist_medial: ["{side}_wrist_ulna", "{side}_wrist_ulnar", "{side}_wrist_uln", "{side}_ulnar_styloid",
     "{side}_ulna", "{side}_wrist_med", "{side}_wrist_medial", "{side}_med_wrist", "{side}_medial_wrist",
     "{side}_mwrist"]
+  knuckle: ["{side}_knuckle", "{side}_hand", "{side}_finger"]
+  head_front: ["{side}_head_front", "{side}_front_head"]
+  head_back: ["{side}_head_back", "{side}_back_head"]
 segments:
   chest: [C7, T10, sternum, clavicle, xiphoid]
   thigh: ["{side}_thigh", "{side}_thigh1", "{side}_thigh2", "{side}_thigh3", "{side}_thigh4"]

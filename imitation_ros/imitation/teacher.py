@@ -38,7 +38,7 @@ class Teacher:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Teacher":
-        """The inverse of `to_arrays`."""
+        """The inverse of `to_arrays`. An older run has no orientations, and nothing bridged."""
         motion = HumanMotion(
             rate=float(arrays["rate"]),
             points=arrays["points"],
@@ -46,6 +46,7 @@ class Teacher:
             certainty=arrays["certainty"],
             markers=arrays["markers"],
             start=float(arrays["start"]),
+            **{name: arrays[name] for name in ("orientations", "bridged") if name in arrays},
         )
         return cls(motion, arrays["latent"])
 

@@ -13,6 +13,7 @@ from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.states import State
 from imitation_ros.imitation.faults import Cause, Fault, broken_limits
 from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.mocap.bridging import bridges_left_out
 from imitation_ros.mocap.human import HumanMotion, heading, limb_directions
 from imitation_ros.retarget.likeness import Likeness, compare, lurch_of
 from imitation_ros.retarget.reach import LIMB_NAMES, Reach
@@ -203,4 +204,5 @@ def judge(measured: Measurement, teacher: HumanMotion, reach: Reach | None = Non
     """
     reach = reach or Reach(measured.body.kinematics, teacher)
     left_out = (*reach.left_out, *jumps_left_out(measured.body.kinematics, teacher))
+    left_out += tuple(bridges_left_out(teacher))
     return replace(_verdict(measured, reach), left_out=left_out)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.rig import Rig
 
 MAX_BYTES = 1_000_000_000
 MAX_FRAMES = 1_000_000
@@ -56,6 +57,7 @@ class Capture:
         lacks_depth_travel: Whether z is measured from the hips, so that travel along it is not recorded.
         lacks_legs: Whether only the upper body was captured, and standing legs were added.
         footage: If it was read from a video.
+        rig: If the file gives a skeleton's rotations.
     """
 
     format: str
@@ -71,6 +73,7 @@ class Capture:
     lacks_depth_travel: bool = False
     lacks_legs: bool = False
     footage: Footage | None = None
+    rig: Rig | None = None
 
     def __post_init__(self) -> None:
         if self.rate and not MIN_RATE <= self.rate <= MAX_RATE:

@@ -12,6 +12,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture, Footage, Window
 from imitation_ros.mocap.cleaning import clean
 from imitation_ros.mocap.contacts import find_contacts
+from imitation_ros.mocap.extremities import find_orientations
 from imitation_ros.mocap.feasibility import name_spans
 from imitation_ros.mocap.floor import Floor
 from imitation_ros.mocap.formats import is_video, read_capture
@@ -69,6 +70,7 @@ class Clip:
         subject: That person over the whole file.
         floor: The floor under them.
         frames: From the first frame with a body in it to the last.
+        orientations: As in `HumanMotion`, over the whole file.
         footage: If it is a video.
     """
 
@@ -77,6 +79,7 @@ class Clip:
     subject: Subject
     floor: Floor
     frames: slice
+    orientations: Array
     footage: Footage | None = None
 
     def window(self, start: float | None = None, end: float | None = None) -> tuple[HumanMotion, Array]:
@@ -98,6 +101,7 @@ class Clip:
             certainty=subject.certainty[nearest],
             markers=subject.markers[nearest],
             start=start,
+            orientations=self.orientations[nearest],
         )
         return motion, residuals[nearest - fitted.start]
 
@@ -115,6 +119,8 @@ class Clip:
             (round(motion.start * rate), len(motion.points)) if motion else (0, len(self.subject.points))
         )
         touched = {what: at[first : first + count] for what, at in events.items()}
+        if motion:  # a bridge replaces whatever was there
+            touched = {what: at & (motion.bridged[: len(at)] == 0) for what, at in touched.items()}
         return [
             what if frames.all() else f"{what}: {name_spans(frames, rate, first / rate)}"
             for what, frames in touched.items()
@@ -189,7 +195,9 @@ def clip_of(capture: Capture, options: ClipOptions = NO_OPTIONS) -> Clip:
     frames = slice(int(present[0]), int(present[-1]) + 1)
     if (len(present) - 1) / capture.rate < MIN_WINDOW_S - 1e-9:
         raise InputError(f"it is too short: {len(present)} frames have a body, less than {MIN_WINDOW_S} s")
-    return Clip(capture.format, body, subject, clean(subject, frames, capture), frames, capture.footage)
+    orientations = find_orientations(capture, body, subject.points, subject.present & ~subject.added)
+    floor = clean(subject, frames, capture)
+    return Clip(capture.format, body, subject, floor, frames, orientations, capture.footage)
 
 
 def load_motion(

@@ -19,12 +19,11 @@ STEP_HEIGHT = 0.2  # by which the standing foot must leave its usual height for 
 HEAD_DOWN = -0.95  # the trunk's vertical part; a deep forward fold stays above it
 LONGEST_FLIGHT_S = 1.0  # a longer one is a fall, or the person hangs or sits
 MIN_CERTAINTY = 0.4  # the mean over the joints, below which there is no body to follow
-CLEARANCE_S = 0.25  # between a suggested window and an obstacle: a jump begins before the feet leave
+CLEARANCE_S = 0.25  # between a suggested window and an obstacle: the body is on its way there before
 GLITCH_S, GLITCH_MARGIN_S = 0.5, 0.1  # how near to an end a glitch is, and the margin cut with it
 GLITCH_SPEED = 12.0  # leg lengths a second, on average over the joints
 MIN_SUGGESTED_S = 1.0
 MAX_SPANS_NAMED = 4
-CHOOSE_WINDOW = "Choose --start and --end from the windows that `imitate inspect` suggests"
 
 
 class Obstacle(StrEnum):
@@ -119,7 +118,20 @@ def require_feasible(motion: HumanMotion) -> None:
         if frames.any()
     ]
     if found:
-        raise InputError(f"the robot cannot imitate {'; '.join(found)}. {CHOOSE_WINDOW}")
+        raise InputError(f"the robot cannot imitate {'; '.join(found)}. {offer_the_rest(motion)}")
+
+
+def window_options(motion: HumanMotion) -> list[str]:
+    """Each of `feasible_windows`, as the options that choose it."""
+    return [f"--start {start:g} --end {end:g}" for start, end in feasible_windows(motion)]
+
+
+def offer_the_rest(motion: HumanMotion) -> str:
+    """A sentence on how to learn what is feasible in `motion`."""
+    if not (windows := window_options(motion)):
+        return "Too little of this window is left; `imitate inspect` lists the windows of the whole clip"
+    more = ", or another that `imitate inspect` lists" * (len(windows) > MAX_SPANS_NAMED)
+    return f"For the rest, give {', or '.join(windows[:MAX_SPANS_NAMED])}{more}"
 
 
 def name_spans(frames: Array, rate: float, start_s: float = 0.0, most: int = MAX_SPANS_NAMED) -> str:

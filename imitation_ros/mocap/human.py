@@ -1,11 +1,11 @@
 """The human motion that every capture format becomes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from imitation_ros.arrays import Array, norm, resample, unit
-from imitation_ros.body import PARTS, SIDES
+from imitation_ros.arrays import Array, frame_from, norm, resample, unit
+from imitation_ros.body import EXTREMITIES, PARTS, SIDES
 from imitation_ros.body import POINTS as POINTS  # the manual imports it from here
 
 BONES = (("hip", "knee"), ("knee", "ankle"), ("shoulder", "elbow"), ("elbow", "wrist"))
@@ -16,6 +16,7 @@ LINKS = (
     ("lhip", "rhip"),
     ("lshoulder", "rshoulder"),
 )
+_FLAGS = ("contacts", "certainty", "markers", "bridged")  # what a motion has for a frame, beside its pose
 _STARTS, _ENDS = np.array([[POINTS.index(joint) for joint in link] for link in LINKS]).T
 
 
@@ -56,6 +57,16 @@ def limb_directions(points: Array) -> Array:
     return unit(np.concatenate([bones.reshape(*points.shape[:-2], 8, 3), trunk], axis=-2))
 
 
+def chest_axes(points: Array) -> Array:
+    """(..., 3, 3) forward, left along the shoulders and up the trunk, of joint centres (..., 14, 3)."""
+    return frame_from(bone(points, "hip", "shoulder").sum(axis=-2), across(pair(points, "shoulder")))
+
+
+def orthonormal(axes: Array) -> Array:
+    """Rotations (..., 3, 3) from blended or filtered ones."""
+    return frame_from(axes[..., 2], axes[..., 1])
+
+
 def heading(points: Array) -> Array:
     """The direction (...,) in which the hips face, in radians from +x about +z."""
     left = across(pair(points, "hip"))
@@ -84,6 +95,10 @@ class HumanMotion:
         markers: (frames, markers, 3) the raw markers in the same frame, NaN where hidden. A skeleton
             file has none.
         start: The second of the clip at which frame 0 lies.
+        orientations: (frames, 3, 3, 3) the axes of each of `EXTREMITIES`, as columns in `chest_axes`, and NaN
+            where the capture does not show them. The head's point forward, left and up. So do a hand's, when
+            it hangs with its thumb forward.
+        bridged: (frames,) 0 where the motion is the person's own. Elsewhere, a code of `mocap.bridging`.
     """
 
     rate: float
@@ -92,6 +107,15 @@ class HumanMotion:
     certainty: Array
     markers: Array
     start: float = 0.0
+    orientations: Array = field(default_factory=lambda: np.zeros(0))
+    bridged: Array = field(default_factory=lambda: np.zeros(0))
+
+    def __post_init__(self) -> None:
+        frames = len(self.points)
+        if len(self.orientations) != frames:
+            object.__setattr__(self, "orientations", np.full((frames, len(EXTREMITIES), 3, 3), np.nan))
+        if len(self.bridged) != frames:
+            object.__setattr__(self, "bridged", np.zeros(frames))
 
     @property
     def times(self) -> Array:
@@ -109,12 +133,13 @@ class HumanMotion:
         return leg_length(self.points)
 
     def resampled(self, times: Array, rate: float) -> "HumanMotion":
-        """At `times`, which are `rate` a second. Points are interpolated; the rest is the nearest frame's."""
+        """At `times`, which are `rate` a second. Poses are interpolated; the rest is the nearest frame's."""
         nearest = np.round(times * self.rate).astype(int)
-        kept = {key: getattr(self, key)[nearest] for key in ("contacts", "certainty", "markers")}
+        kept = {key: getattr(self, key)[nearest] for key in _FLAGS}
+        kept["orientations"] = orthonormal(resample(times, self.times, self.orientations))
         return replace(self, rate=rate, points=resample(times, self.times, self.points), **kept)
 
     def part(self, first: int, end: int) -> "HumanMotion":
         """The frames from `first` up to, and not including, `end`."""
-        kept = {key: getattr(self, key)[first:end] for key in ("points", "contacts", "certainty", "markers")}
+        kept = {key: getattr(self, key)[first:end] for key in ("points", "orientations", *_FLAGS)}
         return replace(self, start=self.start + first / self.rate, **kept)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from imitation_ros.arrays import Array, matvec, transposed
+from imitation_ros.arrays import Array, matvec, transposed, unit
 
 
 def from_rotvec(vectors: Array) -> Array:
@@ -99,6 +99,14 @@ class Skeleton:
         """The joints' own rotations (frames, joints, 3, 3), from their `orientations` in the world."""
         local = transposed(orientations[:, self.parents[1:]]) @ orientations[:, 1:]
         return np.concatenate([orientations[:, :1], local], axis=1)
+
+
+def between(start: Array, end: Array, guess: Array, first: Array | float, second: Array | float) -> Array:
+    """The point nearest `guess` (..., 3) that is `first` from `start` and `second` from `end`."""
+    reach, along = np.linalg.norm(end - start, axis=-1, keepdims=True), unit(end - start)
+    depth = np.clip((reach**2 + first**2 - second**2) / (2 * np.maximum(reach, 1e-9)), -first, first)
+    aside = unit(guess - start - along * ((guess - start) * along).sum(axis=-1, keepdims=True))
+    return start + depth * along + np.sqrt(first**2 - depth**2) * aside
 
 
 def ancestors(parents: Sequence[int], joint: int) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Self
@@ -27,6 +27,13 @@ SIDED_ROLES = (
     *(part + face for part in PARTS[1:4] + PARTS[5:] for face in ("_lateral", "_medial")),
 )
 CENTRAL_ROLES = ("sacrum",)
+# These only show how the head and the hands are turned.
+SIDED_EXTREMITY_ROLES = ("head_front", "head_back", "ear", "knuckle", "index", "little")
+CENTRAL_EXTREMITY_ROLES = ("face", "occiput", "vertex")
+_EXTREMITY_ROLES = (
+    *CENTRAL_EXTREMITY_ROLES,
+    *(side + role for side in SIDES for role in SIDED_EXTREMITY_ROLES),
+)
 SIDED_SEGMENTS = ("thigh", "shank", "foot", "upperarm", "forearm")
 CENTRAL_SEGMENTS = ("pelvis", "chest")
 # The markers at the front and the back of the pelvis. A sacrum may replace those at the back.
@@ -70,6 +77,7 @@ class NamingMap(Schema):
     title: str
     sides: Pair[_Names] = Field(default=[["L"], ["R"]])
     side_at_either_end: bool = False
+    inferred: bool = False
     points: dict[str, _Names]
     segments: dict[str, _Names] = Field(default={})
     also: _Names = Field(default=[])
@@ -86,7 +94,8 @@ class NamingMap(Schema):
         """The `plain` labels that may stand for each role, best first. Roles are as in `Body`."""
         segments = self._expanded(self.segments, "segment", SIDED_SEGMENTS, CENTRAL_SEGMENTS)
         tracking = {f"{key}:{at}": [name] for key, names in segments for at, name in enumerate(names)}
-        return dict(self._expanded(self.points, "role", SIDED_ROLES, CENTRAL_ROLES)) | tracking
+        roles = SIDED_ROLES + SIDED_EXTREMITY_ROLES, CENTRAL_ROLES + CENTRAL_EXTREMITY_ROLES
+        return dict(self._expanded(self.points, "role", *roles)) | tracking
 
     def _expanded(
         self, table: dict[str, list[str]], kind: str, sided: Sequence[str], central: Sequence[str]
@@ -115,12 +124,14 @@ class Body:
             segment, which has the segment's name and a number ("lthigh:0").
         subject: The prefix of this person's labels; it may be empty.
         score: How many labels the map knew.
+        extremities: The column of each point that was measured on the head, a wrist or a hand.
     """
 
     title: str
     roles: dict[str, int]
     subject: str = ""
     score: int = 0
+    extremities: dict[str, int] = field(default_factory=dict)
 
     def landmarks(self, positions: Array) -> dict[str, Array]:
         """The positions (..., 3) of the landmarks by role, out of all `positions` (..., points, 3)."""
@@ -231,7 +242,11 @@ def _match(naming: NamingMap, prefix: str, columns: dict[str, int], labels: Sequ
         for role, names in naming.labels.items()
     )
     roles = {role: candidates[0] for role, candidates in found if candidates}
+    extremities = {role: column for role, column in roles.items() if role[1:].startswith("wrist")}
+    extremities |= {role: roles.pop(role) for role in _EXTREMITY_ROLES if role in roles}
     label = labels[next(iter(roles.values()))]
     subject = next(label[:end] for end in range(len(label) + 1) if plain(label[:end]) == prefix)
     others = {prefix + plain(name) for name in naming.also} & columns.keys()
-    return Body(naming.title, roles, subject, len(roles) + len(others))
+    return Body(
+        naming.title, roles, subject, len(roles) + len(others), {} if naming.inferred else extremities
+    )

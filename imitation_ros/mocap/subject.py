@@ -24,6 +24,7 @@ POSE_JUMP_M, POSE_JUMP_RATIO = 0.1, 5.0
 SETTLED_M, SETTLED_RATIO = 0.015, 2.5  # the same, for the frames that blend out of an added pose
 MAX_ADDED_FRAMES = 8
 ADDED_CERTAINTY = 0.5
+_ADDED_POSE = "an added rest pose, replaced by the first real pose"
 LINK_RANGES = [(0.14, 1.2)] * (len(LINKS) - 2) + [(0.02, np.inf), (-np.inf, np.inf)]  # in leg lengths
 TWIST_RANGE = np.radians([60, 135])  # a person can hold less, and more means swapped labels
 TWIST_AGREEMENT = 0.75  # the least mean resultant length of the twist over the clip
@@ -63,6 +64,11 @@ class Subject:
     labels: Sequence[str] = ()
     put_down: Array | None = None
     up: str = ""
+
+    @property
+    def added(self) -> Array:
+        """(frames,) where the file has a rest pose that a converter added."""
+        return self.repairs.get(_ADDED_POSE, np.zeros_like(self.present))
 
     def move(self, rotation: Array, shifts: Array) -> None:
         """Turn the whole person by `rotation` (3, 3), and then add `shifts` (frames, 1, 3)."""
@@ -110,7 +116,7 @@ def from_skeleton(capture: Capture, body: Body) -> Subject:
         certainty = capture.confidence[:, [body.roles[joint] for joint in POINTS]]
     if added := 0 if capture.footage else _added_frames(points):
         points[:added], certainty[:added] = points[added], ADDED_CERTAINTY
-        repairs["an added rest pose, replaced by the first real pose"] = np.arange(len(points)) < added
+        repairs[_ADDED_POSE] = np.arange(len(points)) < added
     require_proportions(points)
     if (twist := _pelvis_twist(points)).any():
         _turn_pelvis(points, twist)

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from imitation_ros.arrays import Array, norm, spans
-from imitation_ros.body import POINTS
+from imitation_ros.body import EXTREMITIES, POINTS
+from imitation_ros.mocap.bridging import with_bridges
 from imitation_ros.mocap.capture import visible
 from imitation_ros.mocap.clip import Clip
 from imitation_ros.mocap.contacts import belt_velocity
-from imitation_ros.mocap.feasibility import Obstacle, feasible_windows, name_spans, obstacles
+from imitation_ros.mocap.feasibility import name_spans, obstacles, window_options
 from imitation_ros.mocap.human import HumanMotion, heading, pair
 from imitation_ros.outputs import replacing
 
@@ -57,9 +58,14 @@ def describe(clip: Clip, motion: HumanMotion, residuals: Array) -> list[tuple[st
         rows.append(("residual", _residual(subject.labels, residuals)))
     rows += zip(("left foot down", "right foot down"), map(when, motion.contacts.T), strict=True)
     found = obstacles(motion)
-    rows.append(("flight", when(found.pop(Obstacle.FLIGHT))))
+    rows.append(("flight", when(~motion.contacts.any(axis=1))))
+    shown = zip(EXTREMITIES, np.isfinite(motion.orientations[..., 0, 0]).T, strict=True)
+    rows.append(("orientations", "; ".join(f"{part} {when(at)}" for part, at in shown if at.any()) or "none"))
     rows += [("infeasible", f"{what}: {when(frames)}") for what, frames in found.items() if frames.any()]
-    windows = [f"--start {start:g} --end {end:g}" for start, end in feasible_windows(motion)]
+    motion = with_bridges(motion)
+    if motion.bridged.any():
+        rows.append(("learn bridges", when(motion.bridged > 0)))
+    windows = window_options(motion)
     return rows + [("windows to try", window) for window in windows or ["none"]]
 
 

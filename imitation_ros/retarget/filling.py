@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from imitation_ros.arrays import Array, unit
+from imitation_ros.arrays import Array
 from imitation_ros.body import PARTS, SIDES
 from imitation_ros.mocap.human import pair
+from imitation_ros.mocap.kinematics import between
 from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.retarget.views import human_view, view_directions
 from imitation_ros.robot.directions import DIRECTIONS, chest_rotation
@@ -26,14 +27,6 @@ def _length(points: Array, bone: str) -> float:
     return float(np.median(seen)) if len(seen := lengths[np.isfinite(lengths)]) else np.nan
 
 
-def _between(start: Array, end: Array, guess: Array, first: float, second: float) -> Array:
-    """The point nearest `guess` (..., 3) that is `first` from `start` and `second` from `end`."""
-    reach, along = np.linalg.norm(end - start, axis=-1, keepdims=True), unit(end - start)
-    depth = np.clip((reach**2 + first**2 - second**2) / (2 * np.maximum(reach, 1e-9)), -first, first)
-    aside = unit(guess - start - along * ((guess - start) * along).sum(axis=-1, keepdims=True))
-    return start + depth * along + np.sqrt(first**2 - depth**2) * aside
-
-
 def fill_in(model: PoseModel, points: Array) -> Array:
     """Joint centres (frames, 14, 3) with each NaN replaced by what the model expects from the other joints.
 
@@ -48,7 +41,7 @@ def fill_in(model: PoseModel, points: Array) -> Array:
         guess = root + length * limbs[:, [DIRECTIONS.index(side + bone) for side in SIDES]]
         if bone in _NEXT:
             beyond = pair(points, PARTS[PARTS.index(end) + 1])
-            bridged = _between(root, beyond, guess, length, _length(points, _NEXT[bone]))
+            bridged = between(root, beyond, guess, length, _length(points, _NEXT[bone]))
             guess = np.where(np.isfinite(bridged), bridged, guess)
         pair(filled, end)[:] = np.where(np.isfinite(pair(points, end)), pair(points, end), guess)
     return filled

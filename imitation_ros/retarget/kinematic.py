@@ -12,6 +12,7 @@ from imitation_ros.arrays import Array, ease, matvec, norm, unit
 from imitation_ros.mocap.filters import denoised, smooth
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.direct import DirectRetargeter, pointable
+from imitation_ros.retarget.extremities import with_extremities
 from imitation_ros.retarget.footwork import Footwork, footwork
 from imitation_ros.robot.directions import (
     ACROSS_HIPS,
@@ -89,7 +90,7 @@ def retarget_kinematically(robot: Robot, human: HumanMotion) -> Array:
     kinematics, wanted = Kinematics(robot), directions(human.points)
     leg, feet = kinematics.leg_length, footwork(kinematics, human)
     (places, place_costs), corner_costs = _point_targets(kinematics, human, feet), _corner_costs(feet, leg)
-    postures = DirectRetargeter(robot).retarget(human.points)
+    postures = with_extremities(kinematics, human, DirectRetargeter(robot).retarget(human.points))
     postures = np.clip(smooth(postures, _PRIOR_S * human.rate, keep_trend=False), robot.lower, robot.upper)
     points = robot_points(kinematics, postures)
     rotations = root_rotations(points, human.points)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.teacher import require_length
+from imitation_ros.mocap.bridging import bridges_left_out, with_bridges
 from imitation_ros.mocap.capture import Window
 from imitation_ros.mocap.clip import ClipOptions, open_clip, video_seconds
-from imitation_ros.mocap.feasibility import CHOOSE_WINDOW, name_spans, without_end_glitches
+from imitation_ros.mocap.feasibility import name_spans, offer_the_rest, without_end_glitches
 from imitation_ros.mocap.formats import is_video
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.retarget.occlusion import with_hidden_limbs_filled
@@ -20,11 +21,12 @@ def load_window(
     options: ClipOptions,
     say: Callable[[str], None],
     longest_s: float,
-    trim: bool,
+    to_learn: bool,
 ) -> HumanMotion:
     """The person's motion. `say` is told what was corrected. Raises InputError.
 
-    A window of over `longest_s` is refused. With `trim`, a glitch at an end of the clip is cut.
+    A window of over `longest_s` is refused. If it is `to_learn`, a glitch at an end of the clip is cut, and a
+    brief stretch that no robot can do is bridged.
     """
     start, end = window
     if is_video(path):  # reading one takes as long as playing it, so refuse a long one first
@@ -36,14 +38,17 @@ def load_window(
         first, last = clip.checked(start, end)
         require_length(last - first, longest_s)
         motion, notes = without_end_glitches(
-            clip.window(start, end)[0], trim and start is None, trim and end is None
+            clip.window(start, end)[0], to_learn and start is None, to_learn and end is None
         )
         for note in [*(f"In the clip, {what}." for what in clip.corrections(motion)), *notes]:
             say(note)
+        motion = with_bridges(motion) if to_learn else motion
         if faults := clip.faults(motion):
-            raise InputError(f"{'; '.join(faults)}. {CHOOSE_WINDOW}")
+            raise InputError(f"{'; '.join(faults)}. {offer_the_rest(motion)}")
+        for bridge in bridges_left_out(motion):
+            say(f"Left out: {bridge}.")
         for fault in clip.faults():
-            say(f"Outside the window, {fault}.")
+            say(f"In the video, {fault}." if motion.bridged.any() else f"Outside the window, {fault}.")
         if clip.footage:
             motion, filled = with_hidden_limbs_filled(motion)
             for limb, frames in filled.items():

@@ -74,5 +74,5 @@ def retarget_file(
     clip: str, robot: Robot, window: Window, options: ClipOptions, say: Callable[[str], None]
 ) -> KinematicReference:
     """The reference for a capture or a video. `say` is told what was corrected in it. Raises InputError."""
-    human = at_rate(load_window(clip, window, options, say, LONGEST_S, trim=False), TRACKER_HZ)
+    human = at_rate(load_window(clip, window, options, say, LONGEST_S, to_learn=False), TRACKER_HZ)
     return _judged(robot, human, retarget_kinematically(robot, human))

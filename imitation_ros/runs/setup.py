@@ -9,6 +9,7 @@ from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import LONGEST_S, Teacher
 from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.mocap.latent import PoseLatent
+from imitation_ros.retarget.extremities import with_extremities
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
@@ -47,14 +48,14 @@ class ReferenceSettings:
 
 
 def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[[str], None]) -> Teacher:
-    """The teacher of a run. `say` is told what was corrected or trimmed. Raises InputError."""
+    """The teacher of a run. `say` is told what was corrected, trimmed or bridged. Raises InputError."""
     if settings.stored:
         motion = RunFolder(settings.stored).teacher().motion
         return Teacher(
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
     start, end = (seconds if seconds >= 0 else None for seconds in (settings.start, settings.end))
-    motion = load_window(settings.clip, (start, end), options, say, LONGEST_S, trim=True)
+    motion = load_window(settings.clip, (start, end), options, say, LONGEST_S, to_learn=True)
     with about(settings.clip):
         return Teacher.of(motion, settings.latent_dimensions)
 
@@ -73,5 +74,7 @@ def load_reference(settings: ReferenceSettings, teacher: Teacher, say: Callable[
     postures = retarget(robot, human.points, human.rate, settings.retargeter, settings.model)
     for note in postures.notes:
         say(note)
-    trajectory = make_reference(Kinematics(robot), human, postures.angles, settings.prior, settings.tempo)
+    kinematics = Kinematics(robot)
+    angles = with_extremities(kinematics, human, postures.angles)
+    trajectory = make_reference(kinematics, human, angles, settings.prior, settings.tempo)
     return Reference(trajectory, postures.certainty, postures.latent_spaces)

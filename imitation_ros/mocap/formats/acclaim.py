@@ -13,6 +13,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import MAX_BYTES, MAX_NESTING, Capture, require_within_limits
 from imitation_ros.mocap.formats.rows import number, numbers
 from imitation_ros.mocap.kinematics import about_axis, forward_kinematics
+from imitation_ros.mocap.rig import Rig
 from imitation_ros.text import Line, about, read_lines, require_file
 
 DEFAULT_RATE = 120.0  # Hz
@@ -48,10 +49,17 @@ def read_amc(path: Path, asf: str = "", rate: float = 0.0) -> Capture:
         bones, radians_per_unit = _read_asf(skeleton)
     values, motion_unit = _read_motion(read_lines(path), bones)
     tree = _tree(bones)
-    poses = (_pose(bones[name], values[name], radians_per_unit, motion_unit) for name in tree)
-    parents = tuple(tree.values())
+    names, parents = tuple(tree), tuple(tree.values())
+
+    def pose(bone: int) -> tuple[Array, Array]:
+        return _pose(bones[names[bone]], values[names[bone]], radians_per_unit, motion_unit)
+
+    poses = map(pose, range(len(names)))
     positions = np.stack([at for at, _ in forward_kinematics(parents, poses)], axis=1)
-    return Capture("ASF/AMC", rate or DEFAULT_RATE, tuple(tree), positions, True, 1, _CMU_UNIT, parents)
+    offsets = np.array([np.multiply(bones[name].direction, bones[name].length) for name in names])
+    twisting = [at for at, name in enumerate(names) if bones[name].freedoms == ["ry"]]
+    rig = Rig(names, parents, offsets, lambda bone: pose(bone)[1], twisting)
+    return Capture("ASF/AMC", rate or DEFAULT_RATE, names, positions, True, 1, _CMU_UNIT, parents, rig=rig)
 
 
 def _tree(bones: dict[str, _Bone]) -> dict[str, int]:

@@ -12,6 +12,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import MAX_NESTING, Capture, require_frames, require_within_limits
 from imitation_ros.mocap.formats.rows import number, numbers
 from imitation_ros.mocap.kinematics import about_axis, forward_kinematics
+from imitation_ros.mocap.rig import Rig
 from imitation_ros.text import Line, read_lines
 
 CHANNELS = tuple(axis + kind for kind in ("position", "rotation") for axis in "xyz")
@@ -48,7 +49,14 @@ def read_bvh(path: Path) -> Capture:
     names, parents = zip(*((joint.name, joint.parent) for joint in joints), strict=True)
     columns = np.split(values, np.cumsum([len(joint.channels) for joint in joints[:-1]], dtype=int), axis=1)
     positions = np.stack([at for at, _ in forward_kinematics(parents, map(_pose, joints, columns))], axis=1)
-    return Capture("BVH", frame_time and _rate(frame_time), names, positions, True, 1, parents=parents)
+
+    def turn(bone: int) -> Array:  # a joint turns the bones that begin at it
+        return np.eye(3) if (at := parents[bone]) < 0 else _pose(joints[at], columns[at])[1]
+
+    rig = Rig(names, parents, np.array([joint.offset for joint in joints]), turn)
+    return Capture(
+        "BVH", frame_time and _rate(frame_time), names, positions, True, 1, parents=parents, rig=rig
+    )
 
 
 def _rate(frame_time: float) -> float:

@@ -22,7 +22,12 @@ class Order(NamedTuple):
 
     def names(self, count: int) -> tuple[str, ...]:
         """A name for each of `count` points: our own for those among `columns`, and none for the rest."""
-        return tuple(POINTS[self.columns.index(at)] if at in self.columns else "" for at in range(count))
+        known = dict(zip(self.columns, POINTS, strict=True))
+        known |= zip(_FACES.get((self.title, count), ()), ("face", "lear", "rear"), strict=False)
+        known |= zip(
+            _HANDS.get((self.title, count), ()), ("lindex", "llittle", "rindex", "rlittle"), strict=False
+        )
+        return tuple(known.get(at, "") for at in range(count))
 
 
 SMPL = Order(
@@ -41,6 +46,18 @@ _KNOWN = (
     Order("Human3.6M", (4, 5, 6, -1, 11, 12, 13, 1, 2, 3, -1, 14, 15, 16), (17,)),
     Order("OpenPose", (12, 13, 14, 19, 5, 6, 7, 9, 10, 11, 22, 2, 3, 4), (25, 49, 67, 118, 135, 137)),
 )
+# By the order and the number of points: the nose and the ears; and each hand's first and last knuckle.
+_FACES = {
+    **{("MediaPipe", count): (0, 7, 8) for count in _MEDIAPIPE.counts},
+    **{("OpenPose", count): (0, 18, 17) for count in (25, 67)},
+    **dict.fromkeys([("COCO", 17), ("COCO WholeBody", 23), ("COCO WholeBody", 133)], (0, 3, 4)),
+    **dict.fromkeys([("Halpe", 26), ("Halpe", 136)], (0, 3, 4)),
+}
+_HANDS = {
+    ("SMPL", 52): (22, 28, 37, 43),
+    **{("SMPL", count): (25, 31, 40, 46) for count in (55, 127, 144)},
+    ("COCO WholeBody", 133): (96, 108, 117, 129),
+}
 _HOPELESS = 3 * PLAUSIBLE
 _CLEARLY_BETTER = 30.0  # in cost, by which a search must beat a known order
 

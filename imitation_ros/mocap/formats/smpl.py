@@ -17,6 +17,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.capture import Capture, thinned
 from imitation_ros.mocap.formats.joint_arrays import SMPL
 from imitation_ros.mocap.kinematics import Skeleton, from_rotvec
+from imitation_ros.mocap.rig import Rig
 
 # name: (parent, offset in metres), in round figures for an adult
 _JOINTS = {
@@ -37,6 +38,8 @@ _JOINTS = {
 }
 SKELETON = Skeleton.symmetric(_JOINTS, ("left_", "right_"), left_axis=0)
 NAMES = SKELETON.names  # the first 22 joints of every such model, in its order
+_TIPS = {"crown": ("head", (0, 0.15, 0)), "{}knuckle": ("{}wrist", (0.08, 0, 0))}
+_WITH_TIPS = Skeleton.symmetric(_JOINTS | _TIPS, ("left_", "right_"), left_axis=0)
 # The pelvis in the body model's own frame, about whose origin EasyMocap turns it: SMPL's, and SMPL-X's.
 REST_PELVISES = np.array([[0, -0.23, 0.03], [0, -0.35, 0.01]])
 _STIFF = [name.split("_")[-1] not in ("hip", "knee", "shoulder", "elbow", "wrist") for name in NAMES[1:]]
@@ -181,4 +184,10 @@ def smpl_capture(rotations: Array, translation: Array | None, remark: str, of_pe
     if not of_pelvis:
         root = min(root, *(root + rotations[:, :1] @ pelvis for pelvis in REST_PELVISES), key=slide)
     title, names = f"SMPL ({remark})" if remark else "SMPL", SMPL.names(len(NAMES))
-    return Capture(title, 0.0, names, joints + root, is_skeleton=True, unit="m", calibrated=False)
+    parents = _WITH_TIPS.parents
+
+    def turn(bone: int) -> Array:
+        return rotations[:, parents[bone]] if bone else np.eye(3)
+
+    rig = Rig(_WITH_TIPS.names, parents, _WITH_TIPS.offsets, turn)
+    return Capture(title, 0.0, names, joints + root, is_skeleton=True, unit="m", calibrated=False, rig=rig)

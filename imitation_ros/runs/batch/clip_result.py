@@ -12,11 +12,15 @@ from imitation_ros.runs.storage import read_json
 from imitation_ros.schema import Schema
 
 RESULT = "clip.json"  # in the folder that a batch makes for each clip
+BRIDGED = "bridged, and not imitated"
 FORMAT = 2  # format 1 has no hashes, and its windows have no `safe_to_play`
 
 
 class Window(Schema):
-    """One run of a clip. `why_not` is empty if it was learned, and `unfinished` marks an error."""
+    """One run of a clip. `why_not` is empty if it was learned, and `unfinished` marks an error.
+
+    `bridged_s` are the seconds in it that the robot does not imitate.
+    """
 
     start: float
     end: float
@@ -25,6 +29,7 @@ class Window(Schema):
     unfinished: bool = False
     safe_to_play: bool = False
     left_out: list[str] = Field(default=[])
+    bridged_s: float = 0.0
 
     def __str__(self) -> str:
         return f"{self.start:g}-{self.end:g} s"
@@ -57,8 +62,8 @@ class ClipResult(Schema):
 
     @property
     def accepted_s(self) -> float:
-        """The seconds of the windows that were learned."""
-        return sum(window.end - window.start for window in self.windows if not window.why_not)
+        """The seconds of the windows that were learned, without their bridges."""
+        return sum(w.end - w.start - w.bridged_s for w in self.windows if not w.why_not)
 
     @property
     def lost_s(self) -> Counter[str]:
@@ -67,6 +72,8 @@ class ClipResult(Schema):
         for window in self.windows:
             if window.why_not:
                 seconds[window.why_not] = seconds.get(window.why_not, 0) + window.end - window.start
+            elif window.bridged_s:
+                seconds[BRIDGED] = seconds.get(BRIDGED, 0) + window.bridged_s
         return Counter(seconds)
 
 

@@ -44,6 +44,8 @@ def _learn_window(task: Task, start: float, end: float) -> Task:
         export_beside(run, task["format"], _window_export(out))
     except InputError as error:
         return window | {"why_not": "an error", "detail": str(error), "unfinished": True}
+    if (teacher := run.teacher().motion).bridged.any():
+        window["bridged_s"] = int((teacher.bridged > 0).sum()) / teacher.rate
     return window | {name: run.summary[name] for name in ("safe_to_play", "left_out")}
 
 
