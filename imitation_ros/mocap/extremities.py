@@ -8,8 +8,9 @@ from scipy.ndimage import median_filter
 from imitation_ros.arrays import Array, cross, frame_from, norm, spans, transposed, unit
 from imitation_ros.body import EXTREMITIES, POINTS, SIDES
 from imitation_ros.mocap.capture import Capture
+from imitation_ros.mocap.centres import OUTWARD, elbow_axes
 from imitation_ros.mocap.filters import bridged
-from imitation_ros.mocap.human import bone, chest_axes, orthonormal
+from imitation_ros.mocap.human import bone, chest_axes, orthonormal, pairs
 from imitation_ros.mocap.kinematics import about_axis
 from imitation_ros.mocap.naming import Body
 from imitation_ros.mocap.rig import rig_orientations
@@ -19,6 +20,8 @@ _LEAST_CONFIDENCE = 0.5
 # off in a frame, and in most frames. An estimator that does worse is guessing.
 _STRAY, _WOBBLE = 0.3, 0.08
 _FURTHEST = np.radians([120, 100, 100])  # that the face can turn from the chest, and a hand from its forearm
+_USUAL_PRONATION = np.radians(35)
+_THUMB_BEHIND = -0.6  # a cosine with the usual thumb that no forearm keeps for long
 _LEAST_SEEN = 0.5  # of the frames
 _LONGEST_GAP_S, _GLITCH_S = 0.5, 0.05
 
@@ -67,7 +70,7 @@ def _head(points: _Points, chest: Array) -> Array | None:
     return axes @ about_axis(1, np.arcsin(np.nanmedian((axes[..., 0] * chest[..., 2]).sum(axis=1))))
 
 
-def _hand(points: _Points, forearm: Array) -> Array | None:
+def _hand(points: _Points, forearm: Array, usual_thumb: Array) -> Array | None:
     thumbward = points.lines(("wrist_medial", "wrist_lateral"), ("little", "index"))
     wrist = points.mean("wrist_lateral", "wrist_medial", "wrist")
     if thumbward is None or wrist is None:
@@ -77,10 +80,13 @@ def _hand(points: _Points, forearm: Array) -> Array | None:
         fingers = (
             forearm if knuckles is None else knuckles - wrist
         )  # markers at the wrist show only the twist
+    # Some laboratories call the thumb's side medial, as it is when the palm faces back.
+    if np.nanmedian((unit(thumbward) * usual_thumb).sum(axis=1)) < _THUMB_BEHIND:
+        thumbward = -thumbward
     return points.while_rigid(frame_from(-fingers, cross(thumbward, fingers)))
 
 
-def _from_points(capture: Capture, body: Body, chest: Array, forearms: Array) -> list[Array | None]:
+def _from_points(capture: Capture, body: Body, points: Array) -> list[Array | None]:
     seen = {}
     for role, column in body.extremities.items():
         sure = True if capture.confidence is None else capture.confidence[:, [column]] >= _LEAST_CONFIDENCE
@@ -97,7 +103,10 @@ def _from_points(capture: Capture, body: Body, chest: Array, forearms: Array) ->
         )
         for s in SIDES
     ]
-    return [_head(_Points(seen), chest), *map(_hand, hands, forearms.swapaxes(0, 1))]
+    chest, forearms = chest_axes(points), unit(bone(points, "elbow", "wrist"))
+    hinges = elbow_axes(chest, *pairs(points, "shoulder", "elbow", "wrist"))
+    thumbs = np.cos(_USUAL_PRONATION) * cross(forearms, hinges) - np.sin(_USUAL_PRONATION) * OUTWARD * hinges
+    return [_head(_Points(seen), chest), *map(_hand, hands, forearms.swapaxes(0, 1), thumbs.swapaxes(0, 1))]
 
 
 def _cleaned(axes: Array, known: Array, rate: float) -> Array:
@@ -125,7 +134,7 @@ def find_orientations(capture: Capture, body: Body, points: Array, measured: Arr
     if capture.rig and all(point in body.roles for point in POINTS):
         found = rig_orientations(capture.rig, body.roles, chest)
     else:
-        found = _from_points(capture, body, chest, forearms)
+        found = _from_points(capture, body, points)
     usual = [(0, chest[..., 0]), (2, -forearms[:, 0]), (2, -forearms[:, 1])]
     orientations = np.full((len(points), len(EXTREMITIES), 3, 3), np.nan)
     for part, (axes, (axis, direction)) in enumerate(zip(found, usual, strict=True)):

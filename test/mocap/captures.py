@@ -94,3 +94,8 @@ def write_c3d(path, names, positions):
 def degrees_apart(points, others):
     """(frames, 9): the angles between the limbs of two motions."""
     return np.degrees(np.arccos((limb_directions(points) * limb_directions(others)).sum(axis=-1).clip(-1, 1)))
+
+
+def degrees_turned(axes, others):
+    """The angles between rotations (..., 3, 3)."""
+    return np.degrees(np.arccos((((axes * others).sum(axis=(-1, -2)) - 1) / 2).clip(-1, 1)))

@@ -70,12 +70,17 @@ def test_a_foot_held_low_and_still_is_up_only_if_the_body_is_over_the_other(stan
     assert (contacts(standing) == [True, right_down]).all()
 
 
-def test_a_jump_is_refused_by_its_seconds_and_left_out_of_the_windows(truth, standing):
+def test_a_jump_is_feasible(truth, standing):
     standing[..., 2] += (9.81 / 2 * (TIMES - 1.8) * (2.2 - TIMES)).clip(0)[:, None]
     motion = motion_of(truth, standing)
-    with pytest.raises(InputError, match=r"flight at 11\.(79|8\d)-12\.[12]\d s"):
-        require_feasible(replace(motion, start=10.0))
-    assert feasible_windows(motion) == [(0, 1.5), (2.5, 3.9)]
+    assert not motion.contacts[185:215].any() and feasible_windows(motion) == [(0, 3.9)]
+
+
+def test_a_longer_time_off_the_floor_is_refused_with_the_windows_that_are_left(truth, standing):
+    standing[..., 2] += (9.81 / 2 * (TIMES - 1.4) * (2.6 - TIMES)).clip(0)[:, None]
+    rest = r"give --start 10 --end 11\.1, or --start 12\.9 --end 13\.9$"
+    with pytest.raises(InputError, match=rf"off the floor at 11\.[34]\d-12\.[56]\d s.*{rest}"):
+        require_feasible(replace(motion_of(truth, standing), start=10.0))
 
 
 @pytest.mark.parametrize(("part", "cause"), [("wrist", "hands on the floor"), ("knee", "not upright")])

@@ -1,19 +1,22 @@
 """Third-party captures, against what their publishers and the referee say about them."""
 
 import csv
+import re
 from functools import cache
 
 import numpy as np
 import pytest
-from mocap.captures import degrees_apart
+from mocap.captures import degrees_apart, degrees_turned
 from mocap.estimates import cleaned
 
 from imitation_ros.arrays import resample, spans
 from imitation_ros.errors import InputError
+from imitation_ros.mocap.bridging import with_bridges
 from imitation_ros.mocap.clip import ClipOptions, load_motion, open_clip
 from imitation_ros.mocap.feasibility import require_feasible
 from imitation_ros.mocap.formats import read_capture
 from imitation_ros.mocap.human import feet_of, heading, limb_directions
+from imitation_ros.mocap.summary import describe
 
 ENCODINGS = ["pc_int.c3d", "pc_real.c3d", "DEC_INT.C3D", "Dec_real.c3d", "sgi_int.c3d", "sgi_real.c3d"]
 REFUSED = {
@@ -148,19 +151,45 @@ def test_every_referee_case_matches_its_teacher_and_is_feasible(mocap):
 @pytest.mark.parametrize(
     ("name", "start", "end", "cause"),
     [
-        ("cmu/01_01.amc", 1, 3, r"flight at 1\.[89]\d-2\.2"),
-        ("cmu/16_57.c3d", None, None, "flight"),
-        ("cmu/85_02.c3d", 4, 5, r"flight at 4\.[12]\d-4\.7"),
+        ("cmu/85_02.c3d", 4, 5, r"not upright at 4\.4"),
         ("cmu/90_02.bvh", 2.5, 5, "hands on the floor.*not upright"),
         ("cmu/144_30.bvh", 15, 16, r"hands on the floor at 15\.00-16\.00 s"),
-        ("cmu/143_35.bvh", 4, 6, r"flight at 5\.[12]"),
         ("other/c3d/03_rolling.c3d", 0, 2, "not upright"),
         ("other/c3d/Movement_trial.c3d", None, None, "uneven ground"),
     ],
 )
 def test_infeasible_windows_are_refused(mocap, name, start, end, cause):
     with pytest.raises(InputError, match=cause):
-        require_feasible(opened(mocap / name).window(start, end)[0])
+        require_feasible(with_bridges(opened(mocap / name).window(start, end)[0]))
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "end", "flight"),
+    [
+        ("01_01.amc", 1, 3, r"1\.[89]\d-2\.2"),
+        ("16_57.c3d", None, None, r"0\."),
+        ("143_35.bvh", 4, 6, r"5\.[12]"),
+    ],
+)
+def test_jumps_are_feasible_and_inspect_lists_them(mocap, name, start, end, flight):
+    clip = opened(mocap / "cmu" / name)
+    motion, residuals = clip.window(start, end)
+    require_feasible(motion)
+    assert re.match(flight, dict(describe(clip, motion, residuals))["flight"])
+
+
+def test_markers_and_skeletons_of_one_walk_agree_on_the_head_and_the_hands(mocap):
+    marked, *skeletons = (
+        opened(mocap / f"cmu/02_01.{kind}").window(0.5, 2.5)[0] for kind in ("c3d", "amc", "bvh")
+    )
+    for skeleton in skeletons:
+        assert (degrees_turned(marked.orientations, skeleton.orientations).mean(axis=0) < [10, 30, 30]).all()
+
+
+def test_wrist_markers_give_a_forward_thumb_whichever_is_called_medial(mocap):
+    thumbs = opened(mocap / "other/trc/subject01_static.trc").window()[0].orientations[:, 1:, :, 0]
+    assert (thumbs[..., 0] > 0.7).all()
+    assert np.isnan(opened(mocap / "other/trc/opencap_walk.trc").window()[0].orientations).all()
 
 
 @pytest.mark.parametrize(

@@ -67,12 +67,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_motions(local):
     assert killed and exports(out) == exports(local[1])
 
 
-def test_a_long_clip_is_cut_on_two_feet_and_a_jump_is_left_out():
+def test_a_long_clip_is_cut_on_two_feet_and_a_long_time_off_the_floor_is_left_out():
     one = teacher().motion
     long = replace(
         one, **{k: np.concatenate([getattr(one, k)] * 4) for k in ("points", "contacts", "certainty")}
     )
-    jump = (long.times > 10.6) & (long.times < 11.2)
+    jump = (long.times > 10.3) & (long.times < 11.5)
     long.contacts[jump] = False
     long.points[jump, :, 2] += 0.3
     windows, left_out = split(long, 8.0)
