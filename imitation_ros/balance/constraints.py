@@ -32,12 +32,14 @@ LANDING = 20.0  # At touchdown. Twice as much takes the foot's lift away, and le
 LANDING_S = 0.2  # before touchdown, over which that cost grows from 0
 LIFT_OFF, LIFT_OFF_S = 15.0, 0.12  # the same after lift-off, where the jerk of a long leg rocks a narrow sole
 ALIGHTING = 12.0  # in place of `LANDING`, at the end of a flight
+STRAIGHT_UP = 40.0  # as a foot takes off. One that sets off forward scuffs the floor, which trips the jump.
 ROLLING = 6.0  # For the raised end of a planted sole. Soft, so that it may rise as the robot's stride needs.
 PIVOT = 100.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
 FLYING = 10.0  # per weight that the floor would have to supply in a flight
 # Leg lengths from hip to ankle, and the cost of more, in a leg that lands. A straight one could neither
 # reach for the floor nor give way.
-BENT, READY = 0.92, 30.0
+BENT, READY = 0.88, 30.0
+JUMP_MARGIN = np.radians(7)  # from the end of each range, for the errors of a jump
 MOST_LOAD = 2.2  # weights. A harder launch or landing leaves the waist no torque to hold the chest up.
 APART = 25.0  # Stiff enough that imitation uses up the gap between body parts, and no more.
 NEAR = 0.09  # leg lengths within which a pair of body parts is linearised
@@ -98,6 +100,8 @@ def _contacts(kinematics: Kinematics, targets: Targets, settled: float) -> Itera
         np.diff(targets.pivots, axis=0)[..., None], PIVOT * np.array([1, 1, 0]), slips[:, :, 1]
     )
     landings = _landing_costs(targets, agility(kinematics).foot_time_scale ** 2)[:-1, :, None, None]
+    leaving = contacts[:-1] * (1 - contacts[1:]) * targets.ballistic[1:, None, None]
+    slips += (leaving * [1, 1, 0] * STRAIGHT_UP)[:, :, None]
     yield SoleMoves(cost=(slips + landings) * np.sqrt(2) / leg)
 
 
@@ -107,6 +111,9 @@ def _flights(kinematics: Kinematics, targets: Targets, settled: float) -> Iterat
     levers = np.repeat([1, kinematics.leg_length / 3], 3)
     yield FloorWrench(list(range(6)), cost=ballistic * FLYING * (1 + 2 * settled) / (weight * levers))
     yield FloorWrench([2], LEAST_LOAD * weight, cost=~ballistic * -FLYING / weight, one_sided=True)
+    robot, half = kinematics.robot, (kinematics.robot.upper - kinematics.robot.lower) / 2
+    free = half - np.outer(targets.jumping, np.minimum(JUMP_MARGIN, half / 3))
+    yield Posture(robot.lower + half, cost=RANGE / 2, tolerance=free)
     landing = targets.ballistic * np.maximum(np.roll(targets.contacts, -2, axis=0), targets.contacts).T
     landing[:, :-1] *= targets.airborne[1:] <= targets.airborne[:-1]
     yield LegReach(

@@ -52,10 +52,10 @@ def jumps(contacts: Array, heights: Array, step_s: float = KNOT_S) -> list[tuple
     return found
 
 
-def steppable(kinematics: Kinematics, contacts: Array, heights: Array, scale: float) -> Array:
+def steppable(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
     """The teacher's `contacts` (knots, 2) with no shuffle, and only the flights that the robot can make.
 
-    `scale` is the robot's size over the teacher's. Both feet are down between any two steps.
+    Both feet are down between any two steps.
     """
     contacts, flying, near = contacts.copy(), np.zeros(len(contacts), dtype=bool), knots_in(_TOGETHER_S)
     for first, end, legs in jumps(contacts, heights):
@@ -63,7 +63,7 @@ def steppable(kinematics: Kinematics, contacts: Array, heights: Array, scale: fl
             continue
         for side in (contacts[max(first - near - 1, 0) : first], contacts[end : end + near + 1]):
             side[side.any(axis=1)] = side.any(axis=0)
-        seconds = (end - first + 1) * KNOT_S * min(np.sqrt(scale), 1)  # as high for its size
+        seconds = (end - first + 1) * KNOT_S
         shortened(contacts, first, end, airborne_knots(np.clip(seconds, SHORTEST_S, longest_s)))
         flying[first:end] = ~contacts[first:end].any(axis=1)
     for first, end in spans(~contacts.any(axis=1) & ~flying):

@@ -18,6 +18,9 @@ _SWAY, _HEIGHT, _TRUNK = 30.0, 4.0, 1.0
 # the soles can balance the robot, and outweighs the trunk and the arms once they must help.
 _CENTRE = (5.0, 14.0)
 _PLANTED, _SWINGING = (30.0, 10.0), (4.0, 0.5)  # a sole's place and heading
+# In a jump: the least for any joint while the legs push, and the trunk's. The light pelvis would otherwise
+# be thrown about.
+_BRACED, _BRACED_TRUNK = 1.0, 2.0
 _LEG, _UPPER = 0.15, 0.8  # a joint. The soles and the body leave the legs little to decide.
 # The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length
 # or width times that. It only shares out what the tasks leave open.
@@ -27,7 +30,7 @@ _LEAST_LOAD, _LOAD_MARGIN = 0.1, 4.0  # a planted foot may bear this many weight
 _SOLE_SHARE = 0.95  # of the way to a sole's edge, up to which the centre of pressure may go
 _FRICTION, _SPIN = 0.5, 0.7  # the second is the share of the friction at the corners that resists a twist
 _SPEED_SHARE = 0.85  # of a servo's top speed. The rest is for changes of its load.
-_STOPPING_S = (0.08, 0.03)  # in which a joint must be able to stop at its limit, and the same in a jump
+_STOPPING_S = 0.08  # in which a joint must be able to stop at its limit
 _NARROWING = 0.95  # of the length within which the centre of pressure may move, that a heel or a toe lacks
 _EQUALITY = 5  # daqp's flag
 
@@ -132,6 +135,9 @@ class InverseDynamics:
         hessian[:size, :size] = weighted @ jacobian
         gradient[:size] = weighted @ misses
         costs = np.maximum(self._posture_costs, (wanted.ease * self._at_ease) ** 2)
+        if goal.committed:
+            costs = np.maximum(costs, _BRACED**2 * planted.any())
+            costs[:3] = _BRACED_TRUNK**2
         self._diagonal[3:size] += costs
         gradient[3:size] -= costs * np.concatenate([wanted.trunk, wanted.joints])
 
@@ -160,10 +166,11 @@ class InverseDynamics:
         most[:] = least[:] = -bias
         least[TWIST:] += torques[0]
         most[TWIST:] += torques[1]
-        stopping_s = _STOPPING_S[goal.committed > 0]
-        ahead = angles + speeds * stopping_s
-        self._most[TWIST:size] = (robot.upper - ahead) * (2 / stopping_s**2)
-        self._least[TWIST:size] = (robot.lower - ahead) * (2 / stopping_s**2)
+        ahead = angles + speeds * _STOPPING_S
+        if goal.committed:  # a jump is planned to brake later and harder than that, so only errors count
+            ahead -= (goal.posture[1] + goal.posture[2] * (_STOPPING_S / 2)) * _STOPPING_S
+        self._most[TWIST:size] = (robot.upper - ahead) * (2 / _STOPPING_S**2)
+        self._least[TWIST:size] = (robot.lower - ahead) * (2 / _STOPPING_S**2)
         if robot.servo_lag and not robot.motors:  # a servo's command leads by its lag, and has a top speed
             most, least, top = self._most[TWIST:size], self._least[TWIST:size], _SPEED_SHARE * robot.speed
             np.minimum(most, np.maximum((top - speeds) / robot.servo_lag, least), out=most)

@@ -40,8 +40,9 @@ LIMBS = limb_costs(leg=1, arm=1, trunk=1, foot=0.3)  # A planted foot lies flat,
 LEAD = 0.5  # a factor on those in the lead-in and lead-out, whose postures are only a blend
 LOOSE_POSTURE = 0.1  # For the arms and the waist's twist. It only settles what other tasks leave open.
 POSTURE = 0.25  # With less, a long step tilts the pelvis until the waist is at its stop.
-BRACED = 0.6  # more for the waist in a jump, which would otherwise bend sideways to spare its motors
+BRACED = 1.2  # more for the waist in a jump, which would otherwise bend sideways to spare its motors
 TWIST = 0.7  # Without it, the waist turns freely to suit the arms or the balance.
+WRUNG, FREE_TWIST = 4.0, np.radians(8)  # beyond that, or the waist would make a turn that the hips trail in
 LURCH, FREE_LEAN = 5.0, np.radians(5)  # It outweighs the arms but not balance. With more lean, a walk nods.
 
 # With imitation, these act as a low-pass filter whose corner is at 1/sqrt(cost) rad/s. A large robot's corner
@@ -52,13 +53,14 @@ SOLE_SMOOTHNESS = (
 )
 LEVEL_SMOOTHNESS = 0.006  # per rad/s^2 of tilt. A sole that is still turning strikes the floor with an edge.
 
-IN_A_JUMP = 0.25  # a factor on those, and on `EVEN_LOAD`
+IN_A_JUMP, IN_A_LANDING = 0.25, 0.5  # factors on those, and on `EVEN_LOAD`
 
 HEADING, TURNING = 0.3, 0.8  # Weak where the teacher only twists, as planted feet fight it; more in a turn.
+SQUARE = 1.2  # more in a jump, which would otherwise be made sideways to spare the motors that pitch
 _TURNS = np.radians([30, 60])  # the sizes of turn between which the one gives way to the other
 _AT_THE_ENDS = 4.0  # times that, where the robot is in its stance and the hips face as the feet do
 STRIDE = 4.0  # With more the trunk lunges; with less, steps shrink.
-LEAP = 30.0  # for the way that the centre of mass makes from knot to knot in a flight
+LEAP = 90.0  # for the way that the centre of mass makes from knot to knot in a flight
 _LEAP_KNOTS = 4  # of the launch and of the landing, in which the body gains ground too
 WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin against a sideways shove.
 _COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
@@ -71,13 +73,14 @@ ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it
 ZMP_INSIDE = 10.0  # per sole width. Here balance overrules imitation.
 SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what the model gets wrong.
 TORQUES = Torques(share=0.8, cost=5.0)  # Using up the whole margin costs as much as a limb a radian wrong.
-JUMP_RESERVE = 0.15  # of the peak torque. Feedback needs that much more in a jump.
+# Of the peak torque, that feedback needs in addition. A landing must also take up the errors of the launch.
+JUMP_RESERVE, LANDING_RESERVE = 0.15, 0.3
 SAME_STEPS = 0.5  # for a sole's shift. Weak, so that a foot may move where balance needs it.
 
 
 def _calm(targets: Targets) -> Array:
     """(knots - 2, 1) a factor on the costs of accelerations, which a jump needs."""
-    return 1 - (1 - IN_A_JUMP) * targets.jumping[1:-1, None]
+    return 1 - (np.where(targets.landing, 1 - IN_A_LANDING, 1 - IN_A_JUMP) * targets.jumping)[1:-1, None]
 
 
 def _smoothness(kinematics: Kinematics, targets: Targets, angles: Task, soles: Task) -> Iterator[Task]:
@@ -102,6 +105,7 @@ def imitation(at: Linearisation, wanted: Array, waist: Waist) -> Iterator[Task]:
     yield Lurch(wanted, FREE_LEAN, cost=LURCH, one_sided=True)
     if waist.rates.any() and np.isfinite(targets.twists).all():
         yield ChestTwist(waist, targets.twists, cost=TWIST)
+        yield ChestTwist(waist, targets.twists, cost=WRUNG, tolerance=FREE_TWIST)
 
 
 def _leaps(at: Linearisation) -> Task:
@@ -131,6 +135,7 @@ def travel(at: Linearisation) -> Iterator[Task]:
     off_course -= 2 * np.pi * np.round(off_course[imitating.argmax()] / (2 * np.pi))
     # A turn is held in the leads too, or the hips would make it over the feet and then give it back.
     costs = np.interp(size_of_turn(targets.headings), _TURNS, [HEADING, TURNING]) - HEADING * ~imitating
+    costs += SQUARE * targets.jumping
     costs[[0, -1]] *= _AT_THE_ENDS
     # Beyond a radian the pull stops growing, so that a turn that cannot be made does not wring the legs.
     yield Heading(facing - off_course, cost=(costs / (1 + off_course**2) ** 0.25 + origin)[:, None])
@@ -157,7 +162,8 @@ def traction(kinematics: Kinematics, targets: Targets) -> Iterator[Task]:
 
 
 def _torques(targets: Targets) -> Torques:
-    return replace(TORQUES, share=TORQUES.share - JUMP_RESERVE * targets.jumping[1:-1, None])
+    reserve = targets.jumping * np.where(targets.landing, LANDING_RESERVE, JUMP_RESERVE)
+    return replace(TORQUES, share=TORQUES.share - reserve[1:-1, None])
 
 
 def balance(kinematics: Kinematics, targets: Targets) -> list[Task]:

@@ -129,8 +129,7 @@ def make_targets(
         resample(times, teacher.times, values)
         for values in (angles, attitudes, foot_heights(teacher), teacher.contacts)
     )
-    scale = kinematics.leg_length / teacher.leg_length
-    contacts = steppable(kinematics, down >= 0.5, heights, scale)
+    contacts = steppable(kinematics, down >= 0.5, heights)
     if kinematics.robot.motors:  # servos lack too much time for that, and are given it by slowing down
         contacts = with_room_to_swing(contacts, heights, agility(kinematics))
 

@@ -93,6 +93,12 @@ class Targets:
             return np.zeros(len(self.contacts))
         return ease(2 - distance_transform_edt(~self.airborne) * KNOT_S / _LAUNCH_S)
 
+    @property
+    def landing(self) -> Array:
+        """(knots,) whether the nearest flight is over."""
+        (nearest,) = distance_transform_edt(~self.airborne, return_distances=False, return_indices=True)
+        return self.airborne.any() & (nearest < np.arange(len(nearest)))
+
     def retimed(self, positions: Array) -> "Targets":
         """The targets whose knots lie at these fractional knots of these."""
         knots, nearest = np.arange(len(self.postures)), np.round(positions).astype(int)

@@ -62,9 +62,10 @@ class BodyState(NamedTuple):
 
 
 class _Flight(NamedTuple):
-    """The centre of mass at take-off."""
+    """The centre of mass at take-off, and the time up to which the robot is known to be in the air."""
 
     time: float
+    end: float
     place: Array
     velocity: Array
 
@@ -101,7 +102,7 @@ class BodyEstimator:
         self._drag, self._on_both, self.carried = np.zeros(2), 1.0, 1.0
         self._edges, self._pointing = np.zeros(2), self.model.sole_rotations[..., 0]
         self._half_sole, self._predicted_for = robot.feet[0].size / 2, sample.time
-        self._flight: _Flight | None = None
+        self._flight = _Flight(0.0, -math.inf, np.zeros(3), np.zeros(3))
         self._jumping, self._settling_s = False, np.zeros(2)
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
@@ -142,7 +143,7 @@ class BodyEstimator:
         gyro, acceleration = self._unfiltered(sample, step_s) @ self._mount.T
         base.predict(gyro, acceleration, self._planted, step_s)
         self._locate(base.position, base.rotation, base.twist)
-        if self._flight and sample.time >= self._flight.time:
+        if self._flight.time <= sample.time <= self._flight.end:
             # Legs that move fast shake the accelerometer into errors of tenths of a metre a second.
             place, velocity = self._flight.at(sample.time)
             base.move(place - self.model.mass_centre, velocity - self.model.mass_velocity)
@@ -218,6 +219,11 @@ class BodyEstimator:
         )
         return self.state
 
+    @property
+    def unsupported(self) -> bool:
+        """Whether the robot is in the air or has only just landed, so that its legs do not show its speed."""
+        return bool(self._settling_s.min() > 0)
+
     def sway_error(self, velocity: Array) -> Array:
         """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
         return self.sway_jacobian @ (self.velocity - velocity + self._gained)
@@ -267,10 +273,10 @@ class BodyEstimator:
         self._jumping, flying = goal.committed > 0, not goal.contacts.any()
         self._settling_s = np.maximum(self._settling_s - step_s * goal.contacts, _SETTLING_S * flying)
         self._planted *= self._settling_s <= 0
-        if not flying:
-            self._flight = None
-        elif not self._flight:
-            self._flight = _Flight(self._predicted_for, model.mass_centre, model.mass_velocity)
+        if flying and self._flight.end < self._predicted_for - 2 * step_s:
+            self._flight = _Flight(self._predicted_for, 0.0, model.mass_centre, model.mass_velocity)
+        if flying:
+            self._flight = self._flight._replace(end=self._predicted_for)
 
 
 def _facing(rotation: Array) -> Array:

@@ -29,7 +29,6 @@ _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may mov
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above where it is aimed, from which a foot that is due counts as planted
-_LANDING = 0.025  # above the floor, from which a foot may have struck it after a flight
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _WALKING = 0.15  # from the centre of mass to the DCM. A stride needs the whole sole, and has no inward bias.
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
@@ -91,6 +90,8 @@ class Footing:
         places, rotations, twists, accelerations = goal[:4]
         aims, pace = offsets.copy(), state.fall_rate * goal.pace
         leaving = (twists[:BODY, 2] >= _RISING * self._leg) & (goal.shares * goal.load <= _UNLOADED)
+        if goal.committed:  # a plan's foot comes down fast, and is still high when its contact begins
+            leaving |= places[:BODY, 2] - self._shift[2] > _NEAR * self._leg
         dues = ((goal.contacts > 0.5) & ~leaving).tolist()
         self._planted[:] = [self._is_planted(foot, due, goal, state) for foot, due in enumerate(dues)]
         for foot, due in enumerate(dues):
@@ -103,7 +104,8 @@ class Footing:
             aims[foot] = offsets[1 - foot] * _RETURN + [self._moved.real, self._moved.imag, 0, 0]
             if not self._planted.any():  # in a flight the DCM's error stays as it is, so the feet go there
                 error = _dcm_error(goal, state, tipping)
-                aims[foot] = error.real, error.imag, offsets[foot, 2], _turn(BODY, goal, state)
+                higher = max(state.centre[2] - goal.places[BODY, 2], 0)  # or the legs would straighten
+                aims[foot] = error.real, error.imag, higher, _turn(BODY, goal, state)
             rate = (aims[foot] - offsets[foot]) / _SWING_S
             offsets[foot] += rate * step_s
             self._sought[foot] += due * _SEEKING * self._leg * step_s
@@ -117,6 +119,7 @@ class Footing:
             drift = down @ offsets[:, 2] / down.sum()
             self._shift[2] += drift
             offsets[:, 2] -= drift
+            self._body[2] = 0
 
         # The centre of mass answers the offsets as the pendulum does.
         inward, lead = np.zeros((2, 4)), math.hypot(*twists[BODY, :2]) / state.fall_rate
@@ -140,17 +143,18 @@ class Footing:
 
     def _is_planted(self, foot: int, due: bool, goal: Goal, state: BodyState) -> bool:
         """A foot lifts when it is planned to, and lands when that is sensed."""
-        if not due and not (goal.twists[foot, 2] < 0 < goal.landing_s[foot] < _EARLY_S):
+        landing = goal.twists[foot, 2] < 0 and goal.landing_s[foot] < _EARLY_S
+        if not due and not (landing and (goal.committed or goal.landing_s[foot] > 0)):
             return False
-        # Legs that swing hard in the air seem to feel the floor, but a flight is too brief for any drift.
-        above = state.soles[foot, 2] - self._shift[2] - self._offsets[foot, 2]
-        low = not goal.committed or above < _LANDING * self._leg
-        if self._planted[foot] or (low and state.pressing[foot] > (TOUCHING if due else _STRUCK)):
+        if self._planted[foot]:
+            return True
+        loaded = goal.shares[foot] * goal.load > _LATE_SHARE
+        if goal.committed:  # legs that swing hard seem to feel the floor, so the height tells
+            return bool(state.soles[foot, 2] - self._shift[2] < _NEAR * self._leg or (due and loaded))
+        if state.pressing[foot] > (TOUCHING if due else _STRUCK):
             return True
         height = state.soles[foot, 2] - goal.places[foot, 2] - self._offsets[1 - foot, 2]
-        return due and (
-            height + self._press < _NEAR * self._leg or goal.shares[foot] * goal.load > _LATE_SHARE
-        )
+        return bool(due and (height + self._press < _NEAR * self._leg or loaded))
 
     def _adjust_step(self, goal: Goal, state: BodyState, tipping: Array, step_s: float) -> None:
         """Move the next footstep by as much of the DCM's error as the bearing sole cannot take back."""

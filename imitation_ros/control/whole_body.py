@@ -122,7 +122,7 @@ class WholeBody:
             estimator.learn_bias(change / step_s, goal.shares, step_s)
         if not goal.contacts.any():  # the momentum is what the launch has made it
             self._velocity[:TWIST] += estimator.root_error(self._velocity) * min(step_s / yielding.sway_s, 1)
-            change *= 0
+        change *= not estimator.unsupported
         estimator.commanded(solution.acceleration, step_s)
         self._advance(solution.acceleration, change, goal, step_s)
         return command
