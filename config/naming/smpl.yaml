@@ -9,4 +9,6 @@ points:
   shoulder: "{side}_shoulder"
   elbow: "{side}_elbow"
   wrist: "{side}_wrist"
+  index: "{side}_index1"
+  little: "{side}_pinky1"
 also: [left_collar, right_collar]

@@ -16,7 +16,9 @@ BRIDGEABLE = (Obstacle.HANDS_ON_FLOOR, Obstacle.NOT_UPRIGHT, Obstacle.NO_BODY)
 LONGEST_S = 2.0  # of one stretch, without its margins
 MOST_SHARE = 0.4  # of a window. With more, too little of the motion would be the teacher's.
 _MOST_TURN, _MOST_SWING = np.radians([60, 135])  # of the hips and of a limb, from one end to the other
-_MOST_SLIDE, _MOST_STRETCH = 0.15, 0.03  # leg lengths: of a foot that was not seen, and of a leg
+_MOST_STRETCH = 0.03  # of a leg
+# Leg lengths within which a foot has stayed in place, by whether it was seen. In kneeling it rolls over.
+_IN_PLACE = {False: 0.15, True: 0.35}
 
 
 def _blended(values: Array) -> Array:
@@ -28,19 +30,19 @@ def _blended(values: Array) -> Array:
 def _bridge(part: HumanMotion, seen: bool, leg: float) -> HumanMotion | None:
     """The move from the first pose of `part` to its last, or None if there is no sensible one.
 
-    Feet that were `seen` keep their own steps. Others must have stayed where they were.
+    A foot that was `seen` to go elsewhere keeps its own steps. One that was not must be where it was.
     """
     ends, points = part.points[[0, -1]], _blended(part.points)
-    contacts = part.contacts if seen else np.tile(part.contacts[0] & part.contacts[-1], (len(points), 1))
-    for joint in PARTS[2:4] * seen:
-        pair(points, joint)[:] = pair(part.points, joint)
-    slide = 0 if seen else norm(np.diff(feet_of(ends), axis=0)).max()
+    steps = norm(np.diff(feet_of(ends), axis=0))[0].max(axis=1) > _IN_PLACE[seen] * leg
+    contacts = (part.contacts & seen) | (part.contacts[0] & part.contacts[-1] & ~steps)
+    for joint in PARTS[2:4]:
+        pair(points, joint)[:, steps] = pair(part.points, joint)[:, steps]
     turn, swing = np.cos(np.diff(heading(ends))[0]), limb_directions(ends).prod(axis=0).sum(axis=-1).min()
     thigh, shank = (norm(bone(ends, *joints)).mean(axis=0)[:, None] for joints in (PARTS[:2], PARTS[1:3]))
     stretch = (norm(bone(points, "hip", "ankle"))[..., None] - thigh - shank).max()
     if turn < np.cos(_MOST_TURN) or swing < np.cos(_MOST_SWING) or not contacts.any(axis=1).all():
         return None
-    if slide > _MOST_SLIDE * leg or stretch > _MOST_STRETCH * leg:
+    if (steps.any() and not seen) or stretch > _MOST_STRETCH * leg:
         return None
     hip, knee, ankle = (pair(points, joint) for joint in PARTS[:3])
     knee[:] = between(hip, ankle, knee + (ankle - _blended(ankle)) / 2, thigh, shank)

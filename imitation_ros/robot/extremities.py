@@ -43,8 +43,11 @@ def find_extremities(kinematics: Kinematics) -> list[Extremity | None]:
     # Joints that share a motor are a gripper's, or would turn something else as well.
     free = np.setdiff1d(every[~robot.couplings[0].any(axis=0)], np.concatenate(list(robot.segments.values())))
 
+    # An inertial unit that turns would only add noise to the estimate of the trunk.
+    idle = [joint for joint in free if robot.imu.link not in robot.urdf.below(links[joint])]
+
     def carried_by(link: str) -> list[int]:
-        return [joint for joint in free if bodies[links[joint]].parent == link]
+        return [joint for joint in idle if bodies[links[joint]].parent == link]
 
     def chain_from(candidates: list[int], rest: Array) -> Extremity | None:
         chain: list[int] = []

@@ -103,10 +103,11 @@ def require_playable(robot: Robot, motion: Motion) -> None:
 def require_driven(robot: Robot, angles: Array, driven: Array) -> None:
     """Raise InputError if `angles` (rows, joints) move a limb's joint that is not `driven` (joints,).
 
-    A neck or a wrist that is not driven stays where it is, and the rest of the motion is played.
+    A neck or a wrist that is not driven stays where it is, provided that there is something else to play.
     """
     needed = np.isin(np.arange(len(driven)), np.concatenate(list(robot.segments.values())))
-    moved = (np.abs(angles - robot.stance) > _UNMOVED).any(axis=0) & needed & ~driven
+    moved = (np.abs(angles - robot.stance) > _UNMOVED).any(axis=0)
+    moved &= ~driven & (needed | ~(moved & driven).any())
     if moved.any():
         raise InputError(f"the motion moves {robot.joints[moved.argmax()]}, which this link does not drive")
 

@@ -73,6 +73,20 @@ def test_someone_who_comes_back_elsewhere_is_not_bridged(pose):
     assert not with_bridges(motion).bridged.any()
 
 
+def test_a_step_that_is_seen_is_kept_and_a_foot_that_only_rolls_over_is_not(pose):
+    sound = standing(pose)
+    motion = spoiled(sound, "wrist", 3, 4)
+    ahead = np.interp(motion.times, [3.2, 3.8], [0, 0.35])[:, None] * (pose[3] - pose[2]) * [7, 7, 0]
+    motion.points[:, 2:4] += ahead[:, None]
+    motion.points[:, [0, 1, 4, 5, 6, 7, 8, 11, 12, 13]] += ahead[:, None] / 2
+    motion.contacts[160:190, 0] = False
+    motion.points[160:190, 10] = 2 * pose[9] - pose[10]
+    bridged = with_bridges(motion)
+    assert bridged.bridged.any() and (bridged.contacts == motion.contacts).all()
+    np.testing.assert_allclose(bridged.points[:, 2:4], motion.points[:, 2:4])
+    np.testing.assert_allclose(bridged.points[:, 9:11], sound.points[:, 9:11])
+
+
 def test_a_batch_keeps_a_bridge_within_one_window_and_cuts_out_what_has_none(pose):
     motion = spoiled(spoiled(standing(pose, 24), "wrist", 5, 6), "knee", 14, 18)
     windows, left_out = split(motion, 8.0)

@@ -77,7 +77,7 @@ def test_a_hop_on_a_drifting_floor_is_still_a_flight(flight_s):
     times = seconds(points)
     hop = (9.81 / 2 * (times - 1.5) * (1.5 + flight_s - times)).clip(0)
     motion = cleaned(points + (hop - 0.02 * times) * UP)[0]
-    assert obstacles(motion)[Obstacle.FLIGHT].sum() / RATE == pytest.approx(flight_s, abs=0.1)
+    assert (~motion.contacts.any(axis=1)).sum() / RATE == pytest.approx(flight_s, abs=0.1)
     assert np.ptp(pair(motion.points, "toe")[..., 2]) == pytest.approx(hop.max(), abs=0.01)
 
 

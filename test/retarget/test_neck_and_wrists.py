@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from device_rigs import Hoap2Rig
 from mocap.captures import degrees_turned
 from mocap.gestures import FLEXION, NOD, PAN, PRONATION, RATE, turn, write_bvh
 
@@ -90,8 +91,10 @@ def test_a_plan_turns_them_between_two_stances_and_a_link_need_not_drive_them(hu
     require_playable(robot, plan)
     assert np.abs(trajectory.configurations[[0, 1, -2, -1], ROOT:] - robot.stance).max() < 1e-3
     assert np.ptp(degrees_of(robot, plan.angles)["head_joint_1"]) == pytest.approx(np.ptp(PAN), rel=0.1)
-    driven = np.isin(robot.joints, list(robot.motor_counts))
-    require_driven(robot, plan.angles, driven)
+    rig = Hoap2Rig(robot).arm()  # whose link has no field for the head or the hands
+    rig.play(plan)
+    assert rig.loop.state == "done"
+    driven = rig.loop.device.driven.copy()
     driven[robot.joint_index("larm_joint_4")] = False
     with pytest.raises(InputError, match="larm_joint_4"):
         require_driven(robot, plan.angles, driven)

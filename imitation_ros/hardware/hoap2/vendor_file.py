@@ -45,7 +45,7 @@ class VendorFile:
         """`motion` from the stance on, a row each millisecond since the joint boards do not interpolate.
 
         Raises:
-            InputError: The motion is out of range or too fast.
+            InputError: The motion is out of range or too fast, or moves only the head and the hands.
         """
         robot = encoders.robot
         require_playable(robot, motion)
