@@ -1,5 +1,7 @@
 from dataclasses import replace
+from xml.etree.ElementTree import SubElement
 
+import makers
 import numpy as np
 import pytest
 from device_rigs import Hoap2Rig
@@ -16,6 +18,7 @@ from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.directions import angles_between, directions, robot_points
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.motion import require_driven, require_playable
+from imitation_ros.robot.solids import origin_of
 from imitation_ros.runs.setup import ReferenceSettings, load_reference
 
 
@@ -98,3 +101,28 @@ def test_a_plan_turns_them_between_two_stances_and_a_link_need_not_drive_them(hu
     driven[robot.joint_index("larm_joint_4")] = False
     with pytest.raises(InputError, match="larm_joint_4"):
         require_driven(robot, plan.angles, driven)
+
+
+def test_a_makers_joints_are_found_from_the_tree_but_not_a_jaw_or_a_gripper(human, tmp_path):
+    xml = makers.plain()
+    trunk = makers.named(xml, "joint", "LShoulderPitch").find("parent").get("link")
+    shoulders = origin_of(makers.named(xml, "joint", "LShoulderPitch"))[2, 3]
+    for parent, child, xyz, rpy, axis in [
+        (trunk, "a", (0, 0, shoulders + 0.05), (np.pi / 2, 0, 0), "0 0 -1"),  # it nods first, and then pans
+        ("a", "b", (0, 0.02, 0), (0, 0, 0), "0 1 0"),
+        ("b", "jaw", (0.02, 0, 0), (0, 0, 0), "0 0 1"),
+        ("LForearm", "c", (0, 0, -0.14), (0, np.pi / 2, 0), "1 0 0"),
+        ("RForearm", "gripper", (0, 0, -0.14), (0, 0, 0), "0 1 0"),
+    ]:
+        joint = makers.attach(xml, parent, child, "revolute", xyz, rpy)
+        SubElement(joint, "axis", xyz=axis)
+        SubElement(joint, "limit", lower="-1.5", upper="1.5", effort="1", velocity="6")
+        makers.named(xml, "link", child).append(makers.named(xml, "link", "LForearm").find("inertial"))
+    makers.write(xml, tmp_path / "bot.urdf")
+    description = load_robot("testbot").path.read_text().replace("../../urdf/testbot.urdf", "bot.urdf")
+    (tmp_path / "bot.yaml").write_text(description)
+    robot, _, angles = retargeted(str(tmp_path / "bot.yaml"), human)
+    made = degrees_of(robot, angles)
+    for joint, degrees in {"to_a": NOD, "to_b": PAN, "to_c": PRONATION}.items():
+        assert np.abs(made[joint] - degrees).mean() < 5, joint
+    assert not made["to_jaw"].any() and not made["to_gripper"].any()
