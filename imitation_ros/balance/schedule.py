@@ -25,7 +25,7 @@ _WITH_MOTORS = 0.55  # a factor on those times. Motors do not lag or sag, so the
 _LEAD_SPEED, _CALM_SPEED = 0.3, 2.0  # on average, the most of a joint's top speed, and the most rad/s
 _LONGEST_LEAD_S = 3.6
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths for the robot's foot: in a step, and when raised
-_SAG = 0.03  # leg lengths more for soft servos, which are still undoing their sag as the foot rises
+_SAG = 0.03  # leg lengths more for drives that give, which are still undoing that as the foot rises
 _LIFT_S, _LOWER_S = 0.12, 0.28  # the second is long, for a soft landing
 _TUCKED = 1.5  # how many times as fast as the body the feet may rise in a jump
 _ROLL_S = 0.3  # within this of a landing, each foot lies flat
@@ -75,7 +75,7 @@ def _lead(
 
 def _lifts(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
     lifts, time_scale = np.zeros(contacts.shape), agility(kinematics).foot_time_scale
-    height = _RAISED_HEIGHT + _SAG * bool(kinematics.robot.servos)
+    height = _RAISED_HEIGHT + _SAG * bool(kinematics.robot.servos or kinematics.robot.motors)
     for foot in range(2):
         wanted = np.where(maximum_filter1d(heights[:, foot] > RAISED, 3), height, _STEP_HEIGHT)
         for first, end in spans(~contacts[:, foot]):

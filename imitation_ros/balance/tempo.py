@@ -79,7 +79,7 @@ def with_time_to_step(targets: Targets, agility: Agility) -> Targets:
     """`targets`, slowed where a step is too quick for the robot."""
     swings = sorted(swing for contacts in targets.contacts.T for swing in spans(contacts == 0))
     swings = [(first, end) for first, end in swings if not targets.airborne[first:end].any()]
-    phases = [(first, end, agility.swing_s) for first, end in swings]
+    phases = [(first, end, agility.least_swing_s) for first, end in swings]
     phases += [(landed, lifts, agility.double_support_s) for (_, landed), (lifts, _) in pairwise(swings)]
     extra = np.zeros(len(targets.contacts))
     for first, end, least_s in phases:
