@@ -58,7 +58,7 @@ def describe(clip: Clip, motion: HumanMotion, residuals: Array) -> list[tuple[st
         rows.append(("residual", _residual(subject.labels, residuals)))
     rows += zip(("left foot down", "right foot down"), map(when, motion.contacts.T), strict=True)
     found = obstacles(motion)
-    rows.append(("flight", when(~motion.contacts.any(axis=1))))
+    rows.append(("flight", when(motion.contacts.sum(axis=1) == 0)))
     shown = zip(EXTREMITIES, np.isfinite(motion.orientations[..., 0, 0]).T, strict=True)
     rows.append(("orientations", "; ".join(f"{part} {when(at)}" for part, at in shown if at.any()) or "none"))
     rows += [("infeasible", f"{what}: {when(frames)}") for what, frames in found.items() if frames.any()]

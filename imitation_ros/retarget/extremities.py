@@ -84,7 +84,7 @@ def _pointing_as(kinematics: Kinematics, angles: Array, wanted: Array) -> Array:
     """
     robot, angles = kinematics.robot, angles.copy()
     arms = np.r_[robot.segments["left_arm"], robot.segments["right_arm"]].astype(int)
-    arms = arms[~robot.couplings[0].any(axis=0)[arms]]
+    arms = arms[np.count_nonzero(robot.couplings[0][:, arms], axis=0) == 0]
     made, rates = Pose(
         kinematics, np.c_[np.tile(AT_ORIGIN, (len(angles), 1)), angles], TWIST + arms
     ).directions
