@@ -21,7 +21,7 @@ from imitation_ros.robot.tasks.joints import Couplings, Posture
 from imitation_ros.robot.tasks.limbs import Clearance, LegReach
 from imitation_ros.robot.tasks.limits import RANGE_MARGIN
 from imitation_ros.robot.tasks.placement import UprightRoot
-from imitation_ros.robot.tasks.soles import SoleHeights
+from imitation_ros.robot.tasks.soles import LevelSoles, SoleHeights
 from imitation_ros.robot.tasks.task import Task
 
 PINNED = 300.0  # The commands start exactly in the stance and are coupled exactly, so a gap would be a jerk.
@@ -32,13 +32,15 @@ LANDING = 20.0  # At touchdown. Twice as much takes the foot's lift away, and le
 LANDING_S = 0.2  # before touchdown, over which that cost grows from 0
 LIFT_OFF, LIFT_OFF_S = 15.0, 0.12  # the same after lift-off, where the jerk of a long leg rocks a narrow sole
 ALIGHTING = 12.0  # in place of `LANDING`, at the end of a flight
-STRAIGHT_UP = 40.0  # as a foot takes off. One that sets off forward scuffs the floor, which trips the jump.
+# For a foot's sideways move as it takes off and as it lands. One that scuffs the floor trips the jump.
+STRAIGHT_UP, STRAIGHT_DOWN = 40.0, 40.0
+LEVEL = 6.0  # for the tilt of a sole that is about to land
 ROLLING = 6.0  # For the raised end of a planted sole. Soft, so that it may rise as the robot's stride needs.
 PIVOT = 100.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
 FLYING = 10.0  # per weight that the floor would have to supply in a flight
-# Leg lengths from hip to ankle, and the cost of more, in a leg that lands. A straight one could neither
-# reach for the floor nor give way.
-BENT, READY = 0.88, 30.0
+# Leg lengths from hip to ankle in the landing of a low jump and of a high one, and the cost of more. A straight
+# leg could neither reach for the floor nor give way.
+BENT, READY = (0.96, 0.88), 30.0
 JUMP_MARGIN = np.radians(7)  # from the end of each range, for the errors of a jump
 MOST_LOAD = 2.2  # weights. A harder launch or landing leaves the waist no torque to hold the chest up.
 APART = 25.0  # Stiff enough that imitation uses up the gap between body parts, and no more.
@@ -100,8 +102,8 @@ def _contacts(kinematics: Kinematics, targets: Targets, settled: float) -> Itera
         np.diff(targets.pivots, axis=0)[..., None], PIVOT * np.array([1, 1, 0]), slips[:, :, 1]
     )
     landings = _landing_costs(targets, agility(kinematics).foot_time_scale ** 2)[:-1, :, None, None]
-    leaving = contacts[:-1] * (1 - contacts[1:]) * targets.ballistic[1:, None, None]
-    slips += (leaving * [1, 1, 0] * STRAIGHT_UP)[:, :, None]
+    changes = np.diff(contacts, axis=0) * (targets.ballistic[1:] & targets.ballistic[:-1])[:, None, None]
+    slips += (np.where(changes > 0, STRAIGHT_DOWN, STRAIGHT_UP) * np.abs(changes) * [1, 1, 0])[:, :, None]
     yield SoleMoves(cost=(slips + landings) * np.sqrt(2) / leg)
 
 
@@ -111,15 +113,20 @@ def _flights(kinematics: Kinematics, targets: Targets, settled: float) -> Iterat
     levers = np.repeat([1, kinematics.leg_length / 3], 3)
     yield FloorWrench(list(range(6)), cost=ballistic * FLYING * (1 + 2 * settled) / (weight * levers))
     yield FloorWrench([2], LEAST_LOAD * weight, cost=~ballistic * -FLYING / weight, one_sided=True)
-    robot, half = kinematics.robot, (kinematics.robot.upper - kinematics.robot.lower) / 2
-    free = half - np.outer(targets.jumping, np.minimum(JUMP_MARGIN, half / 3))
-    yield Posture(robot.lower + half, cost=RANGE / 2, tolerance=free)
-    landing = targets.ballistic * np.maximum(np.roll(targets.contacts, -2, axis=0), targets.contacts).T
-    landing[:, :-1] *= targets.airborne[1:] <= targets.airborne[:-1]
-    yield LegReach(
-        BENT * kinematics.leg_length, cost=landing.T * READY / kinematics.leg_length, one_sided=True
-    )
     yield FloorWrench([2], MOST_LOAD * weight, cost=FLYING / 3 / weight, one_sided=True)
+
+
+def _landings(kinematics: Kinematics, targets: Targets) -> Iterator[Task]:
+    """Come down on level soles and bent knees, with no joint near the end of its range."""
+    robot, leg, leaping = kinematics.robot, kinematics.leg_length, targets.leaping[:, None]
+    half = (robot.upper - robot.lower) / 2
+    yield Posture(
+        robot.lower + half, cost=RANGE / 2, tolerance=half - leaping * np.minimum(JUMP_MARGIN, half / 3)
+    )
+    down = targets.ballistic & ~np.roll(targets.airborne, -2)
+    landing = down[:, None] * np.roll(targets.contacts, -2, axis=0)
+    yield LegReach(leg * np.interp(leaping, [0, 1], BENT), cost=landing * READY / leg, one_sided=True)
+    yield LevelSoles(cost=LEVEL * (landing * (1 - targets.contacts))[..., None])
 
 
 def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Iterator[Task]:
@@ -140,4 +147,5 @@ def constraints(kinematics: Kinematics, targets: Targets, settled: float) -> Ite
     yield from _contacts(kinematics, targets, settled)
     if targets.airborne.any():
         yield from _flights(kinematics, targets, settled)
+        yield from _landings(kinematics, targets)
     yield Clearance(gap=ROOM * leg, within=NEAR * leg, cost=APART / leg)

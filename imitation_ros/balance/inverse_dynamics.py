@@ -18,9 +18,10 @@ _SWAY, _HEIGHT, _TRUNK = 30.0, 4.0, 1.0
 # the soles can balance the robot, and outweighs the trunk and the arms once they must help.
 _CENTRE = (5.0, 14.0)
 _PLANTED, _SWINGING = (30.0, 10.0), (4.0, 0.5)  # a sole's place and heading
-# In a jump: the least for any joint while the legs push, and that of the trunk and the waist. A chest that
-# tips forward in the air is more than the waist can catch in the landing.
-_BRACED, _BRACED_TRUNK = 1.0, 8.0
+# In a jump: a factor for every joint, the least for any while the legs push, and that of the trunk and the
+# waist. A chest that tips forward in the air is more than the waist can catch in the landing.
+_STIFFER, _BRACED, _BRACED_TRUNK = 2.5, 1.0, 8.0
+_IN_FLIGHT = np.array([2, 2, 3, 4, 4, 1])  # factors on those, since the feet must land level and together
 _LEG, _UPPER = 0.15, 0.8  # a joint. The soles and the body leave the legs little to decide.
 # The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length
 # or width times that. It only shares out what the tasks leave open.
@@ -124,6 +125,8 @@ class InverseDynamics:
             dynamics.contact_drift - wanted.soles.ravel(),
             self._sole_costs[planted],
         )
+        if not planted.any():
+            costs = costs * _IN_FLIGHT**2
         edges = goal.edges * planted
         self._rows[self._length_rows] = self._lengths * (1 - _NARROWING * np.abs(edges)).repeat(2)
         if edges.any():  # the task and the wrench move to the heel or the toe
@@ -136,7 +139,7 @@ class InverseDynamics:
         gradient[:size] = weighted @ misses
         costs = np.maximum(self._posture_costs, (wanted.ease * self._at_ease) ** 2)
         if goal.committed:
-            costs = np.maximum(costs, _BRACED**2 * planted.any())
+            costs = np.maximum(costs * _STIFFER**2, _BRACED**2 * planted.any())
             costs[:3] = costs[3 + robot.segments["torso"]] = _BRACED_TRUNK**2
         self._diagonal[3:size] += costs
         gradient[3:size] -= costs * np.concatenate([wanted.trunk, wanted.joints])

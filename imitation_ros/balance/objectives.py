@@ -60,7 +60,7 @@ SQUARE = 1.2  # more in a jump, which would otherwise be made sideways to spare 
 _TURNS = np.radians([30, 60])  # the sizes of turn between which the one gives way to the other
 _AT_THE_ENDS = 4.0  # times that, where the robot is in its stance and the hips face as the feet do
 STRIDE = 4.0  # With more the trunk lunges; with less, steps shrink.
-LEAP = 90.0  # for the way that the centre of mass makes from knot to knot in a flight
+LEAP = 140.0  # for the way that the centre of mass makes from knot to knot in a flight
 _LEAP_KNOTS = 4  # of the launch and of the landing, in which the body gains ground too
 WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin against a sideways shove.
 _COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
@@ -70,6 +70,7 @@ EVEN_LOAD = 1.25  # per weight, times the time scale. With less, long steps boun
 GRIP = 3.0  # per allowance of friction. Moderate, since the allowance has a margin.
 FRICTION, SPIN_FRICTION = 0.35, 0.18  # of the weight. The lever of a spin is half a sole's diagonal.
 ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it costs little likeness.
+ZMP_IN_A_JUMP = 1.5  # more, since a launch leaves no time to take an error back
 ZMP_INSIDE = 10.0  # per sole width. Here balance overrules imitation.
 SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what the model gets wrong.
 TORQUES = Torques(share=0.8, cost=5.0)  # Using up the whole margin costs as much as a limb a radian wrong.
@@ -162,7 +163,7 @@ def traction(kinematics: Kinematics, targets: Targets) -> Iterator[Task]:
 
 
 def _torques(targets: Targets) -> Torques:
-    reserve = targets.jumping * np.where(targets.landing, LANDING_RESERVE, JUMP_RESERVE)
+    reserve = targets.leaping * np.where(targets.landing, LANDING_RESERVE, JUMP_RESERVE)
     return replace(TORQUES, share=TORQUES.share - reserve[1:-1, None])
 
 
@@ -170,7 +171,7 @@ def balance(kinematics: Kinematics, targets: Targets) -> list[Task]:
     """Keep the ZMP well inside the support and near its middle, and the torques below their peaks."""
     costs = ~targets.ballistic[1:-1, None] / kinematics.robot.feet[0].size.min()
     return [
-        CentredZmp(cost=ZMP_MIDDLE * costs),
+        CentredZmp(cost=(ZMP_MIDDLE + ZMP_IN_A_JUMP * targets.leaping[1:-1, None]) * costs),
         ZmpInside(share=SOLE_SHARE, cost=ZMP_INSIDE * costs),
         _torques(targets),
     ]

@@ -85,7 +85,7 @@ def _lifts(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
     for first, end in spans(~contacts.any(axis=1)):  # the feet fly about as the body does
         since_s = (np.arange(end - first)[:, None] + 1) * KNOT_S
         arc = _TUCKED * GRAVITY / 2 * since_s * since_s[::-1] / kinematics.leg_length
-        lifts[first:end] = np.minimum(np.maximum(heights[first:end], height), arc)
+        lifts[first:end] = np.minimum(np.maximum(heights[first:end], _RAISED_HEIGHT), arc)
     return lifts * kinematics.leg_length
 
 

@@ -13,6 +13,7 @@ from imitation_ros.robot.kinematics import Kinematics
 KNOT_S = 0.04
 SHIFT_S = 0.6  # to move the weight between one foot and both, where there is time
 _LAUNCH_S = 0.3  # before and after a flight, in which the robot pushes off and comes to rest
+_HIGH_JUMP_S = 0.4  # in the air
 _NONE = np.zeros(0)
 
 
@@ -96,8 +97,19 @@ class Targets:
     @property
     def landing(self) -> Array:
         """(knots,) whether the nearest flight is over."""
-        (nearest,) = distance_transform_edt(~self.airborne, return_distances=False, return_indices=True)
-        return self.airborne.any() & (nearest < np.arange(len(nearest)))
+        return self.airborne.any() & (self._nearest_flight < np.arange(len(self.contacts)))
+
+    @property
+    def leaping(self) -> Array:
+        """(knots,) `jumping`, times the nearest jump's height as a share of a high one's, if that is less."""
+        sizes = np.zeros(len(self.contacts))
+        for first, end in spans(self.ballistic):
+            sizes[first:end] = min((end - first) * KNOT_S / _HIGH_JUMP_S, 1) ** 2
+        return self.jumping * sizes[self._nearest_flight]
+
+    @property
+    def _nearest_flight(self) -> Array:
+        return distance_transform_edt(~self.airborne, return_distances=False, return_indices=True)[0]
 
     def retimed(self, positions: Array) -> "Targets":
         """The targets whose knots lie at these fractional knots of these."""

@@ -67,7 +67,7 @@ class KneeBend(Task):
 class LegReach(Task):
     """Have each ankle `length` metres from its hip. The cost is per metre."""
 
-    length: float
+    length: Array | float
 
     def linearise(self, pose: Pose) -> Linear:
         legs, rates = pose.sums(PICK["ankle"] - PICK["hip"])
