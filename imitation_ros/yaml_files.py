@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,13 +33,18 @@ class _TextLoader(_UniqueKeys, yaml.BaseLoader):
     pass
 
 
+@lru_cache(maxsize=32)
+def _parsed(content: bytes, as_text: bool) -> Any:
+    return yaml.load(content, _TextLoader if as_text else _ValueLoader)
+
+
 def parse_yaml(content: bytes, as_text: bool = False) -> Any:
     """The document in `content`. With `as_text`, every scalar stays a string.
 
     Raises:
         yaml.YAMLError: It is malformed, or a key stands twice in one mapping.
     """
-    return yaml.load(content, _TextLoader if as_text else _ValueLoader)
+    return deepcopy(_parsed(content, as_text))  # a run reads its robot many times, and parsing is slow
 
 
 @contextmanager
