@@ -18,8 +18,8 @@ class Agility(NamedTuple):
     """The limits of a planned step.
 
     Attributes:
-        swing_s: The time of a brisk swing: the leg's time as a pendulum, the knee's travel at its top speed, and
-            the servos' lag at lift-off and at touchdown.
+        swing_s: That of a brisk swing: the leg's time as a pendulum, the knee's travel at its top speed,
+            and the servos' lag at lift-off and at touchdown.
         least_swing_s: That below which the motion is slowed. Motors can hurry a swing, but servos cannot.
         double_support_s: The least for passing the weight from foot to foot.
         width: The least metres between the soles' centres, sideways, where a step lands.

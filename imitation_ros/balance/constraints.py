@@ -38,8 +38,8 @@ LEVEL = 6.0  # for the tilt of a sole that is about to land
 ROLLING = 6.0  # For the raised end of a planted sole. Soft, so that it may rise as the robot's stride needs.
 PIVOT = 100.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
 FLYING = 10.0  # per weight that the floor would have to supply in a flight
-# Leg lengths from hip to ankle in the landing of a low jump and of a high one, and the cost of more. A straight
-# leg could neither reach for the floor nor give way.
+# Leg lengths from hip to ankle in the landing of a low jump and of a high one, and the cost of more.
+# A straight leg could neither reach for the floor nor give way.
 BENT, READY = (0.96, 0.88), 30.0
 JUMP_MARGIN = np.radians(7)  # from the end of each range, for the errors of a jump
 MOST_LOAD = 2.2  # weights. A harder launch or landing leaves the waist no torque to hold the chest up.

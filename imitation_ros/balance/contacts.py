@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt, maximum_filter1d
+from scipy.ndimage import distance_transform_edt, gaussian_filter1d, maximum_filter1d
 
 from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.agility import Agility
 from imitation_ros.balance.flight import SHORTEST_S, airborne_knots, longest_flight_s, shortened
-from imitation_ros.balance.targets import KNOT_S, knots_in, shares_of
+from imitation_ros.balance.targets import KNOT_S, in_the_air, knots_in, shares_of, swings_of
 from imitation_ros.mocap.human import HumanMotion, pair
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -23,6 +23,7 @@ _JUMPS = (0.07, 0.035)
 _MOST_ON_EDGE = 0.75  # of the weight. With all of it on a toe, an ankle would be at its peak torque.
 _FLAT_FOR_A_JUMP_S = 0.5  # before and after a flight, since each foot then bears more than the weight
 _TRANSFER_S = 0.3  # a double support up to this long may pass from one foot's toe to the other's heel
+_LEAST_PIVOT, _TURNING = np.radians([5, 5])  # in all, and in a second
 _PIVOTING, _STEEPEST = np.radians([8, 35])  # the least pitch of a foot that pivots, and the most of any
 _ROLL_SPEED = 3.0  # rad/s
 
@@ -44,7 +45,7 @@ def foot_heights(teacher: HumanMotion) -> Array:
 def jumps(contacts: Array, heights: Array, step_s: float = KNOT_S) -> list[tuple[int, int, int]]:
     """The first and the end row of each of the teacher's jumps, and on how many legs it starts or ends."""
     near, found = round((_TOGETHER_S + KNOT_S) / step_s), []
-    for first, end in spans(~contacts.any(axis=1)):
+    for first, end in spans(in_the_air(contacts)):
         around = contacts[max(first - near, 0) : first], contacts[end : end + near]
         legs = min(int(side.any(axis=0).sum()) for side in around)
         if legs and heights[first:end].min(axis=1).max() > _JUMPS[legs - 1]:
@@ -66,14 +67,13 @@ def steppable(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
         seconds = (end - first + 1) * KNOT_S
         shortened(contacts, first, end, airborne_knots(np.clip(seconds, SHORTEST_S, longest_s)))
         flying[first:end] = ~contacts[first:end].any(axis=1)
-    for first, end in spans(~contacts.any(axis=1) & ~flying):
+    for first, end in spans(in_the_air(contacts) & ~flying):
         contacts[np.arange(first, end), heights[first:end].argmin(axis=1)] = True
     for foot in range(2):
         for first, end in spans(~contacts[:, foot]):
             slight = end - first < knots_in(_SHORTEST_SWING_S) and heights[first:end, foot].max() < RAISED
             contacts[first:end, foot] = slight and not flying[first:end].any()
-    swings = sorted((first, end, foot) for foot in range(2) for first, end in spans(~contacts[:, foot]))
-    for (_, end, foot), (first, _, other) in pairwise(swings):
+    for (_, end, foot), (first, _, other) in pairwise(swings_of(contacts)):
         missing = max(knots_in(_SHORTEST_DOUBLE_S) - (first - end), 0) * (first >= end)
         contacts[max(end - missing // 2, 0) : end, foot] = True
         contacts[first : first + missing - missing // 2, other] = True
@@ -87,9 +87,9 @@ def with_room_to_swing(contacts: Array, heights: Array, agility: Agility) -> Arr
     that then collide give way in proportion to their length. Jumps are left as they are.
     """
     least, gap = knots_in(agility.swing_s), max(knots_in(agility.double_support_s), 2)
-    airborne, swings = ~contacts.any(axis=1), []
-    for first, end, foot in sorted((*s, foot) for foot in range(2) for s in spans(~contacts[:, foot])):
-        if not (fixed := airborne[first:end].any()):
+    airborne, swings = in_the_air(contacts), []
+    for first, end, foot in swings_of(contacts):
+        if not (fixed := bool(airborne[first:end].any())):
             own = slice(max(first - gap, 0), end + gap)
             if (raised := own.start + np.flatnonzero(heights[own, foot] > _WELL_RAISED)).size:
                 first, end = min(first, raised[0] - _RISING), max(end, raised[-1] + 1 + _LOWERING)
@@ -114,21 +114,20 @@ def rolling(contacts: Array, pitches: Array, yaws: Array) -> tuple[Array, Array]
     A foot leaves its sole only while the other one helps to bear the weight, and as a rule stays flat.
     """
     turns = np.diff(yaws, axis=0, prepend=yaws[:1]) * contacts * np.roll(contacts, 1, axis=0)
-    pitches, free = np.clip(pitches, -_STEEPEST, _STEEPEST), np.zeros(contacts.shape, dtype=bool)
-    for foot in range(2):
-        for first, end in spans(contacts.all(axis=1)):
-            if (turning := np.flatnonzero(turns[first:end, foot])).size:
-                own = pitches[max(first + turning[0] - 2, first) : min(first + turning[-1] + 2, end), foot]
+    pitches, both = np.clip(pitches, -_STEEPEST, _STEEPEST), contacts.sum(axis=1) == 2
+    for foot in range(2):  # a foot pivots on its toe, unless the teacher's is on its heel
+        for first, end in spans(maximum_filter1d(np.abs(turns[:, foot]) > _TURNING * KNOT_S, 5) & both):
+            if abs(turns[first:end, foot].sum()) > _LEAST_PIVOT:
+                own = pitches[first:end, foot]
                 side = -1 if own.mean() < -_PIVOTING / 2 else 1
                 own[:] = side * np.maximum(side * own, _PIVOTING)
-    for first, end in spans(contacts.all(axis=1)):
-        amounts = np.abs(pitches[first:end]) + np.abs(turns[first:end]) / KNOT_S
+    free = np.zeros(contacts.shape, dtype=bool)
+    for first, end in spans(both):
         passing = end - first <= knots_in(_TRANSFER_S) and pitches[first:end].sum(axis=0).prod() < 0
-        for start, stop in spans(amounts.any(axis=1)):
-            free[first + start : first + stop] = passing | (
-                np.arange(2) == amounts[start:stop].sum(axis=0).argmax()
-            )
-    jumping = maximum_filter1d(~contacts.any(axis=1), 2 * knots_in(_FLAT_FOR_A_JUMP_S) + 1)[:, None]
+        amounts = np.abs(pitches[first:end]) + np.abs(turns[first:end]) / KNOT_S
+        chosen = gaussian_filter1d(amounts, _TRANSFER_S / KNOT_S, axis=0).argmax(axis=1)
+        free[first:end] = passing | (chosen[:, None] == np.arange(2))
+    jumping = maximum_filter1d(in_the_air(contacts), 2 * knots_in(_FLAT_FOR_A_JUMP_S) + 1)[:, None]
     pitches = pitches * (free & (shares_of(contacts) <= _MOST_ON_EDGE) & ~jumping)
     # It rises from flat, and comes down again, at a speed that it can follow.
     for foot, sign in np.ndindex(2, 2):

@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array, ease, matvec, spans, transposed
 from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.support import Footprint
+from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics, rotation_vector
 
@@ -100,6 +101,15 @@ class Goals:
 
     def at(self, time: float) -> Goal:
         """Linear between rows, and held outside them."""
+        goal = self._between_rows(time)
+        if not goal.committed:
+            return goal
+        # A plan's accelerations are constant around each knot. Blended, a launch would lose its last push.
+        knot = self._between_rows(round(time / KNOT_S) * KNOT_S)
+        goal.posture[2] = knot.posture[2]
+        return goal._replace(accelerations=knot.accelerations, load=knot.load)
+
+    def _between_rows(self, time: float) -> Goal:
         row = self.plan.locate(time).of(self._table)
         values = (
             row[columns].reshape(shape) if shape else row.item(columns.start)

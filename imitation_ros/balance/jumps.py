@@ -49,4 +49,5 @@ def jumps_left_out(kinematics: Kinematics, teacher: HumanMotion) -> Iterator[str
         yield f"the jumping at {when} of the clip, where the robot keeps a foot down, since {why}"
     if lower.any():
         when = name_spans(lower, teacher.rate, teacher.start)
-        yield f"the full height of the jumping at {when} of the clip, of which its motors allow {shares[lower].min():.0%}"
+        least = shares[lower].min()
+        yield f"the full height of the jumping at {when} of the clip, of which its motors allow {least:.0%}"

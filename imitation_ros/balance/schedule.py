@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array, ease, resample, spans, unit
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.contacts import RAISED, foot_heights, rolling, steppable, with_room_to_swing
-from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, knots_in
+from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, in_the_air, knots_in
 from imitation_ros.balance.turning import with_turning_steps
 from imitation_ros.mocap.human import HumanMotion, heading, pair
 from imitation_ros.retarget.foot_roll import foot_roll
@@ -27,7 +27,7 @@ _LONGEST_LEAD_S = 3.6
 _STEP_HEIGHT, _RAISED_HEIGHT = 0.06, 0.09  # leg lengths for the robot's foot: in a step, and when raised
 _SAG = 0.03  # leg lengths more for drives that give, which are still undoing that as the foot rises
 _LIFT_S, _LOWER_S = 0.12, 0.28  # the second is long, for a soft landing
-_TUCKED = 1.5  # how many times as fast as the body the feet may rise in a jump
+_TUCKED = 1.3  # how many times as fast as the body the feet may rise in a jump
 _ROLL_S = 0.3  # within this of a landing, each foot lies flat
 _LEAST_STRIDE = 0.25  # leg lengths
 _SAME_PLACE, _SAME_HEADING = 0.12, np.radians(20)  # leg lengths and rad within which no step is needed
@@ -82,7 +82,7 @@ def _lifts(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
             since_s = (np.arange(end - first) + 1) * KNOT_S / time_scale
             clear = np.minimum(since_s / _LIFT_S, since_s[::-1] / _LOWER_S)
             lifts[first:end, foot] = wanted[first:end] * ease(clear)
-    for first, end in spans(~contacts.any(axis=1)):  # the feet fly about as the body does
+    for first, end in spans(in_the_air(contacts)):  # the feet fly about as the body does
         since_s = (np.arange(end - first)[:, None] + 1) * KNOT_S
         arc = _TUCKED * GRAVITY / 2 * since_s * since_s[::-1] / kinematics.leg_length
         lifts[first:end] = np.minimum(np.maximum(heights[first:end], _RAISED_HEIGHT), arc)

@@ -80,7 +80,7 @@ class Targets:
     @property
     def airborne(self) -> Array:
         """(knots,) whether both feet are off the floor."""
-        return ~self.contacts.any(axis=1)
+        return in_the_air(self.contacts)
 
     @property
     def ballistic(self) -> Array:
@@ -127,6 +127,16 @@ class Targets:
         """(knots, 11, 3) the limb directions of the postures."""
         local = directions(robot_points(kinematics, self.postures))
         return local @ np.swapaxes(Rotation.from_rotvec(self.attitudes).as_matrix(), 1, 2)
+
+
+def in_the_air(contacts: Array) -> Array:
+    """(knots,) whether neither foot of `contacts` (knots, 2) is planted."""
+    return contacts.sum(axis=1) == 0
+
+
+def swings_of(contacts: Array) -> list[tuple[int, int, int]]:
+    """The first knot, the landing knot and the foot of each swing, in order."""
+    return sorted((*span, foot) for foot in range(2) for span in spans(contacts[:, foot] == 0))
 
 
 def shares_of(contacts: Array) -> Array:

@@ -10,7 +10,7 @@ from scipy.ndimage import distance_transform_edt, gaussian_filter1d, maximum_fil
 from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.agility import Agility
 from imitation_ros.balance.limit import Limit
-from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
+from imitation_ros.balance.targets import KNOT_S, Targets, knots_in, swings_of
 from imitation_ros.balance.trajectory import Trajectory
 
 MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6  # both count from the tempo that was asked for
@@ -77,8 +77,9 @@ def slowed(trajectory: Trajectory, limits: Array, factor: float = _SLOWER) -> Tr
 
 def with_time_to_step(targets: Targets, agility: Agility) -> Targets:
     """`targets`, slowed where a step is too quick for the robot."""
-    swings = sorted(swing for contacts in targets.contacts.T for swing in spans(contacts == 0))
-    swings = [(first, end) for first, end in swings if not targets.airborne[first:end].any()]
+    swings = [
+        swing[:2] for swing in swings_of(targets.contacts) if not targets.airborne[slice(*swing[:2])].any()
+    ]
     phases = [(first, end, agility.least_swing_s) for first, end in swings]
     phases += [(landed, lifts, agility.double_support_s) for (_, landed), (lifts, _) in pairwise(swings)]
     extra = np.zeros(len(targets.contacts))

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from imitation_ros.arrays import Array, spans
+from imitation_ros.arrays import Array
 from imitation_ros.balance.limit import Limit
 from imitation_ros.balance.reference import solve
 from imitation_ros.balance.support import flat
-from imitation_ros.balance.targets import KNOT_S, Targets
+from imitation_ros.balance.targets import KNOT_S, swings_of
 from imitation_ros.balance.tasks.floor import Footsteps
 from imitation_ros.balance.tempo import lengthened
 from imitation_ros.balance.trajectory import Trajectory
@@ -29,14 +29,9 @@ _HIGHER = 1.3
 _COST = 30.0  # per leg length. It outweighs imitation and the teacher's stride, but not balance.
 
 
-def _swings(targets: Targets) -> list[tuple[int, int, int]]:
-    """The first knot, the landing knot and the foot of each swing, in order."""
-    return sorted((*span, foot) for foot in range(2) for span in spans(targets.contacts[:, foot] == 0))
-
-
 def _errors(measured: Measurement, trouble_s: float) -> Array:
     """(swings, 2) as for `repeated_errors`, of one trial. NaN for a step that was not taken in balance."""
-    swings = _swings(measured.trial.attempt.base.targets)
+    swings = swings_of(measured.trial.attempt.base.targets.contacts)
     errors = np.full((len(swings), 2), np.nan)
     for step in steps_of(measured):
         if step.planned and not step.planned.land_s > trouble_s - _UNSTEADY_S:
@@ -62,7 +57,7 @@ def with_time_to_land(base: Trajectory, errors: Array) -> Trajectory:
     A swing is lengthened only once: if it still overruns, it does not lack time.
     """
     extra = np.zeros(len(base.configurations))
-    for (first, end, _), overrun_s in zip(_swings(base.targets), errors[:, 1], strict=False):
+    for (first, end, _), overrun_s in zip(swings_of(base.targets.contacts), errors[:, 1], strict=False):
         if Limit.LATE_LANDING not in base.targets.limits[first:end]:
             extra[first:end] = max(round(_GAIN * overrun_s / KNOT_S), 0) / (end - first)
     return (lengthened(base, extra, Limit.LATE_LANDING) or base) if extra.any() else base
@@ -73,7 +68,7 @@ def with_steps_corrected(kinematics: Kinematics, base: Trajectory, prior: str, e
 
     The last step is left alone, since it ends in the stance.
     """
-    swings, leg = _swings(base.targets)[:-1], kinematics.leg_length
+    swings, leg = swings_of(base.targets.contacts)[:-1], kinematics.leg_length
     if not (np.abs(errors[: len(swings), 0]) > _SLIGHT * leg).any():
         return base
     soles = Pose(kinematics, base.configurations).soles[..., :2]

@@ -17,6 +17,7 @@ from imitation_ros.outputs import replacing
 RATE = 60  # Hz
 THIGH, SHANK, ANKLE_HEIGHT, HIP_DOWN = 0.43, 0.42, 0.08, 0.05  # m
 STANDING = ANKLE_HEIGHT + HIP_DOWN + 0.99 * (THIGH + SHANK)  # m: the height of the pelvis
+_TOE = (0.14, 0.0, 0.025 - ANKLE_HEIGHT)  # m from the ankle
 TO_BVH_AXES = [1, 2, 0]  # we work with x forward, y left, z up; BVH has x left, y up, z forward
 
 # name: (parent, offset in metres). The rest pose stands with hanging arms; a name ending in _End is a tip.
@@ -34,7 +35,7 @@ _JOINTS = {
     "{}Hip": ("Hips", (0, HIP_OUT, -HIP_DOWN)),
     "{}Knee": ("{}Hip", (0, 0, -THIGH)),
     "{}Ankle": ("{}Knee", (0, 0, -SHANK)),
-    "{}Ankle_End": ("{}Ankle", (0.14, 0, 0.025 - ANKLE_HEIGHT)),
+    "{}Ankle_End": ("{}Ankle", _TOE),
 }
 _SKELETON = Skeleton.symmetric(_JOINTS, list(SIDES))
 
@@ -89,7 +90,7 @@ def _animate(duration: float, channels: Channels) -> tuple[Array, Array]:
 
     facing = turn(2, "pelvis_heading")
     pelvis = shift("pelvis") + facing @ np.array([0.03, 0, STANDING])
-    chest = facing @ turn(0, "lean_right") @ turn(1, "lean_forward")
+    chest = facing @ turn(0, "lean_right") @ turn(1, "lean_forward") @ turn(2, "chest_twist")
     pose = {"Hips": facing @ turn(0, "pelvis_roll") @ turn(1, "lean_forward", 0.7), "Chest": chest}
     pose["Neck"] = facing @ turn(1, "lean_forward", 0.4)
     for side, sign in SIDES.items():
@@ -98,10 +99,13 @@ def _animate(duration: float, channels: Channels) -> tuple[Array, Array]:
         hip = pelvis + pose["Hips"] @ [0, sign * HIP_OUT, -HIP_DOWN]
         lift, toes = shift(f"{side.lower()}_foot"), turn(2, f"{side.lower()}_foot_heading")
         ankle = lift + np.array([0, sign * HIP_OUT, ANKLE_HEIGHT])
+        ball, toes = ankle + toes @ _TOE, toes @ turn(2, f"{side.lower()}_ball_turn")
+        foot = toes @ turn(1, f"{side.lower()}_heel")
+        ankle = ball - foot @ _TOE
         pose[f"{side}Hip"], pose[f"{side}Knee"] = (
             toes @ bone for bone in _leg(matvec(transposed(toes), hip - ankle))
         )
-        pose[f"{side}Ankle"] = toes @ about_axis(1, 0.3 * lift[:, 2])  # a raised foot hangs a little
+        pose[f"{side}Ankle"] = foot @ about_axis(1, 0.3 * lift[:, 2])  # a raised foot hangs a little
     for name, parent in zip(_SKELETON.names[1:], _SKELETON.parents[1:], strict=True):
         pose.setdefault(name, pose[_SKELETON.names[parent]])  # the other joints do not bend
     return pelvis, np.stack([pose[name] for name in _SKELETON.names], axis=1)

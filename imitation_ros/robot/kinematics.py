@@ -233,7 +233,7 @@ class Kinematics:
         return rates[:, self._columns[TWIST:]][..., self._columns]
 
     def force_jacobian(self, sole_wrenches: Array) -> Array:
-        """(velocity, velocity) the first of `torque_jacobians` at rest, below the rows of the root's wrench."""
+        """(velocity, velocity) the first of `torque_jacobians` at rest, with the root's wrench on top."""
         rest = np.zeros(len(self._columns))
         return self._force_derivatives(sole_wrenches, rest, rest)[0][np.ix_(self._columns, self._columns)]
 

@@ -52,7 +52,7 @@ class Torques(Task):
                 wrenches[row + 1], (before + after) / 2, (after - before) / KNOT_S
             )
             soles = np.tensordot(at.shares[row + 1], at.sole_jacobians[row + 1], 1)
-            jacobians[row] = np.hstack(np.tensordot(_STENCILS.T, rates[:, joints][..., at.columns], 1))
+            jacobians[row] = np.hstack([*np.tensordot(_STENCILS.T, rates[:, joints][..., at.columns], 1)])
             jacobians[row] -= soles.T[TWIST:] @ at.floor_wrench[1][row]
         rotors = (_rotor_stencils(robot)[..., None] * at.angle_jacobian[:, None])[joints]
         jacobians = robot.transmission[np.ix_(joints, joints)].T @ jacobians + rotors.reshape(len(joints), -1)
