@@ -15,6 +15,7 @@ from imitation_ros.robot.kinematics import Kinematics
 
 RAISED = 0.05  # leg lengths by which the teacher's foot is clearly off the floor
 _WELL_RAISED, _RISING, _LOWERING = 0.06, 2, 4  # leg lengths, and the knots to reach that and to leave it
+_WIDEST = 0.7  # leg lengths between the feet, sideways, at which ankles can still keep the soles flat
 _SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
 _SHORTEST_DOUBLE_S = 0.08
 _TOGETHER_S = 0.12  # within which two feet count as leaving the floor, or landing, at once
@@ -77,6 +78,23 @@ def steppable(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
         missing = max(knots_in(_SHORTEST_DOUBLE_S) - (first - end), 0) * (first >= end)
         contacts[max(end - missing // 2, 0) : end, foot] = True
         contacts[first : first + missing - missing // 2, other] = True
+    return contacts
+
+
+def with_leaps(kinematics: Kinematics, contacts: Array, straddles: Array) -> Array:
+    """`contacts` with a short flight in each brisk side step that is too wide for the robot's ankles.
+
+    `straddles` (knots,) are the leg lengths by which the teacher's feet are apart sideways.
+    """
+    contacts, knots = contacts.copy(), airborne_knots(SHORTEST_S)
+    for (_, end, foot), (first, _, other) in pairwise(swings_of(contacts)):
+        brisk = foot != other and 0 <= first - end <= knots_in(_TOGETHER_S)
+        if brisk and straddles[end] > _WIDEST and longest_flight_s(kinematics, 1):
+            start = (end + first - knots) // 2
+            contacts[min(end, start) : start + knots, foot] = contacts[
+                start : max(first, start + knots), other
+            ] = False
+            contacts[start + knots : end, foot] = contacts[first:start, other] = True
     return contacts
 
 

@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import UP
-from imitation_ros.balance.targets import KNOT_S, Targets
+from imitation_ros.balance.targets import KNOT_S, Targets, swings_of
 from imitation_ros.balance.tasks.difference import ACCELERATION, CHANGE, Difference
 from imitation_ros.balance.tasks.floor import (
     CentredZmp,
@@ -62,6 +62,8 @@ _AT_THE_ENDS = 4.0  # times that, where the robot is in its stance and the hips 
 STRIDE = 4.0  # With more the trunk lunges; with less, steps shrink.
 LEAP = 140.0  # for the way that the centre of mass makes from knot to knot in a flight
 _LEAP_KNOTS = 4  # of the launch and of the landing, in which the body gains ground too
+_LONGEST_SWING = 12  # knots before and after a flight, in which the way of a foot in the air counts too
+_HARDEST_PULL = 0.01  # leg lengths a knot
 WIDTH = 6.0  # People walk nearly on a line, which leaves a robot no margin against a sideways shove.
 _COURSE_S = 0.3  # over which the heading of the feet is smoothed, to tell which way is sideways
 ORIGIN = 10.0  # At one knot. It only fixes the world frame; nothing opposes it.
@@ -116,10 +118,15 @@ def _leaps(at: Linearisation) -> Task:
     """
     behind = at.targets.course - at.soles.mean(axis=1)[:, :2]
     more, flying = np.zeros(at.centres.shape), np.zeros(len(behind))
+    swings = swings_of(at.targets.contacts)
     for first, end in spans(at.targets.airborne):
-        before, after = max(first - _LEAP_KNOTS, 0), min(end + _LEAP_KNOTS, len(behind) - 1)
-        more[first : end + 1, :2] = (behind[after] - behind[before]) / (after - before)
-        flying[first : end + 1] = 1
+        own = [knot for *swing, _ in swings if swing[0] <= first < swing[1] for knot in swing]
+        before = max(min(*own, first - _LEAP_KNOTS), first - _LONGEST_SWING, 0)
+        after = min(max(*own, end + _LEAP_KNOTS), end + _LONGEST_SWING, len(behind) - 1)
+        more[first : end + 1, :2] = (behind[after] - behind[before]) / (end - first + 2 * _LEAP_KNOTS)
+        # The pull stops growing, so that a jump that is too long for the robot does not wring it.
+        lacking = np.linalg.norm(more[first]) / (_HARDEST_PULL * at.kinematics.leg_length)
+        flying[first : end + 1] = 1 / max(lacking, 1) ** 0.5
     costs = LEAP / at.kinematics.leg_length * np.outer(flying[1:], [1, 1, 0])
     return Difference(CentreOfMass(at.centres + np.cumsum(more, axis=0)), CHANGE, cost=costs)
 

@@ -124,7 +124,7 @@ def _with_fewest_steps(
 def _with_longer_strides(
     kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
 ) -> Trajectory:
-    """`trajectory` or, if it falls short of the teacher's travel, one that is asked for longer steps.
+    """`trajectory` or, if it falls short of the teacher's travel, one that is asked for longer steps or leaps.
 
     A person gains ground by rolling over heel and toe, which flat soles make up for by a wider swing of the
     legs. That costs likeness, so the steps grow only while the likeness and the limits hold.
@@ -133,9 +133,11 @@ def _with_longer_strides(
     strained = strain(kinematics, trajectory, prior, _FAR_BEHIND).excess.sum()
     for _ in range(_STRIDE_ROUNDS):
         targets = trajectory.targets
-        if strained or not (made.travel < _FAR_ENOUGH and targets.strides.any()):
+        leaps = targets.airborne.any() and made.excursion > _AIM  # so they are not yet all that it can do
+        if strained or not (made.travel < _FAR_ENOUGH and (targets.strides.any() or leaps)):
             break
-        longer = replace(targets, strides=min(_AIM / max(made.travel, 0.1), _LONGER) ** 1.5 * targets.strides)
+        factor = min(_AIM / max(made.travel, 0.1), _LONGER) ** 1.5
+        longer = replace(targets, strides=factor * targets.strides, course=factor**leaps * targets.course)
         striding = solve(kinematics, longer, prior, trajectory.configurations)
         now = _likeness(kinematics, striding, teacher)
         strained = strain(kinematics, striding, prior, _FAR_BEHIND).excess.sum()

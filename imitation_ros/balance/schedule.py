@@ -6,10 +6,17 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, resample, spans, unit
 from imitation_ros.balance.agility import agility
-from imitation_ros.balance.contacts import RAISED, foot_heights, rolling, steppable, with_room_to_swing
+from imitation_ros.balance.contacts import (
+    RAISED,
+    foot_heights,
+    rolling,
+    steppable,
+    with_leaps,
+    with_room_to_swing,
+)
 from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, in_the_air, knots_in
 from imitation_ros.balance.turning import with_turning_steps
-from imitation_ros.mocap.human import HumanMotion, heading, pair
+from imitation_ros.mocap.human import HumanMotion, across, heading, pair
 from imitation_ros.retarget.foot_roll import foot_roll
 from imitation_ros.retarget.twist import Waist, chest_twist
 from imitation_ros.robot.directions import robot_points, root_rotations, turned
@@ -129,12 +136,14 @@ def make_targets(
         resample(times, teacher.times, values)
         for values in (angles, attitudes, foot_heights(teacher), teacher.contacts)
     )
+    points = resample(times, teacher.times, teacher.points)
+    headings = np.unwrap(heading(points))
     contacts = steppable(kinematics, down >= 0.5, heights)
+    straddles = turned(across(pair(points, "ankle")), -headings)[:, 1] / teacher.leg_length
+    contacts = with_leaps(kinematics, contacts, straddles)
     if kinematics.robot.motors:  # servos lack too much time for that, and are given it by slowing down
         contacts = with_room_to_swing(contacts, heights, agility(kinematics))
 
-    points = resample(times, teacher.times, teacher.points)
-    headings = np.unwrap(heading(points))
     ankles = turned(pair(points, "ankle"), -headings[0]) / teacher.leg_length
     strides = _strides(contacts, ankles)
 

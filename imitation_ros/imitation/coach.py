@@ -72,6 +72,12 @@ def _steady(judged: Judged) -> bool:
     return judged[0].completed and math.isnan(judged[1].trouble_s)
 
 
+def _failed_a_jump(judged: Judged) -> bool:
+    """Whether it lost its balance in a launch or a landing. Exploring would not help, but a smaller jump."""
+    targets, trouble_s = judged[0].attempt.base.targets, judged[1].trouble_s
+    return bool(np.interp(trouble_s, targets.times, targets.jumping) > 0)
+
+
 def _stalled_for(history: Sequence[Judged]) -> int:
     """How many planned trials in a row have done no better than the best before them."""
     merits = [merit(judged) for judged in full_attempts(history)]
@@ -126,6 +132,8 @@ def next_request(
         causes = {fault.cause for fault in whole[-1][1].faults}
         mode = "plan" if causes <= _OF_STEPS and not _stalled_for(history) else "slower"
         return Request(mode, with_higher_steps(base) if Cause.FOOT_LIFT in causes else base)
+    if whole and _failed_a_jump(whole[-1]):
+        return Request("slower", base, whole[-1][1].trouble_s)
     if babbled < settings.babbling and (careful or whole):
         return Request("gentle" if settings.gentle else "full", base)
     if not whole:

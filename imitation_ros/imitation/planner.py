@@ -155,9 +155,11 @@ class Planner:
             base = shortened(base, request.trouble_s)
         elif request.mode == "slower" or (request.mode == "low" and np.isfinite(request.trouble_s)):
             limits = _knots_to_slow(kinematics, request)
-            if np.isfinite(request.trouble_s):  # gravity times a jump, so only a smaller one is easier
+            if np.isfinite(request.trouble_s) and (base.targets.airborne & (limits > 0)).any():
+                # Gravity times a jump, so only a smaller one is easier.
                 base = replace(base, targets=lowered(base.targets, _SMALLER, limits > 0))
-            base = slowed(base, limits) or base
+            else:
+                base = slowed(base, limits) or base
         if request.mode == "low":
             return solve(kinematics, lowered(base.targets, _LOW), "balanced")
         learns = self._settings.learn_steps and request.mode in ("plan", "slower")

@@ -30,6 +30,7 @@ FIGURES = ("tipping", "edge_s", "last_sway_deg", "limb_error_deg", "foot_lift", 
 _ONLY_BY_REACH = ("worst_limb_deg", "worst_moment_deg", "lurch_deg", "twist_error_deg", "within_reach")
 _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
 _RAISED_S = 4 * KNOT_S  # a foot that the teacher raises for less than this in total is not judged
+_CROUCHING = 0.5  # of `Targets.leaping`
 _UNLOADED = 0.1  # of the load
 _TIPPING = np.radians(2)
 _LAST_S = 0.4
@@ -132,11 +133,15 @@ def _lurch(robot: Array, teacher: Array, inside: Array) -> float:
 
 def _by_reach(measured: Measurement, reach: Reach) -> tuple[dict[str, float], dict[str, str]]:
     """The likeness to the nearest poses that the robot can reach, and the worst limb of some figures."""
-    times = measured.trial.attempt.base.targets.teacher_times
+    times = (targets := measured.trial.attempt.base.targets).teacher_times
     if not (measured.trial.completed and (inside := np.isfinite(times)).any()):
         return dict.fromkeys(_ONLY_BY_REACH, np.nan), {}
     found = reach.judge(measured.performed.points[inside], times[inside])
-    means, worst = found.errors_deg.mean(axis=0), found.errors_deg.max(axis=0)
+    # A robot needs a deeper crouch than a person to launch a jump and to land it.
+    crouching = np.outer(
+        targets.leaping[inside] > _CROUCHING, [name.endswith(("thigh", "shank")) for name in LIMB_NAMES]
+    )
+    means, worst = found.errors_deg.mean(axis=0), (found.errors_deg * ~crouching).max(axis=0)
     teacher = resample(times[inside], reach.teacher.times, reach.teacher.points)
     wanted = reach.waist.reachable(chest_twist(teacher))
     twist_errors = reach.waist.twist(measured.body.configurations[inside, ROOT:]) - wanted

@@ -32,7 +32,7 @@ class Likeness:
         path: The same along the teacher's whole path, which may be a circle.
         turn: 1 minus the error in the heading at the end, over the range of the teacher's.
         excursion: The feet's greatest progress toward the teacher's furthest place, as a share of it.
-        height: The rise and fall of the hips, in leg lengths, over the teacher's.
+        height: The rise and fall of the hips over the lower foot, in leg lengths, over the teacher's.
     """
 
     limb_error_deg: float = np.nan
@@ -84,7 +84,9 @@ def lurch_of(trunks: Array, wanted: Array, headings: Array) -> Array:
 
 def _height(robot: Array, teacher: Array) -> float:
     ours, theirs = (
-        np.ptp(pair(body, "hip")[..., 2].mean(axis=1)) / leg_length(body) for body in (robot, teacher)
+        np.ptp(pair(body, "hip")[..., 2].mean(axis=1) - pair(body, "ankle")[..., 2].min(axis=1))
+        / leg_length(body)
+        for body in (robot, teacher)
     )
     return float(ours / theirs) if theirs > _RISES else np.nan
 
