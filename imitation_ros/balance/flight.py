@@ -45,12 +45,12 @@ def airborne_knots(seconds: float) -> int:
     return max(round(seconds / KNOT_S) - 2, 0)
 
 
-def lowered(targets: Targets, share: float, where: Array | bool = True) -> Targets:
-    """`targets` with each jump only about that `share` as high, if it has a knot among `where` (knots,)."""
+def lowered(targets: Targets, share: float, where: Array | None = None) -> Targets:
+    """`targets` with each jump only about that `share` as high, or each that has one of the knots `where`."""
     contacts, lifts = targets.contacts.copy(), targets.lifts.copy()
-    moves, chosen = np.diff(targets.course, axis=0, prepend=0), targets.airborne & where
+    moves = np.diff(targets.course, axis=0, prepend=0)
     for first, end in spans(targets.airborne):
-        if not chosen[first:end].any():
+        if where is not None and not np.isin(where, range(first, end)).any():
             continue
         moves[first:end] *= share
         seconds = max((end - first + 2) * KNOT_S * np.sqrt(share), SHORTEST_S)

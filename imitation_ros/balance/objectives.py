@@ -73,6 +73,7 @@ GRIP = 3.0  # per allowance of friction. Moderate, since the allowance has a mar
 FRICTION, SPIN_FRICTION = 0.35, 0.18  # of the weight. The lever of a spin is half a sole's diagonal.
 ZMP_MIDDLE = 1.0  # per sole width. A gentle pull, which buys margin wherever it costs little likeness.
 ZMP_IN_A_JUMP = 1.5  # more, since a launch leaves no time to take an error back
+STANCE = 0.45  # leg lengths between the feet, beyond which motors may shift the load as a lunge needs
 ZMP_INSIDE = 10.0  # per sole width. Here balance overrules imitation.
 SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what the model gets wrong.
 TORQUES = Torques(share=0.8, cost=5.0)  # Using up the whole margin costs as much as a limb a radian wrong.
@@ -178,7 +179,10 @@ def balance(kinematics: Kinematics, targets: Targets) -> list[Task]:
     """Keep the ZMP well inside the support and near its middle, and the torques below their peaks."""
     costs = ~targets.ballistic[1:-1, None] / kinematics.robot.feet[0].size.min()
     return [
-        CentredZmp(cost=(ZMP_MIDDLE + ZMP_IN_A_JUMP * targets.leaping[1:-1, None]) * costs),
+        CentredZmp(
+            STANCE * kinematics.leg_length if kinematics.robot.motors else np.inf,
+            cost=(ZMP_MIDDLE + ZMP_IN_A_JUMP * targets.leaping[1:-1, None]) * costs,
+        ),
         ZmpInside(share=SOLE_SHARE, cost=ZMP_INSIDE * costs),
         _torques(targets),
     ]

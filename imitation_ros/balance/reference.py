@@ -12,7 +12,7 @@ from imitation_ros.balance.optimiser import first_guess, optimise
 from imitation_ros.balance.schedule import make_targets
 from imitation_ros.balance.strain import strain
 from imitation_ros.balance.targets import Targets
-from imitation_ros.balance.tempo import at_tempo, slowed, with_time_to_step
+from imitation_ros.balance.tempo import at_tempo, eased, with_time_to_step
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import LIMBS, HumanMotion
@@ -186,14 +186,14 @@ def _with_fewer_flips(
 def _within_limits(
     kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
 ) -> Trajectory:
-    """`trajectory`, slowed a little at a time where it exceeds a limit, for as long as that helps."""
+    """`trajectory`, eased a little at a time where it exceeds a limit, for as long as that helps."""
     for _ in range(_SLOWING_ROUNDS):
         lagging = _LAGGING
         found = strain(kinematics, trajectory, prior, lagging)
         if found.excess.any() and _keeps_up(kinematics, trajectory, teacher):
             lagging = _FAR_BEHIND
             found = strain(kinematics, trajectory, prior, lagging)
-        if (slower := slowed(trajectory, found.limits)) is None:
+        if (slower := eased(trajectory, found.limits)) is None:
             break
         slower = solve(kinematics, slower.targets, prior, slower.configurations)
         if strain(kinematics, slower, prior, lagging).excess.sum() > _WORTHWHILE * found.excess.sum():

@@ -16,6 +16,7 @@ from imitation_ros.mocap.human import LIMBS
 from imitation_ros.robot.directions import angles_between, directions, turned_toward
 from imitation_ros.robot.kinematics import Kinematics
 
+_LEAPING = 0.08  # of the peak torque, by which a high jump must stay further from it
 _SLIPPING = 0.45  # the horizontal force, as a share of the vertical one, that an ordinary floor still holds
 
 
@@ -52,11 +53,12 @@ def strain(kinematics: Kinematics, trajectory: Trajectory, prior: str, lagging: 
         room = robot.feet[0].size / 2 * (SOLE_SHARE + 0.15)
         off_centre = np.abs(body.from_support(body.zmp, shares) / room).max(axis=1)
         effort, every = np.abs(efforts(body, shares)), np.ones(len(shares), dtype=int)
+        most = (1 + TORQUES.share) / 2 - _LEAPING * targets.leaping
         found += [
             ((off_centre - 1) * ((shares.max(axis=1) == 1) & ~targets.ballistic), Limit.SOLE * every),
             (np.hypot(*body.forces[:, :2].T) / body.loads[:, 0] / _SLIPPING - 1, Limit.FRICTION * every),
             (
-                5 * (effort.max(axis=1) - (1 + TORQUES.share) / 2),
+                5 * (effort.max(axis=1) - most),
                 Limit.TORQUE.of_joint(effort.argmax(axis=1)),
             ),
         ]

@@ -97,7 +97,7 @@ class Targets:
     @property
     def landing(self) -> Array:
         """(knots,) whether the nearest flight is over."""
-        return self.airborne.any() & (self._nearest_flight < np.arange(len(self.contacts)))
+        return self.airborne.any() & (self.nearest_flight < np.arange(len(self.contacts)))
 
     @property
     def leaping(self) -> Array:
@@ -105,10 +105,11 @@ class Targets:
         sizes = np.zeros(len(self.contacts))
         for first, end in spans(self.ballistic):
             sizes[first:end] = min((end - first) * KNOT_S / _HIGH_JUMP_S, 1) ** 2
-        return self.jumping * sizes[self._nearest_flight]
+        return self.jumping * sizes[self.nearest_flight]
 
     @property
-    def _nearest_flight(self) -> Array:
+    def nearest_flight(self) -> Array:
+        """(knots,) the index of the nearest knot that is `airborne`."""
         return distance_transform_edt(~self.airborne, return_distances=False, return_indices=True)[0]
 
     def retimed(self, positions: Array) -> "Targets":

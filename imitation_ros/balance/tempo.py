@@ -9,6 +9,7 @@ from scipy.ndimage import distance_transform_edt, gaussian_filter1d, maximum_fil
 
 from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.agility import Agility
+from imitation_ros.balance.flight import lowered
 from imitation_ros.balance.limit import Limit
 from imitation_ros.balance.targets import KNOT_S, Targets, knots_in, swings_of
 from imitation_ros.balance.trajectory import Trajectory
@@ -16,6 +17,7 @@ from imitation_ros.balance.trajectory import Trajectory
 MOST_SLOWDOWN, MOST_LOCAL_SLOWDOWN = 1.45, 2.6  # both count from the tempo that was asked for
 EASING_S = 0.12  # of a change of tempo
 _SLOWER = 1.25  # by this much a round
+_SMALLER, _IN_A_JUMP = 0.8, 0.5  # of a jump, by a round; and of `Targets.jumping`
 _MARKED = 0.02  # slowing by less than this share is put down to no limit
 
 
@@ -73,6 +75,14 @@ def slowed(trajectory: Trajectory, limits: Array, factor: float = _SLOWER) -> Tr
     weights = gaussian_filter1d(maximum_filter1d(where, round(2 * easing) + 1), easing / 2)
     (nearest,) = distance_transform_edt(limits == 0, return_distances=False, return_indices=True)
     return lengthened(trajectory, (factor - 1) * weights, limits[nearest])
+
+
+def eased(trajectory: Trajectory, limits: Array) -> Trajectory | None:
+    """`trajectory`, `slowed` around its `limits`. Gravity times a jump, so one that has any is made smaller."""
+    targets = trajectory.targets
+    if not (in_jumps := (limits > 0) & (targets.jumping > _IN_A_JUMP)).any():
+        return slowed(trajectory, limits)
+    return replace(trajectory, targets=lowered(targets, _SMALLER, targets.nearest_flight[in_jumps]))
 
 
 def with_time_to_step(targets: Targets, agility: Agility) -> Targets:

@@ -13,7 +13,7 @@ from imitation_ros.balance.limit import Limit
 from imitation_ros.balance.reference import solve
 from imitation_ros.balance.strain import limb_speeds
 from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.balance.tempo import slowed
+from imitation_ros.balance.tempo import eased, slowed
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import LEANS, ActionSpace, envelope
 from imitation_ros.imitation.experience import Knowledge
@@ -31,7 +31,6 @@ from imitation_ros.robot.kinematics import Kinematics
 
 MODES = ("gentle", "shortened", "full", "plan", "slower", "low")
 _LOW = 0.4  # of a jump's height, in the trial before the full one
-_SMALLER = 0.8  # the same, of one that the robot failed to land
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # actions are smoothed over this: babbling has not excited quicker ones
 _CANDIDATES = 8
@@ -154,12 +153,8 @@ class Planner:
         if request.mode == "shortened":
             base = shortened(base, request.trouble_s)
         elif request.mode == "slower" or (request.mode == "low" and np.isfinite(request.trouble_s)):
-            limits = _knots_to_slow(kinematics, request)
-            if np.isfinite(request.trouble_s) and (base.targets.airborne & (limits > 0)).any():
-                # Gravity times a jump, so only a smaller one is easier.
-                base = replace(base, targets=lowered(base.targets, _SMALLER, limits > 0))
-            else:
-                base = slowed(base, limits) or base
+            easier = eased if np.isfinite(request.trouble_s) else slowed
+            base = easier(base, _knots_to_slow(kinematics, request)) or base
         if request.mode == "low":
             return solve(kinematics, lowered(base.targets, _LOW), "balanced")
         learns = self._settings.learn_steps and request.mode in ("plan", "slower")

@@ -30,7 +30,7 @@ FIGURES = ("tipping", "edge_s", "last_sway_deg", "limb_error_deg", "foot_lift", 
 _ONLY_BY_REACH = ("worst_limb_deg", "worst_moment_deg", "lurch_deg", "twist_error_deg", "within_reach")
 _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
 _RAISED_S = 4 * KNOT_S  # a foot that the teacher raises for less than this in total is not judged
-_CROUCHING = 0.5  # of `Targets.leaping`
+_LEAPING = 0.5  # of `Targets.leaping`
 _UNLOADED = 0.1  # of the load
 _TIPPING = np.radians(2)
 _LAST_S = 0.4
@@ -94,7 +94,8 @@ def _imitation(measured: Measurement, teacher: HumanMotion) -> dict[str, float]:
     times, highest = targets.teacher_times[knots], highest_jump(teacher)
     raised = resample(times, teacher.times, foot_heights(teacher)) > _TEACHER_RAISED
     # A foot is not judged in the part of a jump that the robot is too weak for. The jump as a whole is.
-    raised &= ~(raised.all(axis=1, keepdims=True) & (targets.contacts[knots] > 0))
+    flying = resample(times, teacher.times, teacher.contacts).max(axis=1, keepdims=True) < 0.5
+    raised &= ~(flying & (targets.contacts[knots] > 0))
     raised &= np.gradient(times) @ raised >= _RAISED_S
     return asdict(
         compare(measured.performed.points[knots], resample(times, teacher.times, teacher.points))
@@ -137,11 +138,9 @@ def _by_reach(measured: Measurement, reach: Reach) -> tuple[dict[str, float], di
     if not (measured.trial.completed and (inside := np.isfinite(times)).any()):
         return dict.fromkeys(_ONLY_BY_REACH, np.nan), {}
     found = reach.judge(measured.performed.points[inside], times[inside])
-    # A robot needs a deeper crouch than a person to launch a jump and to land it.
-    crouching = np.outer(
-        targets.leaping[inside] > _CROUCHING, [name.endswith(("thigh", "shank")) for name in LIMB_NAMES]
-    )
-    means, worst = found.errors_deg.mean(axis=0), (found.errors_deg * ~crouching).max(axis=0)
+    # For the moment of a high jump, a robot must crouch deeper than a person, and hold its arms back.
+    leaping = targets.leaping[inside, None] > _LEAPING
+    means, worst = found.errors_deg.mean(axis=0), (found.errors_deg * ~leaping).max(axis=0)
     teacher = resample(times[inside], reach.teacher.times, reach.teacher.points)
     wanted = reach.waist.reachable(chest_twist(teacher))
     twist_errors = reach.waist.twist(measured.body.configurations[inside, ROOT:]) - wanted

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imitation_ros.arrays import Array, matvec, skew, transposed, unit
+from imitation_ros.arrays import Array, matvec, norm, skew, transposed, unit
 from imitation_ros.balance.dynamics import UP
 from imitation_ros.balance.tasks.difference import MIDDLE_KNOT, over_knots
 from imitation_ros.balance.tasks.linearisation import Linearisation
@@ -47,11 +47,20 @@ class FrictionCone(Task):
         return matvec(rows, wrench[:, None]), rows @ jacobians[:, None]
 
 
+@dataclass(eq=False)
 class CentredZmp(Task):
-    """Draw the ZMP to the middle of the support. The cost is per metre."""
+    """Draw the ZMP to the middle of the support. The cost is per metre.
+
+    Between two planted feet that are more than `stance` metres apart, the pull is less in proportion.
+    """
+
+    stance: float = np.inf
 
     def linearise(self, at: Linearisation) -> Linear:
-        return at.zmp_offset
+        apart = ((at.soles[:, 0] - at.soles[:, 1])[:, :2] * at.targets.contacts.prod(axis=1)[:, None])[1:-1]
+        slack = 1 - np.minimum(self.stance / np.maximum(norm(apart), 1e-9), 1) ** 2
+        weights = np.eye(2) - slack[:, None, None] * unit(apart)[:, :, None] * unit(apart)[:, None]
+        return matvec(weights, at.zmp_offset[0]), weights @ at.zmp_offset[1]
 
 
 @dataclass(eq=False, kw_only=True)
