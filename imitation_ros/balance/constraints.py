@@ -36,7 +36,7 @@ ALIGHTING = 12.0  # in place of `LANDING`, at the end of a flight
 STRAIGHT_UP, STRAIGHT_DOWN = 40.0, 40.0
 LEVEL = 6.0  # for the tilt of a sole that is about to land
 ROLLING = 6.0  # For the raised end of a planted sole. Soft, so that it may rise as the robot's stride needs.
-PIVOT = 100.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
+PIVOT = 150.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
 FLYING = 10.0  # per weight that the floor would have to supply in a flight
 # Leg lengths from hip to ankle in the landing of a low jump and of a high one, and the cost of more.
 # A straight leg could neither reach for the floor nor give way.

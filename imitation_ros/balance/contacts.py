@@ -1,15 +1,14 @@
-"""The teacher's contacts as a robot can make them: steps, flights, and feet that roll or pivot."""
+"""The teacher's contacts as a robot can make them: steps and flights."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt, gaussian_filter1d, maximum_filter1d
 
 from imitation_ros.arrays import Array, spans
 from imitation_ros.balance.agility import Agility
 from imitation_ros.balance.flight import SHORTEST_S, airborne_knots, longest_flight_s, shortened
-from imitation_ros.balance.targets import KNOT_S, in_the_air, knots_in, shares_of, swings_of
+from imitation_ros.balance.targets import KNOT_S, in_the_air, knots_in, swings_of
 from imitation_ros.mocap.human import HumanMotion, pair
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -21,12 +20,6 @@ _SHORTEST_DOUBLE_S = 0.08
 _TOGETHER_S = 0.12  # within which two feet count as leaving the floor, or landing, at once
 # Leg lengths that the lower foot must rise for a jump off one foot and off both. Less is a skip.
 _JUMPS = (0.07, 0.035)
-_MOST_ON_EDGE = 0.75  # of the weight. With all of it on a toe, an ankle would be at its peak torque.
-_FLAT_FOR_A_JUMP_S = 0.5  # before and after a flight, since each foot then bears more than the weight
-_TRANSFER_S = 0.3  # a double support up to this long may pass from one foot's toe to the other's heel
-_LEAST_PIVOT, _TURNING = np.radians([5, 5])  # in all, and in a second
-_PIVOTING, _STEEPEST = np.radians([8, 35])  # the least pitch of a foot that pivots, and the most of any
-_ROLL_SPEED = 3.0  # rad/s
 
 
 @dataclass
@@ -124,33 +117,3 @@ def with_room_to_swing(contacts: Array, heights: Array, agility: Agility) -> Arr
     for swing in swings:
         roomy[max(swing.first, 0) : swing.end, swing.foot] = False
     return roomy
-
-
-def rolling(contacts: Array, pitches: Array, yaws: Array) -> tuple[Array, Array]:
-    """`Targets.pitches` and `Targets.pivots`, from the teacher's `pitches` and `yaws` (knots, 2).
-
-    A foot leaves its sole only while the other one helps to bear the weight, and as a rule stays flat.
-    """
-    turns = np.diff(yaws, axis=0, prepend=yaws[:1]) * contacts * np.roll(contacts, 1, axis=0)
-    pitches, both = np.clip(pitches, -_STEEPEST, _STEEPEST), contacts.sum(axis=1) == 2
-    for foot in range(2):  # a foot pivots on its toe, unless the teacher's is on its heel
-        for first, end in spans(maximum_filter1d(np.abs(turns[:, foot]) > _TURNING * KNOT_S, 5) & both):
-            if abs(turns[first:end, foot].sum()) > _LEAST_PIVOT:
-                own = pitches[first:end, foot]
-                side = -1 if own.mean() < -_PIVOTING / 2 else 1
-                own[:] = side * np.maximum(side * own, _PIVOTING)
-    free = np.zeros(contacts.shape, dtype=bool)
-    for first, end in spans(both):
-        passing = end - first <= knots_in(_TRANSFER_S) and pitches[first:end].sum(axis=0).prod() < 0
-        amounts = np.abs(pitches[first:end]) + np.abs(turns[first:end]) / KNOT_S
-        chosen = gaussian_filter1d(amounts, _TRANSFER_S / KNOT_S, axis=0).argmax(axis=1)
-        free[first:end] = passing | (chosen[:, None] == np.arange(2))
-    jumping = maximum_filter1d(in_the_air(contacts), 2 * knots_in(_FLAT_FOR_A_JUMP_S) + 1)[:, None]
-    pitches = pitches * (free & (shares_of(contacts) <= _MOST_ON_EDGE) & ~jumping)
-    # It rises from flat, and comes down again, at a speed that it can follow.
-    for foot, sign in np.ndindex(2, 2):
-        own = pitches[:, foot] * (1 - 2 * sign) > 0
-        most = distance_transform_edt(own | ~contacts[:, foot]) * _ROLL_SPEED * KNOT_S
-        pitches[own, foot] = np.clip(pitches[:, foot], -most, most)[own]
-    on_edge = pitches * np.roll(pitches, 1, axis=0) > 0
-    return pitches, np.cumsum(turns * on_edge, axis=0)

@@ -1,17 +1,19 @@
 """The teacher's jumps, and how much of them a robot can make."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from imitation_ros.balance.contacts import foot_heights, jumps
 from imitation_ros.balance.flight import longest_flight_s
 from imitation_ros.mocap.feasibility import name_spans
-from imitation_ros.mocap.human import HumanMotion
+from imitation_ros.mocap.human import HumanMotion, pair
 from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 
 _NOTABLY_LOWER = 0.8
+_NEAR_S = 0.12  # before and after a flight, in which a foot may already or still be up
 
 
 def _jumps(teacher: HumanMotion) -> list[tuple[slice, int, float]]:
@@ -37,6 +39,23 @@ def possible_share(kinematics: Kinematics, teacher: HumanMotion) -> float:
     return float(max(heights) / highest_jump(teacher)) if heights else 0.0
 
 
+def with_feet_down(kinematics: Kinematics, teacher: HumanMotion) -> HumanMotion:
+    """`teacher` as a robot that cannot jump is to imitate it: each jump off both feet stays on the spot."""
+    if longest_flight_s(kinematics):
+        return teacher
+    points, contacts, near = teacher.points.copy(), teacher.contacts.copy(), round(_NEAR_S * teacher.rate)
+    lower = np.maximum(foot_heights(teacher).min(axis=1), 0) * teacher.leg_length
+    moves = np.diff(pair(points, "ankle")[..., :2].mean(axis=1), axis=0, prepend=0)
+    flown = np.zeros(moves.shape)
+    for frames, legs, _ in _jumps(teacher):
+        if legs == 2:
+            own = slice(max(frames.start - near, 1), frames.stop + near)
+            contacts[own], flown[own] = True, moves[own]
+            points[own, :, 2] = teacher.points[own, :, 2] - lower[own, None]
+    points[..., :2] -= np.cumsum(flown, axis=0)[:, None]
+    return replace(teacher, points=points, contacts=contacts)
+
+
 def jumps_left_out(kinematics: Kinematics, teacher: HumanMotion) -> Iterator[str]:
     """In words, the jumps that the robot makes with its feet down, and those that it makes lower."""
     shares = np.ones(len(teacher.points))
@@ -46,7 +65,7 @@ def jumps_left_out(kinematics: Kinematics, teacher: HumanMotion) -> Iterator[str
     if grounded.any():
         why = "its motors are too weak for that" if kinematics.robot.motors else "position servos cannot jump"
         when = name_spans(grounded, teacher.rate, teacher.start)
-        yield f"the jumping at {when} of the clip, where the robot keeps a foot down, since {why}"
+        yield f"the jumping at {when} of the clip, where the robot stays on the floor, since {why}"
     if lower.any():
         when = name_spans(lower, teacher.rate, teacher.start)
         least = shares[lower].min()

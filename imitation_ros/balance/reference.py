@@ -7,6 +7,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.agility import agility
+from imitation_ros.balance.jumps import with_feet_down
 from imitation_ros.balance.objectives import balance, imitation, traction, travel
 from imitation_ros.balance.optimiser import first_guess, optimise
 from imitation_ros.balance.schedule import make_targets
@@ -104,8 +105,8 @@ def _with_fewest_steps(
 ) -> Trajectory:
     """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
     planted, stepping = schedule(False, None), schedule(True, None)
-    if kinematics.robot.motors and not planted.contacts.all():  # it steps anyway, and with little risk
-        return solve(kinematics, stepping, prior)
+    if kinematics.robot.motors and (planted.pivots.any() or not planted.contacts.all()):
+        return solve(kinematics, stepping, prior)  # its feet move anyway, and it steps with little risk
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
     cramped = without.leg_amplitude < _ENOUGH.leg_amplitude
@@ -124,7 +125,7 @@ def _with_fewest_steps(
 def _with_longer_strides(
     kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
 ) -> Trajectory:
-    """`trajectory` or, if it falls short of the teacher's travel, one that is asked for longer steps or leaps.
+    """`trajectory` or, if it falls short of the teacher's travel, one asked for longer steps or leaps.
 
     A person gains ground by rolling over heel and toe, which flat soles make up for by a wider swing of the
     legs. That costs likeness, so the steps grow only while the likeness and the limits hold.
@@ -212,6 +213,7 @@ def make_reference(
     """
     if not 0 < tempo <= 1:
         raise InputError(f"tempo must be a number above 0 and at most 1, not {tempo:g}")
+    teacher = with_feet_down(kinematics, teacher)
 
     def schedule(lead_steps: bool, behind: Array | None) -> Targets:
         targets = at_tempo(make_targets(kinematics, teacher, angles, lead_steps, behind), tempo)

@@ -6,18 +6,11 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, resample, spans, unit
 from imitation_ros.balance.agility import agility
-from imitation_ros.balance.contacts import (
-    RAISED,
-    foot_heights,
-    rolling,
-    steppable,
-    with_leaps,
-    with_room_to_swing,
-)
+from imitation_ros.balance.contacts import RAISED, foot_heights, steppable, with_leaps, with_room_to_swing
+from imitation_ros.balance.rolling import foot_turns, rolling
 from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, in_the_air, knots_in
 from imitation_ros.balance.turning import with_turning_steps
 from imitation_ros.mocap.human import HumanMotion, across, heading, pair
-from imitation_ros.retarget.foot_roll import foot_roll
 from imitation_ros.retarget.twist import Waist, chest_twist
 from imitation_ros.robot.directions import robot_points, root_rotations, turned
 from imitation_ros.robot.humanoid import GRAVITY
@@ -154,7 +147,8 @@ def make_targets(
     hips = pair(points, "hip").mean(axis=1)[:, :2] / teacher.leg_length
     walking = np.linalg.norm(np.gradient(hips, times, axis=0), axis=1)[[0, -1]] > _WALKING
     blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in, walking[0])
-    step_out = lead_steps and (step_in or not contacts.all())
+    pitches, turns = foot_turns(kinematics, teacher, times)
+    step_out = lead_steps and (step_in or not contacts.all() or rolling(contacts, pitches, turns)[1].any())
     blend_out, contacts_out = _lead(kinematics, postures[-1], contacts[::-1], step_out, walking[-1])
     leads = len(blend_in), len(blend_out)
 
@@ -169,16 +163,7 @@ def make_targets(
     landings = np.flatnonzero(np.diff(contacts.sum(axis=1)) > 0) + 1
     if walking[0] and len(landings) > 1 and landings[0] <= leads[0]:
         strides[landings[0]] = -strides[landings[1]]  # the step that joins a walk is as long as the next
-    feet, pitches, pivots = foot_roll(teacher), np.zeros(contacts.shape), np.zeros(contacts.shape)
-    if kinematics.robot.motors:  # a stiff ankle cannot keep a sole on its edge
-        sensed = np.pad(resample(times, teacher.times, feet.pitches * feet.planted), (leads, (0, 0)))
-        turns = (
-            np.diff(feet.yaws, axis=0, prepend=feet.yaws[:1])
-            * feet.planted
-            * np.roll(feet.planted, 1, axis=0)
-        )
-        yaws = np.pad(resample(times, teacher.times, np.cumsum(turns, axis=0)), (leads, (0, 0)), mode="edge")
-        pitches, pivots = rolling(contacts, sensed, yaws)
+    pitches, pivots = rolling(contacts, np.pad(pitches, (leads, (0, 0))), np.pad(turns, (leads, (0, 0))))
     return Targets(
         teacher_times=np.pad(times, leads, constant_values=np.nan),
         postures=with_leads(postures, kinematics.robot.stance),

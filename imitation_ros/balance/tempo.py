@@ -78,7 +78,7 @@ def slowed(trajectory: Trajectory, limits: Array, factor: float = _SLOWER) -> Tr
 
 
 def eased(trajectory: Trajectory, limits: Array) -> Trajectory | None:
-    """`trajectory`, `slowed` around its `limits`. Gravity times a jump, so one that has any is made smaller."""
+    """`trajectory`, `slowed` around its `limits`. Gravity times a jump, so one with any is made smaller."""
     targets = trajectory.targets
     if not (in_jumps := (limits > 0) & (targets.jumping > _IN_A_JUMP)).any():
         return slowed(trajectory, limits)

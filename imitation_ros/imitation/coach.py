@@ -134,7 +134,9 @@ def next_request(
         return Request(mode, with_higher_steps(base) if Cause.FOOT_LIFT in causes else base)
     if whole and _failed_a_jump(whole[-1]):
         return Request("slower", base, whole[-1][1].trouble_s)
-    if babbled < settings.babbling and (careful or whole):
+    # Babbling is for the forward model, which a robot that takes torques does not have.
+    explores = bool(whole) and not whole[-1][0].readings.has_torques
+    if babbled < settings.babbling and (careful or explores):
         return Request("gentle" if settings.gentle else "full", base)
     if not whole:
         low = _low_jumps(history)
@@ -146,6 +148,6 @@ def next_request(
         return Request("plan", base, trouble_s, whole[-1][0].failed_commands)
     # The plan has stopped improving: explore the part before the trouble, then slow that part down.
     # A physical robot skips the exploring, which could make it fall and would add little to the last trial.
-    if history[-1][0].attempt.kind != "babbling" and settings.gentle and not careful:
+    if history[-1][0].attempt.kind != "babbling" and settings.gentle and explores and not careful:
         return Request("shortened", base, trouble_s)
     return Request("slower", base, trouble_s)

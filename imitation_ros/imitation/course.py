@@ -19,9 +19,8 @@ from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.imitation.step_learning import repeated_errors
 from imitation_ros.imitation.trial import Attempt, Trial
-from imitation_ros.imitation.verdict import judge
+from imitation_ros.imitation.verdict import judge, reach_of
 from imitation_ros.mocap.human import HumanMotion
-from imitation_ros.retarget.reach import Reach
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -86,7 +85,7 @@ class Course:
         If `careful`, a fall is costly, and a gentle trial comes before anything else.
         """
         self._kinematics, self._start = Kinematics(robot), start
-        self._reach = Reach(self._kinematics, teacher)
+        self._teacher, self._reach = teacher, reach_of(self._kinematics, teacher)
         self._learner, self._settings = learner, settings
         self._careful, self._experienced = careful, bool(earlier)
         self.history: list[Judged] = []
@@ -107,7 +106,7 @@ class Course:
 
     def judge(self, trial: Trial) -> Judged:
         """Add a trial to the history, without learning from it."""
-        verdict = judge(Measurement(self._kinematics, trial), self._reach.teacher, self._reach)
+        verdict = judge(Measurement(self._kinematics, trial), self._teacher, self._reach)
         self.history.append((trial, verdict))
         return self.history[-1]
 

@@ -16,7 +16,7 @@ from imitation_ros.robot.pose import Pose
 
 _SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _BEARING = 0.2  # of the load, from which a flat foot is surely on the floor
-_LAUNCH = 2  # knots before take-off, over which the body's speed is compared with the plan's
+_LEAST_GAINED = 0.4  # of the speed at take-off, that is assumed of the last knot before it
 
 
 def is_lively(targets: Targets) -> bool:
@@ -44,20 +44,21 @@ def _by_feet_and_gyro(kinematics: Kinematics, readings: Readings, targets: Targe
 def sensed_configurations(kinematics: Kinematics, readings: Readings, base: Trajectory, knots: int) -> Array:
     """(knots, 7 + joints) of a trial of `base`, in which the robot followed that many knots.
 
-    A flight is ballistic. It departs from the plan's by as much speed as the legs lacked in the launch, so
-    a robot that does not push off is not seen to jump.
+    A flight is ballistic. It departs from the plan's by the share of speed that the legs lacked in the
+    launch, so a robot that does not push off is not seen to jump.
     """
     configurations = _by_feet_and_gyro(kinematics, readings, base.targets, knots)
     body, planned = TrajectoryKinematics(kinematics, configurations, KNOT_S), base.body(kinematics)
     shifts = np.zeros((knots, 3))
     shifts[:, 2] = -body.sole_corners()[0][..., 2].min(axis=(1, 2))
     for first, end in spans(base.targets.ballistic[:knots]):
-        if (last := first - 1) < _LAUNCH:
+        if (last := first - 1) < 1 or first + 1 >= knots:
             continue
         turn = heading(body.points[last]) - heading(planned.points[last])
         centres, wanted = body.centres + shifts, turned(planned.centres[:knots], turn)
         errors = centres - wanted
-        drift = (errors[last] - errors[last - _LAUNCH]) / _LAUNCH
+        drift, (before, leaving) = errors[last] - errors[last - 1], np.diff(wanted[last - 1 : first + 1, 2])
+        drift[2] /= np.clip(before / max(leaving, 1e-9), _LEAST_GAINED, 1)  # the last push is as weak as that
         flown = (
             wanted[first:end] + errors[last] + np.outer(np.arange(1, end - last), drift) - centres[first:end]
         )

@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array, resample, spans
 from imitation_ros.balance.contacts import foot_heights
-from imitation_ros.balance.jumps import highest_jump, jumps_left_out, possible_share
+from imitation_ros.balance.jumps import highest_jump, jumps_left_out, possible_share, with_feet_down
 from imitation_ros.balance.pendulum import Pendulum
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.states import State
@@ -19,7 +19,7 @@ from imitation_ros.retarget.likeness import Likeness, compare, lurch_of
 from imitation_ros.retarget.reach import LIMB_NAMES, Reach
 from imitation_ros.retarget.twist import chest_twist
 from imitation_ros.robot.directions import turned_toward
-from imitation_ros.robot.kinematics import ROOT
+from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 
 # The columns of trials.csv. New ones go last.
@@ -200,13 +200,18 @@ def _verdict(measured: Measurement, reach: Reach) -> Verdict:
     return Verdict(faults, ended_s, trouble_s, "", figures)
 
 
+def reach_of(kinematics: Kinematics, teacher: HumanMotion) -> Reach:
+    """What a robot is judged against."""
+    return Reach(kinematics, with_feet_down(kinematics, teacher))
+
+
 def judge(measured: Measurement, teacher: HumanMotion, reach: Reach | None = None) -> Verdict:
     """The verdict on a measured trial.
 
     Its figures compare it with the teacher, but its faults allow for what the robot's joints cannot reach.
-    Pass `reach` to save time when judging many trials of one teacher.
+    Pass its `reach_of` to save time when judging many trials of one teacher.
     """
-    reach = reach or Reach(measured.body.kinematics, teacher)
+    reach = reach or reach_of(measured.body.kinematics, teacher)
     left_out = (*reach.left_out, *jumps_left_out(measured.body.kinematics, teacher))
     left_out += tuple(bridges_left_out(teacher))
     return replace(_verdict(measured, reach), left_out=left_out)

@@ -153,7 +153,7 @@ class Stage:
         else:
             title = f"Best attempt, trial {number}" if number == self.best > 1 else title
             outcome, mood = sentence(self.run.faults(number)[0].text), "bad" if trial.fell else ""
-        take = self._robot_take(Replay.sensed(self.kinematics, trial.readings), trial.attempt.base.targets)
+        take = self._robot_take(Replay.of(self.kinematics, trial), trial.attempt.base.targets)
         frames = len(take.transforms)
         falls_from = round(min(float(row["balanced_s"]) / FRAME_S, frames - 1)) if trial.fell else frames
         return replace(take, title=title, outcome=outcome, mood=mood, falls_from=falls_from, trial=trial)

@@ -60,7 +60,7 @@ def _likeness(stage: Stage, measured: Measurement) -> dict[str, list[Line]]:
         return {}
     times, imitated, human = targets.times[knots], teacher_times[knots], stage.human
     errors = np.degrees(
-        limb_errors(measured.body.points[knots], resample(imitated, human.times, human.points))
+        limb_errors(measured.performed.points[knots], resample(imitated, human.times, human.points))
     )
     slides = 1e3 * measured.slides
     return {

@@ -33,5 +33,7 @@ def test_it_finds_the_minimum_that_scipy_does(seed, one_sided):
         return np.concatenate([step * 0.5, np.maximum(values + matrix @ step, floors)])
 
     least = 2 * least_squares(residuals, np.zeros(KNOTS * UNKNOWNS)).cost
-    found = minimise(terms, KNOTS, UNKNOWNS, 0.25)
-    assert np.square(residuals(found.ravel())).sum() == pytest.approx(least, rel=0.02 if one_sided else 1e-6)
+    found, gain = minimise(terms, KNOTS, UNKNOWNS, 0.25)
+    before, after = (np.square(residuals(step.ravel())).sum() for step in (0 * found, found))
+    assert gain == pytest.approx(1 - after / before)
+    assert after == pytest.approx(least, rel=0.02 if one_sided else 1e-6)

@@ -42,12 +42,12 @@ def lurch(at):
     [
         (lambda at: list(constraints(KINEMATICS, at.targets, 1.0))[:-4], 1e-4),  # those on the joints
         (lambda at: list(constraints(KINEMATICS, at.targets, 1.0))[-4:-1], 1e-3),  # those on the soles
-        (lambda at: nearness(KINEMATICS, at.angles, at.soles, 0 * at.zmp)[:-1], 1e-3),
+        (lambda at: nearness(KINEMATICS, at.targets, at.angles, at.soles, 0 * at.zmp)[:-1], 1e-3),
         (travel, 1e-3),
         (lambda at: [ChestTwist(TWISTING, at.targets.twists)], 1e-4),
         (lurch, 0.01),  # it takes a lean for its sine
-        # These leave out how the momentum map changes with the pose, which is small.
-        (lambda at: traction(KINEMATICS), 0.05),
+        # These take how the momentum changes with the pose at one end of each move, which is near enough.
+        (lambda at: traction(KINEMATICS, at.targets), 0.05),
         (lambda at: [CentredZmp(), ZmpInside(share=0.5)], 0.05),
     ],
 )

@@ -14,7 +14,7 @@ from imitation_ros.robot.tasks.joints import Couplings, Posture
 from imitation_ros.robot.tasks.limbs import Clearance, Heading, KneeBend, Pointing, limb_costs
 from imitation_ros.robot.tasks.limits import JointRange, JointStep
 from imitation_ros.robot.tasks.placement import CentreOfMass, PointPositions, RootPose, SolePoses, pose_cost
-from imitation_ros.robot.tasks.soles import LevelSoles, SoleDiagonals, SoleHeights, SolePositions
+from imitation_ros.robot.tasks.soles import LevelSoles, SoleHeights, SolePositions
 
 SIZE = TWIST + len(ROBOT.joints)
 RANGE = JointRange(ROBOT.lower, ROBOT.upper)
@@ -43,7 +43,6 @@ TASKS = [
     PointPositions(PICK["wrist"], 0.3, cost=np.arange(3)),
     SolePositions(tolerance=0.01),
     SoleHeights(0.1, one_sided=True),
-    SoleDiagonals(),
     LevelSoles(),
 ]
 

@@ -28,7 +28,7 @@ FAULTS = (
 
 def test_every_old_fault_has_its_cause_and_its_part_of_the_body():
     faults = faults_from(FAULTS)
-    assert [fault.cause for fault in faults] == list(Cause)
+    assert [fault.cause for fault in faults] == [cause for cause in Cause if cause is not Cause.JUMP]
     assert [k for k, fault in enumerate(faults) if fault.of_balance] == [0, 2, 4, 5, 6]
     assert [fault.part for fault in faults[7:]] == [
         "arm", "leg", "torso", "torso", "torso", "", "leg", "leg", "leg", "arm", "", "", "", "leg", "leg"
@@ -48,7 +48,7 @@ def test_every_old_outcome_has_its_code():
         "6 plans in a row did no better",
         "the next plan would only repeat one that lost its balance",
     )
-    assert list(map(outcome_from, sentences)) == list(Outcome)
+    assert list(map(outcome_from, sentences)) == [each for each in Outcome if each is not Outcome.NO_LOW_JUMP]
 
 
 @pytest.mark.parametrize("outcome", [Outcome.BUDGET_SPENT, Outcome.UNFINISHED])

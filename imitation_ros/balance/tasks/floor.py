@@ -122,7 +122,9 @@ class SoleMoves(Task):
             rates_of_arms[:, :, 0] += rates[:, :, 0, :3]
             moves.append((places, rates_of_arms))
         (before, before_rates), (after, after_rates) = moves
-        before[:, :, 1] = turned(before[:, :, 1], np.diff(at.targets.pivots, axis=0))
+        turns = np.diff(at.targets.pivots, axis=0)
+        before[:, :, 1] = turned(before[:, :, 1], turns)
+        before_rates[:, :, 1] = transposed(turned(transposed(before_rates[:, :, 1]), turns[..., None]))
         return after - before, np.concatenate([-before_rates, after_rates], axis=-1)
 
 

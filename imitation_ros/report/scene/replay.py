@@ -8,6 +8,9 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.attitude import AttitudeEstimator
+from imitation_ros.imitation.leaps import is_lively
+from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.trial import Trial
 from imitation_ros.report.scene.footing import Footing
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S, Readings
@@ -45,6 +48,15 @@ class Replay:
         transforms, frames = posed_links(kinematics, configurations), len(configurations)
         pressures = np.zeros((frames, len(kinematics.robot.pad_names)))
         return cls(transforms, np.zeros(frames), Footing.of(kinematics, transforms, pressures))
+
+    @classmethod
+    def of(cls, kinematics: Kinematics, trial: Trial) -> "Replay":
+        """`sensed`, but with the flights and the rolling feet of a trial that was played to its end."""
+        if not (trial.completed and is_lively(trial.attempt.base.targets)):
+            return cls.sensed(kinematics, trial.readings)
+        configurations = Measurement(kinematics, trial).performed.configuration
+        standing = max(len(trial.readings.times[::_SAMPLES_A_FRAME]) - len(configurations), 0)
+        return cls.planned(kinematics, np.pad(configurations, ((0, standing), (0, 0)), mode="edge"))
 
     @classmethod
     def sensed(cls, kinematics: Kinematics, readings: Readings) -> "Replay":
