@@ -20,6 +20,7 @@ LIFTED_HEIGHT, LIFTED_SPEED = 0.05, 0.55  # a contact lasts until it is above ei
 RAISED_HEIGHT = 0.055  # m above a planted foot, from which the other is up
 FLIGHT_HEIGHT = 0.08  # m: with both feet higher than this, the body is off the floor
 HOP_HEIGHT, HOP_S = 0.025, 0.03  # m and s: this is enough for a flight if the body is in free fall
+GLIDING_SPEED, GLIDING_S = 0.9, 0.13  # m/s and s: so is it that both feet move this fast for this long
 FREE_FALL = 6.5  # m/s² downwards
 MIN_SWING_S, MIN_STANCE_S = 0.15, 0.08
 MIN_STEP_HEIGHT, MIN_STEP_LENGTH = 0.025, 0.06  # m: a swing that is neither this high nor this long is noise
@@ -135,7 +136,8 @@ def find_contacts(points: Array, rate: float, planted: Array, window: Array | sl
     for first, last in spans(~down.any(axis=1)):
         peak = clearance[first:last].min(axis=1).max()
         hops = peak > HOP_HEIGHT and last - first >= HOP_S * rate and fall[first:last].mean() > FREE_FALL
-        if peak < FLIGHT_HEIGHT and not hops:
+        glides = np.count_nonzero(speeds[first:last].min(axis=(1, 2)) > GLIDING_SPEED) >= GLIDING_S * rate
+        if peak < FLIGHT_HEIGHT and not (hops or glides):
             _assign_support(down[first:last], effort[first:last])
     loaded = _hovering_under_load(points, rate, _without_raised(down, feet), clearance)[window]
     down, feet, clearance = down[window], feet[window], clearance[window]
