@@ -12,14 +12,13 @@ examples:
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from imitation_ros.errors import InputError
 from imitation_ros.outputs import require_output
 from imitation_ros.runs.layout import EXPORT_FORMATS
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
-    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder of `imitate learn`")
+    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder, or a sequence file")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the file to write")
     parser.add_argument("--format", choices=EXPORT_FORMATS, help="(default: hoap for a HOAP-2, else tracker)")
     parser.add_argument(
@@ -30,23 +29,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Write the file."""
-    from imitation_ros.hardware.hoap2.calibration import calibration_file
     from imitation_ros.robot.payloads import describe_payloads
-    from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.runs.manifest import stored_files
-    from imitation_ros.runs.playback.export import export_text, write_export
+    from imitation_ros.runs.playback.export import export_run
     from imitation_ros.runs.playback.open_loop import open_loop_verdict
+    from imitation_ros.runs.rehearsal import open_run
     from imitation_ros.runs.summary_text import clearance_line, left_out_lines
     from imitation_ros.runs.tracker_file import TRACKER_HZ, tracker_joints
 
-    folder = RunFolder(args.folder)
+    require_output(args.out, True, [args.folder])  # a sequence file is no file of its run
+    folder = open_run(args.folder, print)
     motion, robot = folder.motion(), folder.robot()
-    format_name = args.format or ("hoap" if robot.motor_counts else "tracker")
-    if args.calibration and format_name != "hoap":
-        raise InputError("--calibration is for --format hoap")
-    require_output(args.out, args.overwrite, [*stored_files(args.folder), calibration_file(args.calibration)])
-    write_export(args.out, text := export_text(folder, format_name, args.calibration))
-    rows = text.count("\n")
+    _, format_name, rows = export_run(folder, args.out, args.format, args.calibration, args.overwrite)
     if format_name == "hoap":
         print(f"wrote {args.out}: {rows} rows of 1 ms, beginning at the stance")
         print(open_loop_verdict(folder, motion))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.plan import Plan
 from imitation_ros.control import guards
 from imitation_ros.control.balance_control import BalanceControl
 from imitation_ros.control.balancer import Balancer
@@ -29,6 +30,7 @@ from imitation_ros.robot.specimen import Specimen
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
 STOPPING_S = 3.5  # after which a robot is frozen even if it has not come to rest
+_TAKEN_UP_S = 0.1  # into a plan, by when the balancer is following it
 _AT_STANCE = np.radians(1)
 
 
@@ -44,6 +46,7 @@ class ControlLoop:
         source: What the targets come from, or None while none are written.
         sample: The newest, at the device's own rate. None while the device is not heard.
         backed_out_s: When in the last trial it gave the motion up and made for the stance, or NaN.
+        cancelled: Whether it did so on request.
     """
 
     def __init__(
@@ -63,13 +66,13 @@ class ControlLoop:
         self.cause, self.reason = Cause.UNARMED, ""
         self.sample: Sample | None = None
         self.source: Playback | LiveStream | None = None
-        self.backed_out_s = np.nan
+        self.backed_out_s, self.cancelled = np.nan, False
         self._resampler: Resampler | None = None
         self._arming = self._resetting = False  # until the device has answered
         self._written_for = -np.inf  # the time at which the last target is due
         self._homing: Homing | None = None
         self._stance, self._trial_begun = StanceCheck(device, self.stop), False
-        self._checks_reset_pose = True
+        self._checks_reset_pose, self._planned = True, False
         self._stop_due: tuple[Cause, float] | None = None  # while stopping: why, and the latest time
 
     @property
@@ -152,6 +155,24 @@ class ControlLoop:
         if not (cause.state == State.DISARMED and self._comes_to_rest(cause)):
             self._freeze(cause, **details)
 
+    def cancel(self) -> None:
+        """Give the plan under way up for the stance, by steps if need be, and stay armed there.
+
+        Raises:
+            ImitationError: No motion is under way, or it is a table, which has no way out but `stop`.
+        """
+        if not (self._trial and self.cause in (Cause.COMMANDED, Cause.CANCELLING)):
+            raise ImitationError("no motion is under way")
+        if not self._planned:
+            raise ImitationError("only a plan can be cancelled, and this is a table of angles; call stop")
+        self._enter(Cause.CANCELLING)
+
+    def _give_up(self, trial: Playback, time: float) -> None:
+        """Carry out a `cancel`, unless the plan is past its last row or has been given up already."""
+        if self.balancer and trial.start + _TAKEN_UP_S < time < trial.end - HOLD_S:
+            self.cancelled |= bool(np.isnan(trial.backed_out_s))
+            self.balancer.come_to_rest()
+
     def _freeze(self, cause: Cause, **details: object) -> None:
         self._halt()
         if self.state != State.FALLEN:
@@ -189,6 +210,7 @@ class ControlLoop:
         self.prepare(motion)
         self._begin(motion, HOLD_S)
         self.cause, self.reason, self.backed_out_s, self._trial_begun = Cause.COMMANDED, "", np.nan, False
+        self.cancelled, self._planned = False, isinstance(motion, Plan)
 
     def follow(self, angles: Array, seconds: float = 0.0, feedback: Specimen | None = None) -> None:
         """Make for a live target (joints,), to be there in `seconds`. Raises InputError.
@@ -348,6 +370,8 @@ class ControlLoop:
         """Stop on a fall or a fault, end a motion that is over, and finish homing."""
         if trial := self._trial:
             self.backed_out_s = trial.backed_out_s
+            if self.cause == Cause.CANCELLING and not self.cancelled:
+                self._give_up(trial, sample.time)
         if self.state in ARMED and not self.pending:
             self._guard(sample)
         over = isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S
@@ -358,7 +382,8 @@ class ControlLoop:
             self.source = None
             if trial:
                 self.balance.finish()
-                self._enter(Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT)
+                ending = Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT
+                self._enter(Cause.CANCELLED if self.cancelled else ending)
         if self._homing:
             self._home(self._homing, sample)
         elif (recovering := balancer and balancer.recovery) and self.state in AT_REST:

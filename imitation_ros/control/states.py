@@ -32,6 +32,8 @@ class Cause(Enum):
     SETTLING = State.RUNNING, "it has yet to stand still for a second"
     RECOVERING = State.RUNNING, "it is stepping to keep its balance"
     STOPPING = State.RUNNING, "it is coming to a stance, to stop there"
+    CANCELLING = State.RUNNING, "it is giving its motion up, as requested"
+    CANCELLED = State.DONE, "its motion was cancelled, and it has come to its stance"
     FINISHED = State.DONE, ""
     BACKED_OUT = State.DONE, "it was losing its balance, and backed out to its stance"
     TIPPED = State.FALLEN, "it has tipped too far from what its pose implies"

@@ -15,7 +15,7 @@ from imitation_ros.report.stage import Stage, sentence
 from imitation_ros.report.trial_charts import trial_charts
 from imitation_ros.report.video import video_url
 from imitation_ros.runs.advice import advise
-from imitation_ros.runs.command import learn_command, transfer_command
+from imitation_ros.runs.command import repeat_command, transfer_command
 from imitation_ros.runs.findings import findings
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import REPORT
@@ -84,7 +84,7 @@ def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = Fals
         steps=_steps(stage, playable),
         latent_spaces=plots.latent_panels(stage),
         certainty=plots.certainty_chart(stage),
-        command=learn_command(run),
+        command=repeat_command(run),
         settings=settings,
         versions=run.manifest.versions,
     )

@@ -12,9 +12,9 @@ from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.blocked_joint import BlockedJoint, blocked_joints
-from imitation_ros.runs.command import learn_command, resume_command
+from imitation_ros.runs.command import learn_command, repeat_command, resume_command
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.runs.layout import URDF
+from imitation_ros.runs.layout import URDF, is_sequence
 from imitation_ros.runs.options import WHERE_OPTIONS
 
 _AT_ONCE_S = 0.5  # a fall this early is not caused by the motion
@@ -136,6 +136,16 @@ def _inspect_command(run: RunFolder) -> str:
     return shlex.join(["imitate", "inspect", settings["clip"], *(f"--{n}={settings[n]}" for n in given)])
 
 
+def _change_sequence(run: RunFolder, number: int) -> Advice:
+    cause = "The robot stays up, but is not enough like the sequence's teacher."
+    if run.lost_balance:
+        cause = (
+            f"The robot cannot keep its balance at {_trouble_in_window(run, number):.1f} s of the sequence."
+        )
+    step = f"Lower a tempo, move a cut or leave an item out in {run.settings['clip']}, and try again:"
+    return Advice(cause, step, repeat_command(run))
+
+
 def advise(run: RunFolder) -> Advice | None:
     """None if the run has learned its motion."""
     summary, rows, settings = run.summary, run.table(), run.settings
@@ -144,14 +154,19 @@ def advise(run: RunFolder) -> Advice | None:
     lost = [row for row in rows if row["fell"] == "1" or row["ending"] == "backed_out"]
     if rows and len(lost) == len(rows) and all(float(row["balanced_s"]) < _AT_ONCE_S for row in lost):
         return _cannot_stand(run)
+    if run.outcome is Outcome.UNFINISHED and run.rehearsed:
+        return Advice("The rehearsal was stopped before its end.", "Begin it again:", repeat_command(run))
     if run.outcome is Outcome.UNFINISHED:
         return Advice("The run was stopped before its end.", "Go on with it:", resume_command(run))
     best = summary["best_trial"]
-    if best and not run.lost_balance and (advice := _out_of_range(run, best)):
+    sequence = is_sequence(settings.get("clip", ""))  # which has no window, prior or model to change
+    if best and not (run.lost_balance or sequence) and (advice := _out_of_range(run, best)):
         return advice
-    if not best or (run.outcome is Outcome.BUDGET_SPENT and len(rows) < _FEW_TRIALS):
+    if not best or (run.outcome is Outcome.BUDGET_SPENT and len(rows) < _FEW_TRIALS and not run.rehearsed):
         more = resume_command(run, "--trials", str(len(rows) + _MORE_TRIALS))
         return Advice("The run was allowed too few trials to learn from.", "Allow it more:", more)
+    if sequence:
+        return _change_sequence(run, best)
     if run.lost_balance:
         return _cannot_balance(run, best)
     cause = "The robot stays up, but is not enough like the teacher."

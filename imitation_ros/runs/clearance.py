@@ -29,7 +29,7 @@ class Clearance(Enum):
         """For the motion that a run's `summary` describes."""
         if not summary["success"]:
             return cls.NOT_LEARNED
-        if not simulated:
+        if not (simulated or summary.get("rehearsed")):
             return cls.ACCEPTED_ON_ROBOT
         if not (replays := summary.get("flawed_specimens")):
             return cls.UNTESTED

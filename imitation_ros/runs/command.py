@@ -11,7 +11,7 @@ from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import COPIES, ROBOT
 from imitation_ros.runs.options import WHERE_OPTIONS
 
-_INCIDENTAL = ("clip", "out", "overwrite", "resume", "realtime", "rviz", "record")
+_INCIDENTAL = ("clip", "out", "overwrite", "resume", "realtime", "rviz", "record", "rehearsed")
 _DEFAULTS = {
     "machine": "both",
     "baud": 115_200,
@@ -42,6 +42,11 @@ def learn_command(run: RunFolder, **changes: Any) -> str:
     settings = {"flawed": 0, **run.settings, "robot": _robot_of(run)}
     settings |= {option: run.copy_of(option) for option in COPIES} | changes
     return shlex.join(["imitate", "learn", str(settings.get("clip", "")), *_flags(settings)])
+
+
+def repeat_command(run: RunFolder) -> str:
+    """The command that makes the run again."""
+    return shlex.join(["imitate", "join", run.settings["clip"]]) if run.rehearsed else learn_command(run)
 
 
 def resume_command(run: RunFolder, *more: str) -> str:

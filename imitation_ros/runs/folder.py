@@ -17,7 +17,7 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.comparison import difference
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.humanoid import Robot
-from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.motion import Motion, Readings
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.runs import layout
 from imitation_ros.runs.clearance import Clearance
@@ -25,6 +25,7 @@ from imitation_ros.runs.layout import MANIFEST, MOTION, REFERENCE, ROBOT, SUMMAR
 from imitation_ros.runs.manifest import Manifest, run_files
 from imitation_ros.runs.migration import faults_from, outcome_from
 from imitation_ros.runs.motion_csv import read_motion
+from imitation_ros.runs.results import Figures, RunResult
 from imitation_ros.runs.storage import read_arrays, read_json
 from imitation_ros.runs.stored_arrays import current_trajectory, current_trial, is_current_trial
 from imitation_ros.tables import read_table
@@ -76,6 +77,22 @@ class RunFolder:
         code = self.summary.get("outcome_code")
         return Outcome[code.upper()] if code else outcome_from(self.summary["outcome"])
 
+    @property
+    def result(self) -> RunResult:
+        """The gist of the `summary`, typed."""
+        summary, best = self.summary, self.summary["best_trial"]
+        return RunResult(
+            outcome=self.outcome,
+            safe_to_play=self.clearance.safe,
+            rehearsed=self.rehearsed,
+            trials=summary["trials"],
+            falls=summary["falls"],
+            duration_s=summary.get("duration_s"),
+            figures=Figures.of(summary.get("figures", {})),
+            faults=tuple(self.faults(best) if best else ()),
+            left_out=tuple(summary["left_out"]),
+        )
+
     def faults(self, number: int) -> list[Fault]:
         """Why trial `number` was not accepted, worst first."""
         if "trial_faults" not in self.summary:
@@ -101,8 +118,13 @@ class RunFolder:
 
     @property
     def simulated(self) -> bool:
-        """Whether its trials were made in our simulator."""
+        """Whether the robot that it was made for is one of our simulator."""
         return bool(self.settings.get("backend", "sim") == "sim")
+
+    @property
+    def rehearsed(self) -> bool:
+        """Whether its trials were made on the identified model of that robot, and not on the robot."""
+        return bool(self.settings.get("rehearsed"))
 
     @property
     def simulated_here(self) -> bool:
@@ -181,6 +203,10 @@ class RunFolder:
         if not self.summary["success"]:
             raise InputError(f"{self.path} has no motion that is safe to play: {self.summary['outcome']}")
         return self.trial(self.summary["best_trial"])
+
+    def sensed(self) -> Readings:
+        """What the robot itself sensed in the accepted trial or, if `rehearsed`, in the experience's."""
+        return (self.earlier_trials("experience")[-1] if self.rehearsed else self.accepted_trial()).readings
 
     def is_accepted(self, motion: Motion) -> bool:
         """Whether `motion` has the accepted trial's commands, at their times."""

@@ -29,7 +29,7 @@ from imitation_ros.sim.simulator import Simulator, trial_seed
 from imitation_ros.sim.world import Variation
 
 Settings = TypeVar("Settings")
-_NEED_ROS = ("backend", *WHERE_OPTIONS, "realtime", "rviz", "record")
+_NEED_ROS = ("backend", *WHERE_OPTIONS, "realtime", "use_sim_time", "rviz", "record")
 _OPTIONS = {"from_" if o.name == "from" else o.name: o for o in ALL_OPTIONS if o.name not in _NEED_ROS}
 _say = logging.getLogger("imitation_ros").info
 

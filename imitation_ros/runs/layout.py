@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 FORMAT = 2
+REHEARSED_FORMAT = 3  # so that no earlier release takes a rehearsal for a trial on the robot
 MANIFEST, SUMMARY, TABLE = "run.json", "summary.json", "trials.csv"
 MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
 TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
 ROBOT, URDF, MESHES, TRIALS = "robot.yaml", "robot.urdf", "robot_meshes", "trials"
 REPORT, ANIMATION, RECORDING = "report.html", "animation.gif", "recording"
+SEQUENCE = "sequence.yaml"
 # By option, the run's copy of the file that it names.
 COPIES = {"params": "params.yaml", "calibration": "robot_calibration.yaml"}
 # By option, the folder with the run's copies of the trials of the run that it names.
@@ -19,6 +21,11 @@ _FIXED_NAMES = (MANIFEST, SUMMARY, TABLE, MOTION, UNSAFE_MOTION, TEACHER, REFERE
                  REPORT)  # fmt: skip
 _TRIAL_FILE = re.compile(r"\d{3,}(\.npz|_commands\.csv|_sensors\.csv)")
 _BAG_FILE = re.compile(rf"({RECORDING}(-\d+)?)/(metadata\.yaml|\1\.mcap)")
+
+
+def is_sequence(path: str | Path) -> bool:
+    """Whether `path` is meant as a sequence file."""
+    return Path(path).suffix.lower() in (".yaml", ".yml") and not Path(path).is_dir()
 
 
 def trial_name(number: int, suffix: str = ".npz") -> str:
@@ -34,6 +41,7 @@ def trial_files(folder: Path) -> list[Path]:
 def reserved_files(folder: Path, settings: dict[str, object]) -> list[Path]:
     """The files in `folder` whose names a run with these `settings` writes to, the manifest first."""
     named = [*_FIXED_NAMES, *(name for option, name in COPIES.items() if settings.get(option))]
+    named += [SEQUENCE] * bool(settings.get("rehearsed"))
     tables = [TRIALS, *(name for option, name in EARLIER_TRIALS.items() if settings.get(option))]
     return [
         *(folder / name for name in named if (folder / name).is_file()),

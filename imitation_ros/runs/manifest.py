@@ -27,7 +27,7 @@ class Manifest(Schema):
     """
 
     model_config = ConfigDict(extra="allow", frozen=False)
-    newest_format = layout.FORMAT
+    newest_format = layout.REHEARSED_FORMAT
 
     format: int
     settings: dict[str, Any]
@@ -88,7 +88,8 @@ def listed_files(folder: Path, manifest: Manifest | None) -> list[Path]:
         bags = layout.recordings(folder) if settings.get("record") else []
         return layout.reserved_files(folder, {"params": settings.get("params")}) + bags
     # Only names that we could have written, so that an edited list cannot reach other files.
-    possible = layout.reserved_files(folder, dict.fromkeys([*layout.COPIES, *layout.EARLIER_TRIALS], True))
+    options = [*layout.COPIES, *layout.EARLIER_TRIALS, "rehearsed"]
+    possible = layout.reserved_files(folder, dict.fromkeys(options, True))
     possible += [*folder.glob(layout.ANIMATION), *layout.recordings(folder)]
     return [path for path in possible if path.relative_to(folder).as_posix() in manifest.files]
 

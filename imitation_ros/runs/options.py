@@ -5,6 +5,7 @@ from typing import Any
 
 from imitation_ros.options import Option
 
+MOST_FLAWED = 100
 _BRIDGES = ("hoap2_bridge", "dynamixel")
 VIEWER_OPTIONS = (
     Option("rviz", False, "watch in rviz2; the simulator then runs in real time"),
@@ -42,6 +43,7 @@ BACKEND_OPTIONS = (
     Option("radius", "", "within which the robot may step to save itself, or 0 (default: 2.4 leg lengths)",
            ("sim", "unitree", "ros2_control", *_BRIDGES), metavar="M"),
     Option("realtime", False, "simulate at a speed that can be watched", ("sim",)),
+    Option("use_sim_time", False, "take ROS time from /clock, which our simulator then publishes"),
     *VIEWER_OPTIONS,
     Option("machine", "both", "what runs here: the backend (robot), the rest (workstation), or both",
            choices=("both", "robot", "workstation")),
@@ -51,7 +53,9 @@ BACKEND_OPTIONS = (
     Option("params", "", "a ROS parameter file, read after config/imitate.yaml", metavar="FILE"),
 )  # fmt: skip
 _MOCAP = ("mocap",)
-CLIP = Option("clip", "", "the capture: C3D, TRC, CSV, TSV, BVH, AMC, NPZ or NPY; or a video", _MOCAP)
+CLIP = Option(
+    "clip", "", "the capture: C3D, TRC, CSV, TSV, BVH, AMC, NPZ or NPY; a video; or a sequence's YAML", _MOCAP
+)
 CLIP_OPTIONS = (
     Option("subject", "", "the person, in a file with several", _MOCAP, metavar="NAME"),
     Option("static", "", "a calibration trial with the same markers", _MOCAP, metavar="FILE"),

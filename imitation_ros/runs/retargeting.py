@@ -74,5 +74,10 @@ def retarget_file(
     clip: str, robot: Robot, window: Window, options: ClipOptions, say: Callable[[str], None]
 ) -> KinematicReference:
     """The reference for a capture or a video. `say` is told what was corrected in it. Raises InputError."""
-    human = at_rate(load_window(clip, window, options, say, LONGEST_S, trim=False), TRACKER_HZ)
+    return retarget_motion(load_window(clip, window, options, say, LONGEST_S, trim=False), robot)
+
+
+def retarget_motion(motion: HumanMotion, robot: Robot) -> KinematicReference:
+    """The reference for a motion that has been read already."""
+    human = at_rate(motion, TRACKER_HZ)
     return _judged(robot, human, retarget_kinematically(robot, human))

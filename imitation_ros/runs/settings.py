@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 from imitation_ros.errors import InputError
 from imitation_ros.options import with_defaults
 from imitation_ros.runs.destination import require_free
-from imitation_ros.runs.layout import MANIFEST, MOTION, ROBOT
-from imitation_ros.runs.options import ALL_OPTIONS, CLIP_OPTIONS, FILE_OPTIONS, window_of
+from imitation_ros.runs.layout import MANIFEST, MOTION, ROBOT, is_sequence
+from imitation_ros.runs.options import ALL_OPTIONS, CLIP_OPTIONS, FILE_OPTIONS, MOST_FLAWED, window_of
 
 if TYPE_CHECKING:
     from imitation_ros.runs.folder import RunFolder
 
-_MOST_FLAWED = 100
 _WINDOW = ("start", "end")
 # The options that define the motion, which --from must keep; and those that --resume must keep as well.
 _MOTION = (
@@ -55,6 +54,10 @@ def _resume(values: dict[str, Any]) -> None:
     from imitation_ros.runs.calibration import stored_calibration
 
     run = _inherit(values["out"], values, (*_MOTION, *_COURSE))
+    if run.rehearsed:
+        raise InputError(
+            f"{run.path} holds rehearsals, not trials; to learn it on the robot, give it as --from"
+        )
     if run.edited:
         raise InputError(
             f"{run.path / MOTION} has been edited, and would be replaced; move it out of the run"
@@ -65,6 +68,20 @@ def _resume(values: dict[str, Any]) -> None:
     values["params"] = run.copy_of("params")
     if "calibration" not in values:  # a given one is compared with the run's once the link is open
         values["calibration"] = stored_calibration(run, values)
+
+
+def _take_sequence(values: dict[str, Any]) -> None:
+    """Complete `values` from the runs of the sequence that is to be learned. Raises InputError."""
+    from imitation_ros.robot.description import load_robot
+    from imitation_ros.runs.sequence import Sequence
+
+    defaults = with_defaults(ALL_OPTIONS, {})
+    for name in (name for name in _MOTION[1:] if values.get(name, defaults[name]) != defaults[name]):
+        raise InputError(
+            f"--{name} is for a clip; a sequence takes its motions from its runs, as its items say"
+        )
+    basis = Sequence([values["clip"]]).basis
+    basis.require_robot(load_robot(values.setdefault("robot", str(basis.path / ROBOT))))
 
 
 def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,6 +106,8 @@ def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     else:
         if values.get("from"):
             _inherit(values["from"], values, _MOTION).accepted_trial()
+        elif is_sequence(values.get("clip", "")):
+            _take_sequence(values)
         if values.get("experience"):
             _inherit(values["experience"], values, ())
     values = with_defaults(ALL_OPTIONS, values)
@@ -96,8 +115,8 @@ def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError("no clip was named")
     if values["trials"] < 1:
         raise InputError("trials must be 1 or more")
-    if values["flawed"] > _MOST_FLAWED:
-        raise InputError(f"flawed must be at most {_MOST_FLAWED}; `imitate check --flawed` replays on more")
+    if values["flawed"] > MOST_FLAWED:
+        raise InputError(f"flawed must be at most {MOST_FLAWED}; `imitate check --flawed` replays on more")
     if values["backend"] == "real" and not (values["resume"] or values["calibration"]):
         from imitation_ros.runs.calibration import found_calibration
 
@@ -113,6 +132,8 @@ def node_settings(values: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """The parameters that `resolved` options give each learning node."""
     # The clip's file may have changed since, so a run that goes on from another takes that run's teacher.
     stored = {"stored": values["out"] if values["resume"] else values["from"]}
+    if is_sequence(values["clip"]):
+        stored["stored"] = stored["stored"] or values["clip"]
     derived = {
         "mocap": window_of(values) | stored,
         "retarget": stored,

@@ -8,13 +8,16 @@ from imitation_ros.errors import InputError
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import LONGEST_S, Teacher
 from imitation_ros.mocap.clip import ClipOptions
+from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.mocap.latent import PoseLatent
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.human_window import load_window
+from imitation_ros.runs.layout import is_sequence
 from imitation_ros.runs.options import TEMPO
+from imitation_ros.runs.sequence import Sequence
 from imitation_ros.text import about
 
 
@@ -24,7 +27,7 @@ class TeacherSettings:
 
     Attributes:
         start, end: Seconds of the clip. A negative one is the clip's own.
-        stored: A run folder whose teacher is taken in place of the clip.
+        stored: A run folder or a sequence file, whose teacher is taken in place of the clip.
     """
 
     clip: str = ""
@@ -36,7 +39,7 @@ class TeacherSettings:
 
 @dataclass(frozen=True)
 class ReferenceSettings:
-    """Parameters of the retarget node. `stored` is a run folder whose reference is taken as it is."""
+    """Parameters of the retarget node. `stored` is as in `TeacherSettings`, and gives the reference."""
 
     robot: str = DEFAULT_ROBOT
     retargeter: str = "gpcca"
@@ -46,10 +49,17 @@ class ReferenceSettings:
     tempo: float = 1.0
 
 
+def _stored(path: str) -> tuple[HumanMotion, Reference]:
+    if is_sequence(path):
+        return Sequence([path]).joined()
+    run = RunFolder(path)
+    return run.teacher().motion, run.reference()
+
+
 def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[[str], None]) -> Teacher:
     """The teacher of a run. `say` is told what was corrected or trimmed. Raises InputError."""
     if settings.stored:
-        motion = RunFolder(settings.stored).teacher().motion
+        motion = _stored(settings.stored)[0]
         return Teacher(
             motion, PoseLatent.fit(motion.points, settings.latent_dimensions).encode(motion.points)
         )
@@ -62,7 +72,7 @@ def load_teacher(settings: TeacherSettings, options: ClipOptions, say: Callable[
 def load_reference(settings: ReferenceSettings, teacher: Teacher, say: Callable[[str], None]) -> Reference:
     """The retargeter, then the constraint solver. `say` takes the retargeter's notes. Raises InputError."""
     if settings.stored:
-        return RunFolder(settings.stored).reference()
+        return _stored(settings.stored)[1]
     robot, human = load_robot(settings.robot), teacher.motion
     TEMPO.parse(str(settings.tempo))  # a node that was started by hand has had no options checked
     if (seconds := human.duration / settings.tempo) > LONGEST_S:

@@ -7,7 +7,6 @@ from typing import Any
 from imitation_ros.balance.limit import WORDS, Limit
 from imitation_ros.imitation.coach import Judged
 from imitation_ros.runs.advice import advise
-from imitation_ros.runs.clearance import Clearance
 from imitation_ros.runs.command import transfer_command
 from imitation_ros.runs.findings import findings
 from imitation_ros.runs.folder import RunFolder
@@ -22,7 +21,7 @@ _WAYS = {  # the first of these that the teacher gives something to measure
 }
 
 
-def trial_line(number: int, judged: Judged) -> str:
+def trial_line(number: int, judged: Judged, noun: str = "trial") -> str:
     """What happened in one trial."""
     trial, verdict = judged
     if verdict.accepted:
@@ -31,7 +30,7 @@ def trial_line(number: int, judged: Judged) -> str:
         what = f"explored for {verdict.balanced_s:.1f} s"
     else:
         what = verdict.text
-    return f"trial {number:>2}  {trial.attempt.kind:<9}  {what}"
+    return f"{noun} {number:>2}  {trial.attempt.kind:<9}  {what}"
 
 
 def _counted(number: int, noun: str) -> str:
@@ -41,7 +40,9 @@ def _counted(number: int, noun: str) -> str:
 def clearance_line(run: RunFolder) -> str:
     """The verdict on playing a run, as a sentence."""
     reason = (clearance := run.clearance).reason(**run.replays)
-    robot = "the robot that learned it" if clearance is Clearance.ACCEPTED_ON_ROBOT else "a physical robot"
+    robot = "a physical robot"
+    if clearance.safe and not run.simulated:
+        robot = f"the robot that learned {'its parts' if run.rehearsed else 'it'}"
     return f"It is {'safe' if clearance.safe else 'not safe'} to play on {robot}: {reason}."
 
 
@@ -77,14 +78,15 @@ def _tempo_and_travel(figures: dict[str, Any], tempo: float) -> str:
 
 def outcome_lines(summary: dict[str, Any]) -> list[str]:
     """How a run ended, from `summary.json`. The first line says whether it has learned."""
-    counts = f"{_counted(summary['trials'], 'trial')} with {_counted(summary['falls'], 'fall')}"
+    noun = "rehearsal" if summary.get("rehearsed") else "trial"
+    counts = f"{_counted(summary['trials'], noun)} with {_counted(summary['falls'], 'fall')}"
     if summary["success"]:
         return [f"Learned in {counts}. {_tempo_and_travel(summary['figures'], summary['tempo'])}"]
     lines = [f"Not learned in {counts}: {summary['outcome']}."]
     if falls := Counter(f"{fall['direction']} at {fall['time_s']:.1f} s" for fall in summary["fell_at"]):
         lines += [f"It fell {', '.join(how + f' ({n} times)' * (n > 1) for how, n in falls.items())}."]
     if summary["best_trial"]:
-        lines += [f"The best attempt was trial {summary['best_trial']}: {'; '.join(summary['faults'])}."]
+        lines += [f"The best attempt was {noun} {summary['best_trial']}: {'; '.join(summary['faults'])}."]
     return lines
 
 

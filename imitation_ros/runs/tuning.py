@@ -18,7 +18,7 @@ from imitation_ros.yaml_files import parse_yaml
 _KEY = "ros__parameters"
 _STOCK = ("use_sim_time", "start_type_description_service", "qos_overrides")  # every node has them
 _UNTUNED = ("retarget", "sim", "hoap2_bridge", "dynamixel", "mirror", "clip", "camera", "player", "console",
-            "display", "recorder")  # fmt: skip
+            "display", "recorder", "server")  # fmt: skip
 _FOREIGN = ("rviz2", "robot_state_publisher")  # whose parameters we do not know
 # By the type of a parameter's default, what it may be set to.
 _TYPES = {

@@ -122,8 +122,8 @@ class RunWriter(RunFolder):
         try:
             with staging(path) as draft:
                 Manifest(
-                    format=layout.FORMAT, settings=dict(settings), versions=_versions(),
-                    sources=sources_hash(settings), files=[],
+                    format=layout.REHEARSED_FORMAT if settings.get("rehearsed") else layout.FORMAT,
+                    settings=dict(settings), versions=_versions(), sources=sources_hash(settings), files=[],
                 ).write(draft)  # fmt: skip
                 copy_robot(robot, draft)
                 _copy_inputs(settings, draft)
@@ -200,10 +200,11 @@ class RunWriter(RunFolder):
             write_motion(self.path / name, self.robot(), best[0].attempt.motion)
         if success and self.path / layout.UNSAFE_MOTION in run_files(self.path):
             (self.path / layout.UNSAFE_MOTION).unlink(missing_ok=True)
+        notes = {**({"rehearsed": True} if self.rehearsed else {}), **(notes or {})}
         self.summary = {
             "format": self.manifest.format,
             "success": success,
-            "safe_to_play": Clearance.of({"success": success, **(notes or {})}, self.simulated).safe,
+            "safe_to_play": Clearance.of({"success": success, **notes}, self.simulated).safe,
             "outcome": outcome.text(history),
             "outcome_code": outcome.name.lower(),
             "trials": len(history),
@@ -226,6 +227,6 @@ class RunWriter(RunFolder):
                 if trial.fell
             ],
             "extra_mass_kg": {},
-            **(notes or {}),
+            **notes,
         }
         write_json(self.path / layout.SUMMARY, self.summary)

@@ -89,3 +89,9 @@ def rehearse(robot: Robot, count: int, motion: Motion, weighed: Specimen) -> int
         name: kg for name, kg in zip(robot.joints, weighed.extra_masses[1:], strict=True) if kg > least
     }
     return list(mishaps(robot, motion, payloads, [Variation(specimen=k + 1) for k in range(count)])).count("")
+
+
+def rehearse_identified(robot: Robot, count: int, motion: Motion, identified: Specimen) -> int:
+    """The same for a motion that was planned for one physical robot: the specimens are drawn about that."""
+    robots = [Variation(specimen=k + 1, identified=identified) for k in range(count)]
+    return list(mishaps(robot, motion, {}, robots)).count("")

@@ -9,9 +9,11 @@ import numpy as np
 from imitation_ros.arrays import Array, unit
 from imitation_ros.control.device import Command
 from imitation_ros.robot.humanoid import GRAVITY, Robot
+from imitation_ros.robot.specimen import Specimen
 from imitation_ros.sim.bullet import STEP_S, bullet, gear, joint_states, silenced
 from imitation_ros.sim.bullet_model import FRAMES, body_name, bullet_urdf
 from imitation_ros.sim.flaws import draw_flaws
+from imitation_ros.sim.identified import identified_flaws
 from imitation_ros.sim.motors import TorqueMotors
 from imitation_ros.sim.servos import RigidServos, SoftServos
 
@@ -24,12 +26,16 @@ _MOTOR_ITERATIONS = (
 
 @dataclass(frozen=True)
 class Variation:
-    """Factors on the floor's friction, the root link's mass and the servos' lag; and the seed of flaws."""
+    """Factors on the floor's friction, the root link's mass and the servos' lag; and the seed of flaws.
+
+    With a robot as `identified`, the flaws are drawn about that one, and seed 0 gives just that robot.
+    """
 
     friction: float = 1.0
     torso_mass: float = 1.0
     servo_lag: float = 1.0
     specimen: int = 0
+    identified: Specimen | None = None
 
 
 NOMINAL = Variation()
@@ -52,6 +58,8 @@ class World:
         """`payloads` adds kilograms at the centre of the link that each named joint moves."""
         self.robot = robot
         self._variation, self.flaws = variation, draw_flaws(robot, variation.specimen)
+        if variation.identified:
+            self.flaws = identified_flaws(robot, variation.identified, variation.specimen)
         loads = {robot.joint_index(name): kg for name, kg in (payloads or {}).items()}
         factors = self.flaws.masses * np.r_[variation.torso_mass, np.ones(len(robot.joints))]
         self._urdf = bullet_urdf(robot, factors, loads, self.flaws.trunk_shift)

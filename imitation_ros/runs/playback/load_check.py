@@ -33,7 +33,7 @@ def load_check(
     """What the physical robot that `options` locate must pass before it plays `run`. Raises InputError."""
     if run.robot().pad_names:
         return PadCheck(run, options)
-    if run.accepted_trial().readings.has_torques:
+    if run.sensed().has_torques:
         return TorqueCheck(run, say, options)
     _go_unweighed(run, say, options)
     return None
@@ -80,7 +80,7 @@ class TorqueCheck(LoadCheck):
 
     def __init__(self, run: RunFolder, say: Callable[[str], None], options: Mapping[str, Any] | None) -> None:
         self._run, self._say, self._options = run, say, options
-        self._learned = run.accepted_trial().readings.part(slice(-WEIGHING_SAMPLES, None))
+        self._learned = run.sensed().part(slice(-WEIGHING_SAMPLES, None))
 
     def in_stance(self, now: Readings) -> None:
         """Over a link that gives no torques, the robot is like any other without pads."""
@@ -97,7 +97,7 @@ class PadCheck(LoadCheck):
     def __init__(self, run: RunFolder, options: Mapping[str, Any] | None = None) -> None:
         self._run, self._kinematics = run, Kinematics(run.robot())
         self._refusal = partial(_refusal, run, options=options)
-        pressures = run.accepted_trial().readings.pressures
+        pressures = run.sensed().pressures
         self._ends = pressures[-WEIGHING_SAMPLES:].mean(axis=0), pressures[:WEIGHING_SAMPLES].mean(axis=0)
         self._weight = self._kinematics.mass * GRAVITY
         self._half_load = sum(run.payloads().values()) * GRAVITY / 2
