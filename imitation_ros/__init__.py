@@ -3,9 +3,37 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from imitation_ros.api import learn, retarget_clip
+    from imitation_ros.api import (
+        Exported,
+        InputError,
+        Item,
+        Outcome,
+        Played,
+        RunFolder,
+        RunResult,
+        export,
+        join,
+        learn,
+        load_clip,
+        play,
+        retarget_clip,
+    )
 
-__all__ = ["learn", "retarget_clip"]
+__all__ = [
+    "Exported",
+    "InputError",
+    "Item",
+    "Outcome",
+    "Played",
+    "RunFolder",
+    "RunResult",
+    "export",
+    "join",
+    "learn",
+    "load_clip",
+    "play",
+    "retarget_clip",
+]
 
 
 def __getattr__(name: str) -> Any:
