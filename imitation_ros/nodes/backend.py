@@ -1,12 +1,7 @@
 """What every backend shares: one set of topics and services over the control loop."""
 
-import os
-from collections.abc import Callable
-from functools import partial
-
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from std_msgs.msg import Float64MultiArray
-from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
@@ -19,7 +14,7 @@ from imitation_ros.control.states import ARMED, State
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes import messages
 from imitation_ros.nodes.bringup.claim import Claim, LocalBackend
-from imitation_ros.nodes.bringup.confinement import confined, peers_of_this_process, route
+from imitation_ros.nodes.bringup.confinement import peers_of_this_process, route
 from imitation_ros.nodes.bringup.namespaces import ros_name
 from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, from_bundle, from_stamp, plan_id
 from imitation_ros.nodes.process import StackNode
@@ -39,12 +34,7 @@ class BackendNode(StackNode):
     A subclass supplies the device, the stamps and the pace.
     """
 
-    shared_memory = True  # whether DDS may use it
-
-    @classmethod
-    def prepare_process(cls) -> None:
-        """Confine the node's traffic, however it was started."""
-        os.environ.update(confined(peers_of_this_process(), cls.shared_memory))
+    confines_itself = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,15 +49,20 @@ class BackendNode(StackNode):
         self._plan: tuple[int, dict[str, Array]] = (-1, {})
         # Status is created last, so that a node that receives it has discovered the other publishers too.
         self._samples = SamplePublisher(self, self.robot, self.root_pose)
-        self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", 10)
+        # REP 107 has one topic for all robots, so there each is told by its namespace.
+        names = {"/diagnostics": self.get_fully_qualified_name(), "diagnostics": self.role}
+        once = {self.resolve_topic_name(topic): (topic, name) for topic, name in names.items()}
+        self._diagnostics = [
+            (self.create_publisher(DiagnosticArray, topic, 10), name) for topic, name in once.values()
+        ]
         self.create_subscription(Float64MultiArray, "balance_plan", self._on_plan, LATCHED)
         self.commands = self.create_subscription(
             JointTrajectory, "joint_trajectory", self._on_trajectory, COMMANDS
         )
-        for service, action in (("arm", self.arm), ("stop", self.loop.stop), ("reset", self.reset)):
-            self.create_service(Trigger, service, partial(_serve, action))
+        for action in (self.arm, self.loop.stop, self.loop.cancel, self.reset):
+            self.offer(action.__name__, action)
         self._status = self.create_publisher(DiagnosticStatus, "status", LATCHED)
-        self.create_timer(1.0, self._diagnose)
+        self.every(1.0, self._diagnose)
 
     def open_device(self) -> Device:
         """Connect to the robot. Raises InputError."""
@@ -76,6 +71,10 @@ class BackendNode(StackNode):
     def stamp(self, sample: Sample) -> int:
         """Nanoseconds for the next sample to be published."""
         raise NotImplementedError
+
+    def now(self) -> int:
+        """Nanoseconds of ROS time, by which a command's stamp is read."""
+        return self.get_clock().now().nanoseconds
 
     def root_pose(self) -> Array:
         """(7,) position and quaternion of the root link at the last sample, for display."""
@@ -116,7 +115,7 @@ class BackendNode(StackNode):
 
     def _on_trajectory(self, message: JointTrajectory) -> None:
         """Play a command, or refuse it whole and say why."""
-        loop, trial, now = self.loop, message.header.frame_id, self.get_clock().now().nanoseconds
+        loop, trial, now = self.loop, message.header.frame_id, self.now()
         try:
             if loop.state not in ARMED:
                 raise InputError(f"the robot is {loop.state}")
@@ -160,6 +159,7 @@ class BackendNode(StackNode):
             "trial": self._trial,
             "ending": self._ending,
             "backed_out_s": self.loop.backed_out_s,
+            "cancelled": int(self.loop.cancelled),
             "first_stamp": first,
             "last_stamp": last,
             "samples": len(self._stamps),
@@ -169,14 +169,16 @@ class BackendNode(StackNode):
             **self.details(),
         }
         level = _LEVELS.get(self.loop.state, DiagnosticStatus.OK)
-        status = messages.to_status(self.get_name(), self.loop.state, values, level)
+        status = messages.to_status(self.role, self.loop.state, values, level)
         status.hardware_id = self.robot.name
         return status
 
     def _diagnose(self) -> None:
         message = DiagnosticArray(status=[self.status()])
-        message.header.stamp = self.get_clock().now().to_msg()
-        self._diagnostics.publish(message)
+        message.header.stamp = messages.to_stamp(self.now())
+        for publisher, name in self._diagnostics:
+            message.status[0].name = name
+            publisher.publish(message)
 
     def publish_sample(self, sample: Sample, in_trial: bool) -> None:
         """Publish one sample. A trial's samples run from its motion's time 0, with no others between."""
@@ -191,12 +193,3 @@ class BackendNode(StackNode):
         self.loop.device.hold()
         self.loop.device.close()
         self.claim.close()
-
-
-def _serve(action: Callable[[], None], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-    try:
-        action()
-        response.success = True
-    except ImitationError as error:
-        response.message = str(error)
-    return response

@@ -1,19 +1,24 @@
 """A commander's connection to a backend: it follows the status, and gets the robot ready to move."""
 
+import math
+import secrets
 import time
 from collections.abc import Mapping
 
 from diagnostic_msgs.msg import DiagnosticStatus
+from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
-from imitation_ros.control.states import AT_REST, State, describe
+from imitation_ros.control.states import ARMED, AT_REST, State, describe
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.bringup.backend_graph import BACKEND_OF
 from imitation_ros.nodes.heartbeat import Heartbeat
-from imitation_ros.nodes.messages import COMMANDS, LATCHED, Outbox, plan_id, status_values
+from imitation_ros.nodes.messages import COMMANDS, LATCHED, plan_id, status_values, to_bundle, to_trajectory
 from imitation_ros.nodes.process import StackNode
+from imitation_ros.robot.humanoid import Robot
+from imitation_ros.robot.motion import Motion
 
 PATIENCE_S = 60.0  # the timeout for a backend that has been heard
 SILENCE_S = 10.0  # after which a backend counts as gone
@@ -23,6 +28,14 @@ _ADVICE: dict[str, str] = {
     State.FAULT: "Fix that, then `imitate arm`.",
     State.FALLEN: "Stand it up, then `imitate reset` and `imitate arm`.",
 }
+
+
+class Order:
+    """A motion as the messages that command it. They are slow to make, and can be sent many times."""
+
+    def __init__(self, robot: Robot, motion: Motion) -> None:
+        self.duration, self.table = motion.duration, to_trajectory(robot, motion, "")
+        self.plan = to_bundle({"id": 0, **arrays}) if (arrays := motion.balance_arrays()) else None
 
 
 class BackendLink:
@@ -42,7 +55,7 @@ class BackendLink:
         self._viewers = node.parameter("onlookers", 0)  # displays and recorders to wait for at first
         self.state, self.kind, self.simulated, self._heard_at = "", "", False, 0.0
         self.values: dict[str, str] = {}
-        self._plans = Outbox(node, "balance_plan")
+        self._plans = node.create_publisher(Float64MultiArray, "balance_plan", LATCHED)
         self._heartbeat = Heartbeat(node)
         self.commands = node.create_publisher(JointTrajectory, "joint_trajectory", COMMANDS)
         self._reset = node.create_client(Trigger, "reset")
@@ -57,6 +70,16 @@ class BackendLink:
                 f"but this run's backend is {self._expected}"
             )
         self.state, self.values = message.message, status_values(message)
+
+    @property
+    def backed_out_s(self) -> float:
+        """The time in the last trial at which the robot began to back out to its stance, or NaN."""
+        return float(self.values.get("backed_out_s", math.nan))
+
+    @property
+    def cancelled(self) -> bool:
+        """Whether it did so on request."""
+        return self.values.get("cancelled") == "1"
 
     def connect(self) -> None:
         """Return once the backend has been heard, and the viewers are ready."""
@@ -94,8 +117,36 @@ class BackendLink:
     def send_balance(self, arrays: Mapping[str, Array], trial: str) -> None:
         """Hand over a plan's `balance_arrays`, or a feedback's, and wait, since two topics keep no order."""
         if arrays:
-            self._plans.send(arrays, id=plan_id(trial))
-            self._node.wait_for(lambda: self.values["plan"] == str(plan_id(trial)), "the backend", PATIENCE_S)
+            self._send_bundle(to_bundle({"id": 0, **arrays}), trial)
+
+    def _send_bundle(self, bundle: Float64MultiArray, trial: str) -> None:
+        bundle.data[0] = plan_id(trial)
+        self._plans.publish(bundle)
+        self._node.wait_for(lambda: self.values["plan"] == str(plan_id(trial)), "the backend", PATIENCE_S)
+
+    def unique(self, trial: str) -> str:
+        """An id for the trial. A bridge outlives runs, so its status may still name an earlier run's."""
+        return trial if self.simulated else f"{trial}#{secrets.token_hex(3)}"
+
+    def start(self, order: Order, trial: str) -> bool:
+        """Whether the motion began, as the trial with that id. It does not if the robot has been stopped.
+
+        Raises:
+            ImitationError: The backend refused it for another reason.
+        """
+        node = self._node
+        if self.simulated and self._status.get_publisher_count() > 1:
+            raise InputError(f"two backends share the namespace {node.get_namespace()}")
+        if order.plan:
+            self._send_bundle(order.plan, trial)
+        order.table.header.frame_id = trial
+        self.commands.publish(order.table)
+        node.wait_for(
+            lambda: trial in (self.values["trial"], self.values["refused"]), "the backend", PATIENCE_S
+        )
+        if self.values["trial"] != trial and (self.simulated or self.state in ARMED):
+            raise ImitationError(f"the backend refused the motion: {self.values['refusal']}")
+        return self.values["trial"] == trial
 
     def leave(self) -> None:
         """Stop being a commander. A bridge that has none left stops its robot."""

@@ -6,9 +6,10 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import TransformStamped
+from geometry_msgs.msg import Point32, PointStamped, PolygonStamped, TransformStamped
 from rosgraph_msgs.msg import Clock
 from scipy.spatial.transform import Rotation
+from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from imitation_ros.arrays import Array
@@ -16,7 +17,7 @@ from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.states import State
 from imitation_ros.mocap.kinematics import about_axis
 from imitation_ros.nodes import scene_markers as draw
-from imitation_ros.nodes.messages import to_stamp
+from imitation_ros.nodes.messages import NANOSECONDS, to_stamp
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.run_monitor import RunMonitor
 from imitation_ros.nodes.sample_publisher import FIXED_FRAME
@@ -24,9 +25,10 @@ from imitation_ros.report.scene.figure import robot_figure
 from imitation_ros.report.scene.footing import Footing
 from imitation_ros.report.scene.replay import posed_links
 from imitation_ros.report.scene.teacher import mannequin
+from imitation_ros.report.scene.trail import Trail
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 
-LAYERS = ("robot", "reference", "teacher", "balance", "status")
+LAYERS = ("robot", "reference", "teacher", "balance", "footsteps", "status")
 _FRAME_S, _REPEAT_S = 0.02, 0.5  # between polls for a new sample, and between frames when none comes
 _VIEWER_S = 20.0  # the longest that the first trial waits for rviz2 to open
 _BESIDE = 0.85  # robot heights from the robot to its teacher
@@ -52,6 +54,9 @@ class DisplayNode(StackNode):
         self._ghost = draw.FigureMarkers("reference", figure, _GHOST, _SKIN)
         self._monitor = RunMonitor(self, self._kinematics)
         self._layers = {layer: self.create_publisher(MarkerArray, f"scene/{layer}", 1) for layer in LAYERS}
+        self._trail, self._trail_began = Trail(self._kinematics), 0
+        self._dcm = self.create_publisher(PointStamped, "dcm", 1)
+        self._support = self.create_publisher(PolygonStamped, "support_polygon", 1)
         self._clock_topic = self.create_publisher(Clock, "scene/clock", 1)
         self._tf: Any = None
         if find_spec("tf2_msgs"):
@@ -61,7 +66,7 @@ class DisplayNode(StackNode):
         self._start, self._started = np.eye(4), 0  # where the trial began, and its first stamp
         self._capture_scale = np.inf
         self._drawn, self._drawn_at = -1, 0.0
-        self.create_timer(_FRAME_S, self._draw)
+        self.every(_FRAME_S, self._draw)
 
     def work(self) -> int:
         """Let the trials begin once something shows our markers."""
@@ -80,18 +85,34 @@ class DisplayNode(StackNode):
             self._started, planned = monitor.first_stamp, monitor.reference.configurations[0]
             self._start = _on_floor(configuration) @ np.linalg.inv(_on_floor(planned))
         links, frame = posed_links(self._kinematics, configuration[None]), self._teacher_frame()
+        footing = Footing.of(self._kinematics, links, monitor.pressures[None])
+        self._follow_balance(configuration, footing)
         layers = {
             "robot": lambda: self._robot.at(links[0]),
             "reference": lambda: self._reference(configuration),
             "teacher": lambda: self._teacher(frame),
-            "balance": lambda: draw.footing_markers(
-                Footing.of(self._kinematics, links, monitor.pressures[None]), self._leg
-            ),
+            "balance": lambda: draw.footing_markers(footing, self._leg),
+            "footsteps": lambda: draw.footstep_markers(self._trail, self.robot.feet[0].size, self._leg),
             "status": lambda: self._status(configuration, frame),
         }
         for layer, markers in layers.items():
             if self._layers[layer].get_subscription_count():
                 self._layers[layer].publish(MarkerArray(markers=markers()))
+
+    def _follow_balance(self, configuration: Array, footing: Footing) -> None:
+        """Keep the footsteps up to date, and publish the DCM and the support polygon."""
+        monitor, trail = self._monitor, self._trail
+        trail.update(monitor.stamp / NANOSECONDS, configuration)
+        if monitor.first_stamp not in (0, self._trail_began) and monitor.stamp >= monitor.first_stamp:
+            self._trail_began = monitor.first_stamp
+            trail.begin(monitor.plan())
+        header = Header(stamp=to_stamp(monitor.stamp), frame_id=FIXED_FRAME)
+        dcm, support = PointStamped(header=header), PolygonStamped(header=header)
+        dcm.point.x, dcm.point.y = trail.dcm.tolist()
+        corners = footing.polygon[0][np.isfinite(footing.polygon[0, :, 0])].tolist()
+        support.polygon.points = [Point32(x=x, y=y) for x, y in dict.fromkeys(map(tuple, corners))]
+        self._dcm.publish(dcm)
+        self._support.publish(support)
 
     def _broadcast(self, configuration: Array) -> None:
         if self._monitor.stamp:

@@ -27,6 +27,7 @@ class HardwareBackend(BackendNode):
 
     def __init__(self) -> None:
         self._nanoseconds, self._robot_time, self._commanded = 0, math.inf, False
+        self._anchored = False
         super().__init__()
         self._heartbeat = HeartbeatMonitor(self)
 
@@ -36,11 +37,15 @@ class HardwareBackend(BackendNode):
             pass
 
     def stamp(self, sample: Sample) -> int:
-        """Stamps follow the robot's clock, from the time of day at which it was first heard."""
-        if sample.time > self._robot_time:
+        """Stamps follow the robot's clock, from the ROS time at which it was first heard."""
+        if sample.time > self._robot_time and self._anchored:
             self._nanoseconds += round((sample.time - self._robot_time) * 1000) * (NANOSECONDS // 1000)
         else:
-            self._nanoseconds = max(self._nanoseconds + 1, self.get_clock().now().nanoseconds)
+            # With `use_sim_time`, ROS time is 0 until /clock has been heard.
+            self._anchored = bool(now := self.now()) or not self.count_publishers(
+                self.resolve_topic_name("/clock")
+            )
+            self._nanoseconds = max(self._nanoseconds + 1, now)
         self._robot_time = sample.time
         return self._nanoseconds
 
@@ -59,7 +64,7 @@ class HardwareBackend(BackendNode):
     def command(self, motion: Motion, trial: str, live: bool) -> None:
         """Start a trial, or follow live targets."""
         if not (live and self.loop.following):
-            if self.count_publishers("status") > 1:
+            if self.count_publishers(self.resolve_topic_name("status")) > 1:
                 raise InputError("another backend shares this namespace, and the command may be meant for it")
             if not live:
                 self.loop.prepare(motion)

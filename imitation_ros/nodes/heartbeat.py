@@ -5,12 +5,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Empty
 
-from imitation_ros.nodes.process import deliver_waiting
+from imitation_ros.nodes.process import StackNode, deliver_waiting
 
 # Best effort, since a reliable reader holds every later beat back until a lost one has been accounted for.
 _TOPIC, _QOS = "heartbeat", QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -30,9 +29,9 @@ def _parent_is_suspended() -> bool:
 class Heartbeat:
     """Beats for as long as the node's one thread runs its callbacks."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: StackNode) -> None:
         self.publisher = node.create_publisher(Empty, _TOPIC, _QOS)
-        node.create_timer(_BEAT_S, self._beat, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        node.every(_BEAT_S, self._beat)
 
     def _beat(self) -> None:
         if not _parent_is_suspended():

@@ -15,9 +15,8 @@ from imitation_ros.nodes.messages import SAMPLES, from_stamp
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.motion import Motion
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.runs.permission import refusal
 from imitation_ros.runs.playback.load_check import WEIGHING_SAMPLES, LoadCheck, load_check
-from imitation_ros.runs.playback.same_robot import other_link
+from imitation_ros.runs.playback.same_robot import require_same_link
 from imitation_ros.runs.playback.source import read_source, require_safe, run_of, to_playable
 from imitation_ros.text import about
 
@@ -59,8 +58,8 @@ class PlayerNode(StackNode):
         """Refuse what this robot may not play, even if the node was started by hand."""
         options = self._options | {"backend": self._backend.kind}
         require_safe(self._source, self._content, options)
-        if run and (difference := other_link(run, self._backend.values)):
-            raise refusal(run, f"it was learned {difference}", options)
+        if run:
+            require_same_link(run, self._backend.values, options)
         return load_check(run, self.say, options) if run else None
 
     def work(self) -> int:

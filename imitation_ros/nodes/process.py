@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import os
 import signal
 import sys
 import time
@@ -13,13 +14,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import rclpy
-from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.exceptions import InvalidParameterTypeException
+from rclpy.clock import Clock, ClockType
+from rclpy.exceptions import InvalidParameterTypeException, InvalidParameterValueException
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.subscription import Subscription
+from std_srvs.srv import Trigger
 
 from imitation_ros.errors import CRASHED, INTERRUPTED, ImitationError, InputError
+from imitation_ros.nodes.bringup.confinement import confined, peers_of_this_process
+from imitation_ros.nodes.parameters import descriptor
 
 if TYPE_CHECKING:
     from imitation_ros.robot.humanoid import Robot
@@ -33,23 +37,28 @@ class StackNode(Node):
     """A node with its own single-threaded executor, so that its main job can be written as a plain loop."""
 
     leads = False  # whether the run's outcome is this node's exit status; the others end quietly when told to
+    confines_itself = False  # whether it keeps to this machine and its peers even if it is started by hand
+    shared_memory = True  # whether DDS may then use it
 
     def __init__(self, name: str = "", **options: Any) -> None:
         """By default, the node of the module `sim_node` is named `sim`, and so on."""
-        super().__init__(name or type(self).__module__.rpartition(".")[2].removesuffix("_node"), **options)
+        self.role = type(self).__module__.rpartition(".")[2].removesuffix("_node")  # remapping leaves this
+        super().__init__(name or self.role, **options)
         self._spinner = SingleThreadedExecutor(context=self.context)
         self._spinner.add_node(self)
 
     @classmethod
     def prepare_process(cls) -> None:
         """Called before ROS starts in the node's own process."""
+        if cls.confines_itself:
+            os.environ.update(confined(peers_of_this_process(), cls.shared_memory))
 
     def parameter(self, name: str, default: T) -> T:
-        """Declare a read-only parameter, and return its value. Raises InputError if its type is wrong."""
+        """Declare a read-only parameter, and return its value. Raises InputError for a wrong one."""
         try:
             if not self.has_parameter(name):
-                self.declare_parameter(name, default, ParameterDescriptor(read_only=True))
-        except InvalidParameterTypeException as error:
+                self.declare_parameter(name, default, descriptor(name, default))
+        except (InvalidParameterTypeException, InvalidParameterValueException) as error:
             raise InputError(f"{self.get_name()}: {error}") from error
         return self.get_parameter(name).value
 
@@ -72,6 +81,22 @@ class StackNode(Node):
         else:
             with suppress(OSError):  # the terminal may have hung up
                 print(text)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """Call back by this machine's clock, since with `use_sim_time` ROS time may stand still."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def offer(self, service: str, action: Callable[[], str | None]) -> None:
+        """Serve a `Trigger`. Its message is what `action` returns, or the ImitationError that it raises."""
+
+        def serve(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+            try:
+                response.message, response.success = action() or "", True
+            except ImitationError as error:
+                response.message = str(error)
+            return response
+
+        self.create_service(Trigger, service, serve)
 
     def spin_once(self, timeout_s: float = _POLL_S) -> None:
         """Run at most one callback. Raises ExternalShutdownException once the process is told to end."""

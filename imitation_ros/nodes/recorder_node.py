@@ -41,7 +41,7 @@ class RecorderNode(StackNode):
         else:
             self._bag.open(Path("runs", RECORDING))
             self.say(f"Recording into {self._bag.path}")
-        self.create_timer(_SEARCH_S, self._search)
+        self.every(_SEARCH_S, self._search)
 
     def _on_signal(self, *_: object) -> None:
         self._ending = True

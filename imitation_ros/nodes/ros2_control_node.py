@@ -26,7 +26,7 @@ class Ros2ControlNode(HardwareBackend):
     def __init__(self) -> None:
         super().__init__()
         self._request: Any = None
-        self.create_timer(_ASK_S, self._ask_controller)
+        self.every(_ASK_S, self._ask_controller)
 
     def open_device(self) -> Ros2ControlDevice:
         """Subscribe to the robot's topics. Best effort is compatible with any publisher."""

@@ -15,17 +15,18 @@ from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.plan import Plan, with_balance
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.control.states import State
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.nodes import messages
-from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, from_bundle, from_stamp
+from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, from_bundle, from_stamp, plan_id
 from imitation_ros.nodes.mirror_messages import from_marker_array
 from imitation_ros.report.scene.teacher import at_robot_size
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.motion import SAMPLE_S, Motion
 
 _KEPT = 8  # joint samples, among which the one that goes with the newest pose is sought
 _STALE_S = 1.0  # after which a capture system's frame is no longer shown
@@ -53,6 +54,7 @@ class RunMonitor:
         self.state, self.progress, self.first_stamp, self._last_stamp = "", "", 0, 0
         self._joints: deque[JointState] = deque(maxlen=_KEPT)
         self._root: Array | None = None
+        self._trial, self._plan = "", dict[str, Array]()
         self._capture, self._captured_at = b"", -np.inf
         newest = qos_profile_sensor_data  # a slow display must hold up no backend
         node.create_subscription(JointState, "joint_states", self._on_joints, newest)
@@ -62,6 +64,7 @@ class RunMonitor:
         for topic in ("markers", "mirror/markers", "recorded/markers"):
             node.create_subscription(MarkerArray, topic, self._on_capture, newest, raw=True)
         node.create_subscription(DiagnosticStatus, "status", self._on_status, LATCHED)
+        node.create_subscription(Float64MultiArray, "balance_plan", self._on_plan, LATCHED)
         node.create_subscription(DiagnosticStatus, "coach/progress", self._on_progress, LATCHED)
         node.create_subscription(Float64MultiArray, "teacher/motion", self._on_teacher, LATCHED)
         for topic in ("reference/motion", "coach/reference"):
@@ -86,6 +89,16 @@ class RunMonitor:
             return 0.0
         now = self.stamp if self.state == State.RUNNING else self._last_stamp
         return (now - self.first_stamp) / NANOSECONDS
+
+    def plan(self) -> Plan | None:
+        """That of the last trial, if it has one."""
+        if self._plan.get("id") != plan_id(self._trial) or "soles" not in self._plan:
+            return None
+        rows = np.arange(len(self._plan["soles"]))
+        plan = with_balance(
+            Motion.of(rows * SAMPLE_S, np.tile(self._robot.stance, (len(rows), 1))), self._plan
+        )
+        return plan if isinstance(plan, Plan) else None
 
     def captured(self) -> Array:
         """(points, 3) the newest frame of a capture system, in its own units, without the lost points."""
@@ -118,6 +131,10 @@ class RunMonitor:
     def _on_status(self, message: DiagnosticStatus) -> None:
         values, self.state = messages.status_values(message), message.message
         self.first_stamp, self._last_stamp = int(values["first_stamp"]), int(values["last_stamp"])
+        self._trial = values.get("trial", "")
+
+    def _on_plan(self, message: Float64MultiArray) -> None:
+        self._plan = from_bundle(message)
 
     def _on_progress(self, message: DiagnosticStatus) -> None:
         self.progress = f"{message.message}\nfalls: {messages.status_values(message)['falls']}"

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
-from geometry_msgs.msg import WrenchStamped
+from geometry_msgs.msg import PoseStamped, WrenchStamped
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
+from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Imu, JointState
 
 from imitation_ros.arrays import Array
-from imitation_ros.nodes.messages import SAMPLES, doubles, to_stamp
+from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, doubles, to_stamp
 from imitation_ros.robot.feet import FEET
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import Sample
@@ -39,6 +40,8 @@ class SamplePublisher:
         self._topics = [(node.create_publisher(type(m), topic, SAMPLES), m) for topic, m in messages.items()]
         self._wrenches = [node.create_publisher(WrenchStamped, f"foot_wrench/{side}", 10) for side in FEET]
         self._odom = node.create_publisher(Odometry, "odom", 10)
+        self._pose = node.create_publisher(PoseStamped, "pose", 10)
+        self._last: tuple[int, Array] | None = None  # the stamp and the pose that were last displayed
 
     def publish(self, sample: Sample, nanoseconds: int) -> None:
         """Publish one sample."""
@@ -55,6 +58,7 @@ class SamplePublisher:
         self._published += 1
         if self._published % _DISPLAY_EVERY == 0:
             self._display(sample)
+            self._locate(sample, nanoseconds)
 
     def _display(self, sample: Sample) -> None:
         """Publish what only displays read, if one listens."""
@@ -70,9 +74,21 @@ class SamplePublisher:
                     forces @ foot.pads[:, ::-1] * np.r_[1, -1]
                 ).tolist()
                 publisher.publish(message)
-        if self._odom.get_subscription_count():
-            odometry = Odometry(child_frame_id=self._robot.urdf.root)
-            odometry.header.stamp, odometry.header.frame_id = stamp, FIXED_FRAME
-            at, turn = odometry.pose.pose.position, odometry.pose.pose.orientation
-            at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w = self._root_pose().tolist()
-            self._odom.publish(odometry)
+
+    def _locate(self, sample: Sample, nanoseconds: int) -> None:
+        """Publish the root link's pose, if anyone listens. Odometry has its twist too, in its own axes."""
+        last, self._last = self._last, None
+        if not (self._odom.get_subscription_count() or self._pose.get_subscription_count()):
+            return
+        pose, odometry = self._root_pose(), Odometry(child_frame_id=self._robot.urdf.root)
+        odometry.header.stamp, odometry.header.frame_id = to_stamp(nanoseconds), FIXED_FRAME
+        at, turn, twist = odometry.pose.pose.position, odometry.pose.pose.orientation, odometry.twist.twist
+        at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w = pose.tolist()
+        twist.angular.x, twist.angular.y, twist.angular.z = sample.gyro.tolist()
+        if last:
+            velocity = (pose - last[1])[:3] * NANOSECONDS / (nanoseconds - last[0])
+            own = velocity @ Rotation.from_quat(pose[3:]).as_matrix()
+            twist.linear.x, twist.linear.y, twist.linear.z = own.tolist()
+        self._last = nanoseconds, pose
+        self._odom.publish(odometry)
+        self._pose.publish(PoseStamped(header=odometry.header, pose=odometry.pose.pose))

@@ -1,6 +1,6 @@
 """The scene as rviz markers. All are in the fixed frame, so they need no TF."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from geometry_msgs.msg import Point
@@ -9,9 +9,11 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.support import Footprint
 from imitation_ros.nodes.sample_publisher import FIXED_FRAME
 from imitation_ros.report.scene.figure import Figure
 from imitation_ros.report.scene.footing import Footing
+from imitation_ros.report.scene.trail import Trail
 from imitation_ros.robot.humanoid import SEGMENTS
 
 Colour = Sequence[float]  # red, green, blue and opacity
@@ -68,6 +70,19 @@ def footing_markers(footing: Footing, leg: float) -> list[Marker]:
         _through(_marker("centre_of_pressure", Marker.LINE_LIST, _LINE * leg, _YELLOW), pin),
         _through(_marker("centre_of_pressure", Marker.SPHERE_LIST, 2 * _DOT * leg, _YELLOW, 1), pin),
     ]
+
+
+def footstep_markers(trail: Trail, sole: Array, leg: float) -> list[Marker]:
+    """The outline of a `sole` (2,) at each footstep: white where it is planned, cyan where it was taken."""
+    corners = np.array([1, 1, -1, -1]) * sole[0] / 2 + 1j * np.array([1, -1, -1, 1]) * sole[1] / 2
+    edges = np.c_[corners, np.roll(corners, -1)].ravel().tolist()
+
+    def outlines(name: str, steps: Iterable[tuple[int, Footprint]], colour: Colour) -> Marker:
+        ends = np.array([footprint.world(end) for _, footprint in steps for end in edges], dtype=complex)
+        marker = _marker(name, Marker.LINE_LIST, _LINE * leg / 2, colour)
+        return _through(marker, np.c_[ends.real, ends.imag, np.zeros(len(ends))])
+
+    return [outlines("planned", trail.planned, WHITE), outlines("taken", trail.taken, _CYAN)]
 
 
 def certainty_markers(certainty: Array, at: Array, leg: float) -> list[Marker]:

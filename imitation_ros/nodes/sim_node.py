@@ -2,10 +2,12 @@
 
 import time
 
+from rosgraph_msgs.msg import Clock
+
 from imitation_ros.arrays import Array
 from imitation_ros.control.imu_mount import ImuMount
 from imitation_ros.nodes.backend import BackendNode
-from imitation_ros.nodes.messages import NANOSECONDS
+from imitation_ros.nodes.messages import NANOSECONDS, to_stamp
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.device import SimulatedDevice
@@ -22,6 +24,9 @@ class SimNode(BackendNode):
     def __init__(self) -> None:
         self._nanoseconds, self._due = 0, time.monotonic()
         super().__init__()
+        self._time_topic = (
+            self.create_publisher(Clock, "/clock", 1) if self.parameter("use_sim_time", False) else None
+        )
         self.loop.reset()
 
     def open_device(self) -> SimulatedDevice:
@@ -35,7 +40,13 @@ class SimNode(BackendNode):
     def stamp(self, sample: Sample) -> int:
         """A period after the last, whether or not the physics has advanced."""
         self._nanoseconds += round(SAMPLE_S * NANOSECONDS)
+        if self._time_topic:
+            self._time_topic.publish(Clock(clock=to_stamp(self._nanoseconds)))
         return self._nanoseconds
+
+    def now(self) -> int:
+        """With `use_sim_time` it is the source of ROS time, and need not wait to hear itself."""
+        return self._nanoseconds if self._time_topic else super().now()
 
     def root_pose(self) -> Array:
         """The true pose."""

@@ -145,7 +145,13 @@ def backend_graph(given: Mapping[str, Any], commanders: Sequence[NodeSpec], lead
         leader = ""
     else:
         nodes += commanders
-    common = {"robot": str(robot.path), "backend": values["backend"], "onlookers": viewer_count(values)}
+    common: dict[str, Any] = {
+        "robot": str(robot.path),
+        "backend": values["backend"],
+        "onlookers": viewer_count(values),
+    }
+    if values["use_sim_time"]:  # else a parameter file may set it
+        common["use_sim_time"] = True
     nodes = [
         node if node.executable else replace(node, parameters={**node.parameters, **common}) for node in nodes
     ]
