@@ -7,6 +7,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.goal import BODY, Goal, Goals, StandingGoals
+from imitation_ros.balance.stepping_goals import SteppingGoals
 from imitation_ros.control.body_estimator import BodyState
 from imitation_ros.control.device import Command
 from imitation_ros.control.drives import Drives
@@ -40,6 +41,7 @@ class Balancer:
         steering: Whether it gives the commands. Servos are only watched at rest, and in an open-loop plan.
         pose: (joints,) the one that it stands in, or makes for, outside a plan.
         recovery: The steps that are under way, if any.
+        stepping: What gives the goals for live targets, if those come with footwork.
         last: The newest cycle's goal and state.
     """
 
@@ -52,6 +54,7 @@ class Balancer:
         self.steering = not drives.holds_itself
         self.last: tuple[Goal, BodyState] | None = None
         self._footing: Footing | None = None
+        self.stepping: SteppingGoals | None = None
 
     def calibrate(self, drives: Drives) -> None:
         """Go on with another model of the same robot, which is standing on both feet."""
@@ -150,6 +153,9 @@ class Balancer:
             self._playing, self._next, self._footing = self._next, None, None
         if self._playing:
             goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
+        elif self.stepping:
+            dcm = state.centre_on_floor + state.sway / state.fall_rate
+            goal = self.stepping.toward(self.pose, state.feet, dcm, step_s)
         else:
             goal = self._standing.toward(self.pose, step_s)
         yielding = self.whole_body.drives.yielding
@@ -167,8 +173,11 @@ class Balancer:
     def _recover(self, goal: Goal, state: BodyState, footing: Footing) -> Recovery:
         """Pause the motion, and begin to step. A plan that `resumes` is taken up where it last could be."""
         stance = StandingGoals(self.kinematics, self._robot.stance).goal
+        goal = self.stepping.give_up(goal) if self.stepping else goal
         self.recovery = Recovery(self.kinematics, stance, goal, state, self.radius or math.inf)
         self._home, self.steering = self._standing.goal, True
+        if self.stepping:  # it begins again wherever the steps end
+            return self.recovery
         if self._next:  # the plan has yet to begin
             self._next.playback.postpone(self._time)
         if self._playing:

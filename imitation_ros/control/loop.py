@@ -6,6 +6,7 @@ import numpy as np
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.plan import Plan
+from imitation_ros.balance.stepping_goals import SteppingGoals
 from imitation_ros.control import guards
 from imitation_ros.control.balance_control import BalanceControl
 from imitation_ros.control.balancer import Balancer
@@ -17,6 +18,7 @@ from imitation_ros.control.playback import Playback
 from imitation_ros.control.resampler import Resampler
 from imitation_ros.control.states import ARMED, AT_REST, Cause, State
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.mocap.strides import Stride
 from imitation_ros.robot.motion import (
     HOLD_S,
     TOLERANCE_S,
@@ -196,6 +198,8 @@ class ControlLoop:
             self._stop_due = cause, self.sample.time + STOPPING_S
             if isinstance(self.source, Playback):
                 self.source.stretch(0.0)
+            if balancer.stepping:
+                balancer.stepping.gait.halted = True
             balancer.come_to_rest()
             self._enter(Cause.STOPPING)
         return True
@@ -223,6 +227,20 @@ class ControlLoop:
             self.source = LiveStream(self._robot, self.balance.follow(feedback), self._written_for)
         self.source.aim(angles, seconds)
         self.cause, self.reason = Cause.COMMANDED, ""
+
+    def step(self, stride: Stride | None) -> None:
+        """Add a person's footwork to the live targets; with None, the feet go back to the stance.
+
+        It is ignored unless the stream has feedback, and the robot has a radius to step in.
+        """
+        balancer = self.balancer
+        if self.following and balancer and balancer.steering and balancer.radius and not self._stop_due:
+            if not (balancer.stepping or balancer.recovery):
+                balancer.stand(balancer.pose)  # the new goals have a world of their own
+                specimen = balancer.whole_body.drives.specimen
+                balancer.stepping = SteppingGoals(self._robot, specimen, balancer.radius)
+            if balancer.stepping:
+                balancer.stepping.follow(stride)
 
     def turn(self) -> bool:
         """One cycle: take the device's next sample, if there is one, and write the targets that are due.

@@ -9,6 +9,7 @@ from imitation_ros.body import PARTS
 from imitation_ros.control.integrator import Integrator
 from imitation_ros.control.lead_filter import Lead
 from imitation_ros.mocap.human import pair
+from imitation_ros.mocap.strides import NEITHER, Stride, StrideFinder, side_by_side
 from imitation_ros.mocap.watcher import Frame, Watcher
 from imitation_ros.retarget.easing import EASE_S, eased, trust_in
 from imitation_ros.retarget.pose_model import PoseModel
@@ -61,7 +62,8 @@ class Mirror:
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
         self.state, self._trust = "waiting", np.ones(len(SEGMENTS))
         self.certainty = np.array([float(not len(self._robot.segments[segment])) for segment in SEGMENTS])
-        self._goal = self._solver.stance
+        self._goal, self._strides = self._solver.stance, StrideFinder()
+        self.stride: Stride | None = None
         self._leads: list[Lead] = []  # for a goal's angles and its directions
         self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
         self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
@@ -98,6 +100,8 @@ class Mirror:
         self._heard_at = time
         if (points := self._watcher.see(time, frame)) is None:
             return
+        self.stride = self._strides.see(time, points)
+        points = side_by_side(points, self.stride)
         view = human_view(points[None])
         (angles,) = self._model.to_robot(view, judged=False).values
         self._newest = view, angles[None]
@@ -155,7 +159,9 @@ class Mirror:
             wanted = self._solver.step(self._goal, step_s, pace)
         elif unseen_s <= STALE_S + HOLD_S:
             self.state, wanted = "holding", self._solver.step(None, step_s)
+            self.stride = self.stride and self.stride._replace(lifted=NEITHER, share=0.5)
         else:
+            self.stride = None
             wanted = self._solver.step(self._solver.stance, step_s, GENTLE_PACE)
             self.state = "waiting" if np.abs(wanted - self._robot.stance).max() < AT_STANCE else "returning"
         return self._integrator.command(wanted, self._encoders, step_s)
