@@ -21,10 +21,15 @@ from imitation_ros.robot.motion import Sample
 _OVERSTEP = (0.06, 0.025)  # leg lengths of `Footing.overstep` from which it steps: in a stride, and standing
 _STANDING = 0.3  # of the weight that each foot bears, or is going to
 _CALM, _CALM_SPEED = 0.04, 0.3  # leg lengths between the DCM and the centre of mass; rad/s of any joint
-_FALLEN = math.tan(math.radians(35))  # of the line from the nearer sole to the centre of mass
+_FALLEN = math.radians(35)  # of `_lean`
 _UNLOADED, _UNLOADED_S = 0.45, 0.25  # of the weight on both feet, and for how long, of a robot that is lifted
 _MOST_SETBACKS, _PROGRESS_S = 2, 0.5  # a plan is given up if it fails so often more without getting further
 _UNSOLVED_S = 0.1  # for which the last command may stand in
+
+
+def _lean(centre: Array, soles: Array) -> float:
+    """Radians from the vertical to the line from the nearer sole to the centre of mass."""
+    return min(math.atan2(math.hypot(x, y), z) for x, y, z in (centre - soles).tolist())
 
 
 class _Playing(NamedTuple):
@@ -68,6 +73,7 @@ class Balancer:
         self._playing: _Playing | None = None
         self._next: _Playing | None = None
         self._given_up = False  # a plan whose table still gives targets, which may be those of a stride
+        self._stopping = False  # once a jump has landed
         self.recovery: Recovery | None = None
 
     def play(self, goals: Goals, playback: Playback) -> None:
@@ -83,18 +89,26 @@ class Balancer:
             self.stand(self._playing.goals.plan.postures[-1])
 
     def come_to_rest(self) -> None:
-        """Give up a plan or a recovery for a stance on both feet. `calm` says when it is there."""
+        """Give up a plan or a recovery for a stance on both feet. `calm` says when it is there.
+
+        A jump that has been launched is landed first.
+        """
         self._next = None
         if self.last and self._footing and self._playing and not self.recovery:
-            self._recover(*self.last, self._footing)
+            self._stopping = self.last[0].committed > 0
+            if self._stopping:
+                clock = self._playing.playback.clock
+                clock.jump(self._time, self._reading)
+            else:
+                self._recover(*self.last, self._footing)
         if self.recovery:
             self.recovery.return_to(None)
 
     @property
     def calm(self) -> bool:
         """Whether the robot stands on both feet, and so still that its joints could freeze."""
-        if self.recovery or not self.last:
-            return not self.recovery
+        if self.recovery or self._stopping or not self.last:
+            return not (self.recovery or self._stopping)
         goal, state = self.last
         swaying = abs(state.sway) / state.fall_rate > _CALM * self.kinematics.leg_length
         return not (
@@ -111,8 +125,11 @@ class Balancer:
     @property
     def fall(self) -> Cause | None:
         """Why the robot counts as fallen, if it does: no step could catch it, or no command be found."""
-        offsets = (self.last[1].centre - self.last[1].soles).tolist() if self.last else [[0, 0, 1]]
-        if all(math.hypot(x, y) > _FALLEN * z for x, y, z in offsets) or self._unsolved_s > _UNSOLVED_S:
+        toppled = False
+        if self.last and (lean := _lean(self.last[1].centre, self.last[1].soles)) > _FALLEN:
+            places = self.last[0].places  # a leap is planned to lean far
+            toppled = bool(self.recovery) or lean > _lean(places[BODY], places[:BODY]) + _FALLEN / 3
+        if toppled or self._unsolved_s > _UNSOLVED_S:
             return Cause.NOT_UPRIGHT
         return Cause.OFF_ITS_FEET if self.lifted else None
 
@@ -137,7 +154,9 @@ class Balancer:
         if self.recovery and self.recovery.settled:
             self._go_on(self.recovery.anywhere, state)
         goal = self.recovery.goal(state, step_s) if self.recovery else self._goal(state, resting, step_s)
-        self._unloaded_s = (self._unloaded_s + step_s) * (body.estimator.carried < _UNLOADED)
+        self._unloaded_s = (self._unloaded_s + step_s) * (
+            body.estimator.carried < _UNLOADED and not goal.committed
+        )
         self.last = goal, state
         if not self.steering:
             body.watch(goal, step_s)
@@ -152,7 +171,8 @@ class Balancer:
         if self._next and self._next.playback.clock.read(self._time) >= 0:
             self._playing, self._next, self._footing = self._next, None, None
         if self._playing:
-            goal = self._playing.goals.at(self._playing.playback.clock.read(self._time))
+            self._reading = self._playing.playback.clock.read(self._time)
+            goal = self._playing.goals.at(self._reading)
         elif self.stepping:
             dcm = state.centre_on_floor + state.sway / state.fall_rate
             goal = self.stepping.toward(self.pose, state.feet, dcm, step_s)
@@ -166,8 +186,12 @@ class Balancer:
         standing = bool(slow and goal.contacts.all() and goal.coming.min() > _STANDING)
         # A robot at rest may have been picked up, and must not step unless it would know that.
         on_the_floor = not self._unloaded_s and (self.whole_body.drives.feels_the_floor or not resting)
-        if footing.overstep > _OVERSTEP[standing] * leg and self.radius and on_the_floor:
-            return self._recover(goal, state, footing).goal(state, step_s)
+        tipping = footing.overstep > _OVERSTEP[standing] * leg and self.radius and on_the_floor
+        if (tipping or self._stopping) and not goal.committed:
+            recovery = self._recover(goal, state, footing)
+            if self._stopping:
+                recovery.return_to(None)
+            return recovery.goal(state, step_s)
         return goal
 
     def _recover(self, goal: Goal, state: BodyState, footing: Footing) -> Recovery:
@@ -197,7 +221,7 @@ class Balancer:
 
     def _go_on(self, given_up: bool, state: BodyState) -> None:
         """The recovery is over."""
-        self.recovery, playing = None, self._playing or self._next
+        self.recovery, playing, self._stopping = None, self._playing or self._next, False
         if begins := self._next:
             begins.playback.go_on(self._time)
         if given_up or not self._footing:

@@ -10,6 +10,7 @@ import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.goal import Goal
 from imitation_ros.balance.support import Footprint, flat
 from imitation_ros.control.base_filter import BaseFilter
 from imitation_ros.control.device import Command
@@ -22,6 +23,7 @@ from imitation_ros.robot.motion import Sample
 _SHARP = 25.0  # Hz. An inertial unit with less bandwidth lags the encoders by too much to leave it so.
 _SATURATED = 0.98  # of the gyro's range
 _LOAD_S = 0.012  # over which the feet's loads are smoothed
+_SETTLING_S = 0.035  # after a flight, in which a foot is loaded but not yet at rest
 _FIRM = 0.35  # of the weight, with less of which a planted foot may still be moving
 # Leg lengths: a motor, or a servo, with less of a lever tells nothing of a force.
 _STRAIGHT = (0.016, 0.07)
@@ -59,6 +61,18 @@ class BodyState(NamedTuple):
         return flat(self.centre)
 
 
+class _Flight(NamedTuple):
+    """The centre of mass at take-off."""
+
+    time: float
+    place: Array
+    velocity: Array
+
+    def at(self, time: float) -> tuple[Array, Array]:
+        gained = np.array([0, 0, GRAVITY * (self.time - time)])
+        return self.place + (self.velocity + gained / 2) * (time - self.time), self.velocity + gained
+
+
 class BodyEstimator:
     """In each cycle: `update` with the sample, `predict` across the delay, then `weigh` and `learn_bias`.
 
@@ -85,7 +99,10 @@ class BodyEstimator:
         lever = robot.model.at_zero(robot.imu.link)[:3, 3]
         self.base = BaseFilter(lever, self.model.leg_length, np.zeros(3), rotation, self.model.soles)
         self._drag, self._on_both, self.carried = np.zeros(2), 1.0, 1.0
-        self._half_sole = robot.feet[0].size / 2
+        self._edges, self._pointing = np.zeros(2), self.model.sole_rotations[..., 0]
+        self._half_sole, self._predicted_for = robot.feet[0].size / 2, sample.time
+        self._flight: _Flight | None = None
+        self._jumping, self._settling_s = False, np.zeros(2)
         self.bias, self._pressing, self._planted = np.zeros(2), np.full(2, 0.5), np.ones(2)
 
     def _use(self, drives: Drives) -> None:
@@ -125,7 +142,18 @@ class BodyEstimator:
         gyro, acceleration = self._unfiltered(sample, step_s) @ self._mount.T
         base.predict(gyro, acceleration, self._planted, step_s)
         self._locate(base.position, base.rotation, base.twist)
-        base.correct(self.model.soles, self._mount @ sample.up if len(sample.up) else sample.up)
+        if self._flight and sample.time >= self._flight.time:
+            # Legs that move fast shake the accelerometer into errors of tenths of a metre a second.
+            place, velocity = self._flight.at(sample.time)
+            base.move(place - self.model.mass_centre, velocity - self.model.mass_velocity)
+            self._locate(base.position, base.rotation, base.twist)
+        if self._edges.any():  # a sole that rolls or pivots moves its centre
+            turned = self.model.sole_rotations[..., 0] - self._pointing
+            base.soles -= turned * (self._edges * self._half_sole[0])[:, None]
+        self._pointing = self.model.sole_rotations[..., 0]
+        base.correct(
+            self.model.soles, self._mount @ sample.up if len(sample.up) else sample.up, self._jumping
+        )
 
     def _unfiltered(self, sample: Sample, step_s: float) -> Array:
         """(2, 3) the gyro and the accelerometer without their lag. The legs stand in for a saturated gyro."""
@@ -152,6 +180,7 @@ class BodyEstimator:
         The measured speeds ring with the gears' play, and fed back so late they would shake the robot.
         """
         model, move, self._gained, left_s = self.model, velocity * delay_s, 0 * velocity, delay_s
+        self._predicted_for = self._sample.time + delay_s
         for count, (step_s, acceleration) in enumerate(self._on_the_way):
             if left_s <= 0:
                 self._on_the_way = deque(islice(self._on_the_way, count + 1))
@@ -193,6 +222,11 @@ class BodyEstimator:
         """(2,) by how much the robot swayed faster than was commanded for the sample's moment."""
         return self.sway_jacobian @ (self.velocity - velocity + self._gained)
 
+    def root_error(self, velocity: Array) -> Array:
+        """(6,) the change of the root's twist that would give `velocity` the momentum that is measured."""
+        inertia = self.model.inertia[:TWIST]
+        return dposv(inertia[:, :TWIST], inertia @ (self.velocity - velocity + self._gained))[1]
+
     def commanded(self, acceleration: Array, step_s: float) -> None:
         """Note the `acceleration` that has just been commanded, since the next samples cannot show it yet."""
         self._on_the_way.appendleft((step_s, acceleration))
@@ -210,7 +244,7 @@ class BodyEstimator:
         self._drag = drag * (most / max(math.hypot(*drag), most))
         self.bias = self.bias + (offset - _BETWEEN_FEET * between) @ self._facing * (step_s / _BIAS_S)
 
-    def weigh(self, planted: Array, forces: Array, torques: Array, command: Command, step_s: float) -> None:
+    def weigh(self, goal: Goal, forces: Array, torques: Array, command: Command, step_s: float) -> None:
         """Each foot's load: by its pads, or by the `forces` (2,) of `torques` and what the legs add."""
         model, legs, sample, drives = self.model, self._legs, self._sample, self._drives
         weight = model.mass * GRAVITY
@@ -229,7 +263,14 @@ class BodyEstimator:
         blend = min(step_s / _LOAD_S, 1)
         self._pressing = self._pressing + (loads - self._pressing) * blend
         self.carried += (felt.sum() - self.carried) * blend
-        self._planted = planted * np.minimum(self._pressing / _FIRM, 1)
+        self._edges, self._planted = goal.edges, goal.contacts * np.minimum(self._pressing / _FIRM, 1)
+        self._jumping, flying = goal.committed > 0, not goal.contacts.any()
+        self._settling_s = np.maximum(self._settling_s - step_s * goal.contacts, _SETTLING_S * flying)
+        self._planted *= self._settling_s <= 0
+        if not flying:
+            self._flight = None
+        elif not self._flight:
+            self._flight = _Flight(self._predicted_for, model.mass_centre, model.mass_velocity)
 
 
 def _facing(rotation: Array) -> Array:

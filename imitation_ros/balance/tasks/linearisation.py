@@ -16,7 +16,9 @@ class Linearisation(TrajectoryKinematics):
     """A knot's unknowns are the root's pose and the joints of the limbs and the waist."""
 
     def __init__(self, kinematics: Kinematics, configurations: Array, targets: Targets) -> None:
-        super().__init__(kinematics, configurations, KNOT_S, kinematics.body_columns)
+        super().__init__(
+            kinematics, configurations, KNOT_S, kinematics.body_columns, np.sign(targets.pitches)
+        )
         self.targets, self.shares = targets, targets.shares
         # The solver needs all of these, and one pass over the knots is quicker than a pass for each.
         centres, *jacobians = self.read(
@@ -30,9 +32,8 @@ class Linearisation(TrajectoryKinematics):
     @cached_property
     def support_middle(self) -> Linear:
         """(knots, 2) and its Jacobians."""
-        return self.support(self.shares)[0], np.einsum(
-            "kf,kfxv->kxv", self.shares, self.sole_jacobians[:, :, :2]
-        )
+        rates = self.sole_jacobians[:, :, :2] - skew(self.to_treads)[:, :, :2] @ self.sole_jacobians[:, :, 3:]
+        return self.support(self.shares)[0], np.einsum("kf,kfxv->kxv", self.shares, rates)
 
     @cached_property
     def floor_wrench(self) -> Linear:
@@ -42,6 +43,11 @@ class Linearisation(TrajectoryKinematics):
         levers, forces = skew(self.centres - np.pad(middle, ((0, 0), (0, 1)))), skew(self.forces)
         jacobians = over_knots(self.momentum_map, ACCELERATION)
         jacobians[:, 3:] += levers[1:-1] @ jacobians[:, :3] - over_knots(forces @ shifts, MIDDLE_KNOT)
+        # The angular momentum is no rate of any function of the pose, so the path matters too.
+        moves = zip(self.configurations, self.velocities[1:-1], strict=False)
+        paths = np.array([self.kinematics.momentum_rates(*move)[3:] for move in moves])[..., self.columns]
+        paths = (paths - np.diff(self.momentum_map[:, 3:], axis=0) / KNOT_S) / (2 * KNOT_S)
+        jacobians[:, 3:] += np.concatenate([-paths[:-1], np.diff(paths, axis=0), paths[1:]], axis=2)
         return self.wrench_at(middle)[1:-1], jacobians
 
     @cached_property
