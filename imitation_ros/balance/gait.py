@@ -33,7 +33,7 @@ _ASTRAY, _ASTRAY_TURN, _SPLAYED = 0.06, math.radians(25), math.radians(8)  # bey
 _LONGEST_TURN = 1.5 * math.pi  # that is made up for. Beyond, the other way round is taken.
 _SPARE = 0.5  # of the radius, at most half of it, that is left for the steps by which the robot saves itself
 _DOWN = 0.004
-_NEVER_S = 10.0
+_LATE_S, _NEVER_S = 0.1, 10.0
 
 
 def _toward(path: Array, end: Array, left_s: float, step_s: float) -> Array:
@@ -146,7 +146,7 @@ class Gait:
 
         Each sole can be `reach` from its point of `hips` (2, 3).
         """
-        if self.foot != NEITHER and self._left_s < step_s / 2 and soles[self.foot, 2] < _DOWN * self._leg:
+        if self.foot != NEITHER and self._left_s < (step_s / 2 if soles[self.foot, 2] < _DOWN * self._leg else -_LATE_S):
             self.soles[self.foot, :2], self.foot = soles[self.foot, :2], NEITHER
         if self.foot == NEITHER:
             self._shift_weight(dcm, rate, step_s)
@@ -168,10 +168,14 @@ class Gait:
         gains = [abs(self.place_for(foot)[3] - self.soles[foot, 3]) for foot in range(2)]
         return int(np.argmax(gains)) if self._next == NEITHER else self._next
 
+    def _error(self, foot: int, dcm: complex) -> complex:
+        """By how much the robot's DCM is off the model's, as seen from `foot`. At most half a sole counts."""
+        sole = self.feet[foot]
+        return in_box(self.sensed[foot] - sole.local(dcm), -self._corner, self._corner) * sole.heading
+
     def _over(self, foot: int, dcm: complex) -> complex:
         """Where the DCM is held while `foot` bears all the weight."""
-        sole, most = self.feet[foot], _READY * self._corner
-        return sole.world(in_box((sole.local(dcm) - self.sensed[foot]) / 2, -most, most))
+        return self.feet[foot].place - _READY * self._error(foot, dcm)
 
     def _shift_weight(self, dcm: complex, rate: float, step_s: float) -> None:
         self._next = self._choose()
@@ -186,7 +190,7 @@ class Gait:
         share = (share_toward(feet, pressure) - _UNLOADED) / (1 - 2 * _UNLOADED)
         share, most = foot if ready else min(max(share, 0), 1), step_s / self._agility.double_support_s
         self.share += min(max(share - self.share, -most), most)
-        self._press(pressure, dcm, [middle_of(feet, self.share)], feet)
+        self._press(pressure, dcm, [middle_of(feet, self.share)], feet, self._error(int(self.share < 0.5), dcm))
         if ready and abs(self.share - foot) < 1e-9:
             self.foot, self._next, self._swung_s, self._left_s = foot, NEITHER, 0.0, math.inf
             self._owed, self._speed = NEITHER if self._owed == foot else self._owed, np.zeros(4)
@@ -198,10 +202,10 @@ class Gait:
     def _bears(self, foot: int, share: float) -> bool:
         return self._holds(foot, self.feet[foot].world(self.sensed[foot]), share)
 
-    def _press(self, pressure: complex, dcm: complex, under: list[Footprint], feet: list[Footprint]) -> None:
+    def _press(self, pressure: complex, dcm: complex, under: list[Footprint], feet: list[Footprint], error: complex = 0j) -> None:
         """A reference must not topple, so the pressure goes along with a DCM that has left all `feet`."""
         beyond = dcm - supported(dcm, feet, _READY * self._corner)
-        self.pressure = supported(pressure, under, _PRESSED * self._corner) + beyond
+        self.pressure = supported(pressure + error, under, _PRESSED * self._corner) - error + beyond
 
     def _swing(self, dcm: complex, hip: Array, reach: float, step_s: float) -> None:
         foot, quickest_s = self.foot, self._agility.swing_s
@@ -242,4 +246,4 @@ class Gait:
             wanted += _PASSED_ON * (flat(self._to) - wanted)
             growth = math.exp(rate * max(self._left_s, 2 * self._dcm_s))
             both = [bearing, Footprint(flat(self._to), cmath.rect(1, self._to[3]))]
-            self._press((dcm * growth - wanted) / (growth - 1), dcm, [bearing], both)
+            self._press((dcm * growth - wanted) / (growth - 1), dcm, [bearing], both, self._error(1 - self.foot, dcm))

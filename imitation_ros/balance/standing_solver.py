@@ -26,6 +26,7 @@ from imitation_ros.robot.tasks.task import Residual, Task
 ARM_S, BODY_S = 0.015, 0.2  # time constants with which the arms, and the rest, near their goal
 ARM_INERTIA_S, BODY_INERTIA_S = 0.001, 0.03  # and with which their speeds change
 LIMBS, POSTURE = limb_costs(leg=0.4, arm=1, trunk=1, foot=0), 0.15  # costs, a radian each
+WAIST = 0.8  # in place of POSTURE, lest the pelvis and the waist turn against each other
 ASTRAY, LOST = 1.3, 1.5  # rad from its goal past which a joint's cost grows, and by how much a radian
 SOLES, CENTRE, HEADING, BALANCE, APART = 300.0, 10.0, 1.0, 316.0, 100.0  # costs
 SOLE_S = 0.05  # for a sole's drift to fade
@@ -37,6 +38,7 @@ GRIP, BOUNCE = 0.12, 0.15  # shares of the weight: friction that may be needed, 
 STOPPING_S = 0.25  # in which those forces must be able to bring the body to rest
 GAP, NEAR = 0.02, 0.25  # that body parts keep apart, and within which they are watched
 WRIST_HEIGHT = 0.42  # the least: a quick hand needs more room than GAP, and the floor ends a run
+_LEVER = 0.05  # the least with which an arm's joint can take it out of the way
 _IS_ARM = limb_costs(leg=0, arm=1, trunk=0, foot=0) > 0
 
 
@@ -67,6 +69,18 @@ class StepWrench(Task):
         return errors, effects @ pose.momentum_map
 
 
+@dataclass(eq=False, kw_only=True)
+class ArmsGiveWay(Clearance):
+    """An arm must also keep clear by its own joints, `arms` (unknowns,). It would shove the hips aside."""
+
+    arms: Array
+
+    def linearise(self, pose: Pose) -> Linear:
+        errors, jacobians = super().linearise(pose)
+        own = np.abs(jacobians[:, self.arms]).max(axis=1, initial=0) > _LEVER * pose.kinematics.leg_length
+        return np.concatenate([errors, errors[own]]), np.concatenate([jacobians, jacobians[own] * self.arms])
+
+
 class ConstraintSolver:
     """Moves a model of the robot, which starts at rest in its stance, toward one goal after another.
 
@@ -80,12 +94,14 @@ class ConstraintSolver:
         kinematics.update(self._configuration)
         self.stance = Goal(robot.stance, directions(kinematics.points))
         soles, centre = kinematics.soles, kinematics.centre()
+        arm_joints = np.r_[robot.segments["left_arm"], robot.segments["right_arm"]]
+        arms = np.isin(kinematics.body_columns, TWIST + arm_joints)
         self._standing = [
             SolePoses(soles, kinematics.sole_rotations, cost=pose_cost(SOLES / leg, SOLES), gain=1 / SOLE_S),
             Couplings(cost=SOLES, gain=1 / SOLE_S),
             CentreOfMass(centre, cost=np.array([CENTRE, CENTRE, 0]) / leg, gain=1 / BODY_S),
             Heading(0.0, cost=HEADING, gain=1 / BODY_S),
-            Clearance(gap=GAP * leg, within=NEAR * leg, cost=APART / leg, gain=1 / APPROACH_S),
+            ArmsGiveWay(gap=GAP * leg, within=NEAR * leg, arms=arms, cost=APART / leg, gain=1 / APPROACH_S),
             PointPositions(
                 PICK["wrist"],
                 WRIST_HEIGHT * leg,
@@ -106,10 +122,11 @@ class ConstraintSolver:
         )
         # That wrench looks one step ahead, and would let a large body gather more momentum than it can shed.
         self._standing.append(replace(self._wrench, step_s=-STOPPING_S))
-        arm_joints = np.r_[robot.segments["left_arm"], robot.segments["right_arm"]]
         self._arms = np.isin(np.arange(len(robot.joints)), arm_joints)
         # The arms are quick and the body is slow, so an arm's direction is the job of its own joints alone.
-        self._movers = ~_IS_ARM[..., None] | np.isin(kinematics.body_columns, TWIST + arm_joints)
+        self._movers = ~_IS_ARM[..., None] | arms
+        self._posture = np.full(len(robot.joints), POSTURE)
+        self._posture[robot.segments["torso"]] = WAIST
         self._inertia_s = np.where(self._arms, ARM_INERTIA_S, BODY_INERTIA_S)
         self._speed = np.minimum(robot.speed, TOP_SPEED) * np.where(self._arms, SPEED_SHARE, BODY_SPEED_SHARE)
         ends = (
@@ -147,7 +164,7 @@ class ConstraintSolver:
         self._wrench.step_s = step_s = min(step_s, APPROACH_S)
         goal, arm_s = goal or Goal(pose.angles, pose.directions[0]), max(ARM_S, step_s)
         # Following the directions alone can trap an arm in a corner of its range.
-        posture = POSTURE + LOST * np.maximum(np.abs(goal.angles - pose.angles) - ASTRAY, 0)
+        posture = self._posture + LOST * np.maximum(np.abs(goal.angles - pose.angles) - ASTRAY, 0)
         tasks = [
             Pointing(
                 goal.directions, self._movers, cost=LIMBS, gain=np.where(_IS_ARM, 1 / arm_s, 1 / BODY_S)

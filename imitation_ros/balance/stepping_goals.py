@@ -31,8 +31,9 @@ from imitation_ros.robot.tasks.task import Residual
 
 _STALE_S = 0.5  # after which a stride no longer counts
 # Costs, for a leg length or a radian each second.
-_PLANTED, _SWAY, _APART, _SWINGING, _HEIGHT, _TRUNK, _UPPER, _LEG = 300.0, 100.0, 30.0, 6.0, 6.0, 5.0, 5.0, 0.1
-_LEVEL, _LOOSE, _HIGH = 1.5, 0.1, 0.25  # those of a swinging sole's attitude: at the floor, and from this high
+_PLANTED, _SWAY, _APART, _HEIGHT, _TRUNK, _UPPER, _LEG = 300.0, 100.0, 30.0, 6.0, 5.0, 5.0, 0.1
+# Those of a swinging sole's place and attitude: at the floor, and from this high.
+_LOW, _ALOFT, _HIGH = np.array([6, 6, 25, 2, 2, 1.5]), np.array([5, 5, 5, 0.1, 0.1, 0.1]), 0.25
 _RATE, _BODY_RATE, _LEG_RATE = 25.0, 9.0, 3.0  # 1/s, at which errors decay
 _SPEED_SHARE = 0.75  # of a leg joint's top speed. The rest is for the feedback.
 _STRAIGHTEST = 0.975  # from hip to ankle. A straight knee cannot change the leg's length.
@@ -178,14 +179,14 @@ class SteppingGoals:
         pose, move = self._pose, (self.gait.soles[foot] - before) / SAMPLE_S
         turn = rotation_vector(_about_vertical(before[3]) @ pose.sole_rotations[foot].T)
         wanted = np.r_[move[:3], 0, 0, move[3]] + _RATE * np.r_[before[:3] - pose.soles[foot], turn]
-        place = attitude = _PLANTED
+        costs = np.full(6, _PLANTED)
         if foot == self.gait.foot:
             high = min(max(before[2] / (_HIGH * self._leg), 0), 1)
-            place, attitude = _SWINGING, _LEVEL + (_LOOSE - _LEVEL) * high
+            costs = _LOW + (_ALOFT - _LOW) * high
             wanted[3:] -= turn * (_RATE - _LEG_RATE) * high
         else:
             wanted[:3] -= move[:3]
-        return _at_rate(pose.sole_jacobians[foot], wanted, np.repeat([place / self._leg, attitude], 3))
+        return _at_rate(pose.sole_jacobians[foot], wanted, costs / np.repeat([self._leg, 1], 3))
 
     def _height(self, hips: Array) -> Residual:
         """The hips are as high as in the target, if both legs can reach their places from there."""

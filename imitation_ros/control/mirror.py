@@ -5,7 +5,7 @@ import pinocchio as pin
 
 from imitation_ros.arrays import Array, skew, unit
 from imitation_ros.balance.standing_solver import ConstraintSolver, Goal
-from imitation_ros.body import PARTS
+from imitation_ros.body import PARTS, SIDES
 from imitation_ros.control.integrator import Integrator
 from imitation_ros.control.lead_filter import Lead
 from imitation_ros.mocap.human import pair
@@ -14,7 +14,7 @@ from imitation_ros.mocap.watcher import Frame, Watcher
 from imitation_ros.retarget.easing import EASE_S, eased, trust_in
 from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.retarget.views import human_view
-from imitation_ros.robot.directions import chest_directions, chest_rotation, robot_points
+from imitation_ros.robot.directions import DIRECTIONS, chest_directions, chest_rotation, robot_points
 from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -35,6 +35,8 @@ PARTS_AT_ONCE = 2  # judged between two frames: all five would delay the next on
 DEEPEST_LEAN = np.radians(100)
 AT_STANCE = np.radians(0.5)
 _UP = np.array([0.0, 0.0, 1.0])
+_ARMS = [SEGMENTS.index(arm) for arm in ("left_arm", "right_arm")]
+_ARM_BONES = np.array([[DIRECTIONS.index(side + bone) for bone in ("upperarm", "forearm")] for side in SIDES])
 _LOWER_BODY = [index for index, segment in enumerate(SEGMENTS) if not segment.endswith("arm")]
 
 
@@ -55,8 +57,13 @@ class Mirror:
         certainty: (5,) the model's for each of `SEGMENTS`, at one of the last frames with a person in it.
     """
 
-    def __init__(self, model: PoseModel, subject: str = "", naming: str = "") -> None:
-        """The robot must be in its stance. `subject` and `naming` are as for `LivePose`."""
+    def __init__(self, model: PoseModel, subject: str = "", naming: str = "", literal: bool = False) -> None:
+        """The robot must be in its stance. `subject` and `naming` are as for `LivePose`.
+
+        If it is `literal`, an arm in full view points as the person's does, and the model only chooses how.
+        A general model knows only the robot's own poses, which those of an arm with no twist are far from.
+        """
+        self._literal = literal
         self._model, self._robot = model, model.robot
         self._kinematics, self._watcher = Kinematics(self._robot), Watcher(subject, naming)
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
@@ -107,9 +114,13 @@ class Mirror:
         self._newest = view, angles[None]
         self._judge(time, self._older(time - OVERDUE_S))
         change = (time - self._seen_at) / EASE_S
-        self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
+        copied = self._literal & ~np.isnan(pair(points, "wrist")[:, 0])
+        trust = trust_in(self.certainty)
+        trust[_ARMS] = np.maximum(trust[_ARMS], copied)
+        self._trust = np.clip(trust, self._trust - change, self._trust + change)
         angles = eased(self._robot, angles, self._trust)
         limbs = chest_directions(robot_points(self._kinematics, angles[None])[0])
+        limbs[_ARM_BONES[copied]] = chest_directions(np.nan_to_num(points))[_ARM_BONES[copied]]
         goal = Goal(angles, limbs @ trunk_attitude(points, self._trust[_LOWER_BODY].max()).T)
         if self.state != "following":
             self.state, self._joined_at = "following", time
