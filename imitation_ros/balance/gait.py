@@ -18,11 +18,12 @@ from imitation_ros.robot.kinematics import Kinematics
 
 _DCM_S, _DCM_LAGS = 0.055, 1.2  # the time constant of the DCM: this, and so many times the joints' lag
 # Of the way to a sole's edge: where the pressure may be, and where the DCM must be for the other foot to lift.
-_PRESSED, _READY, _SENSED, _LOST = 0.75, 0.4, 0.6, 1.4
+_PRESSED, _READY, _KEPT, _INWARD, _LOST = 0.75, 0.6, 0.5, 0.25, 1.4
+_ERROR_S, _PATIENCE_S = 0.05, 0.3
 _MOST_SHARE = 0.8  # of the weight on one foot, while the person stands on both
 _UNLOADED = 0.12  # of the way from a foot to the other, within which the pressure is that foot's alone
 _PASSED_ON = 0.3  # of the way to the landing foot, that the DCM is to have gone at touchdown
-_STRIDE, _WIDER = 0.45, 0.15  # the longest step, and by how much one may be wider than the stance
+_STRIDE, _WIDER = 0.42, 0.15  # the longest step, and by how much one may be wider than the stance
 _CLEARANCE = 0.08
 _RISING = 0.45  # of the quickest swing. The rest is the quickest landing.
 _SPEED_SHARES = np.array([0.4, 0.4, 0.25])  # of the joints' top speed times the leg, at which a sole moves
@@ -64,15 +65,16 @@ class Gait:
         self._speeds = self._leg * _SPEED_SHARES * robot.speed[robot.segments["left_leg"]].min()
         self.soles, self.origin, self.sensed, self.halted = np.zeros((0, 4)), 0j, [0j, 0j], False
         self._stride: Stride | None = None
-        self._facing, self._aims = 0.0, np.zeros((2, 3))
+        self._facing, self._aims, self._copying = 0.0, np.zeros((2, 3)), False
 
     def stand(self, soles: Array) -> None:
         """Go on from rest on these `soles`."""
         self.origin = self.origin if len(self.soles) else flat(soles.mean(axis=0))
-        self.soles, self.foot, self.share = soles, NEITHER, 0.5
+        self.soles, self.foot, self.share, self._error = soles, NEITHER, 0.5, 0j
         self.pressure, heading = middle_of(self.feet).place, float(soles[:, 3].mean())
         self._facing = heading + math.remainder(self._facing - heading, math.tau)
         self._owed = self._next = NEITHER  # the person's last lift, until it is copied; the robot's next
+        self._waited_s = 0.0
         self._swung_s, self._left_s, self._speed, self._to = 0.0, math.inf, np.zeros(4), soles[0]
 
     @property
@@ -115,11 +117,13 @@ class Gait:
         self._facing = self._facing + turned if last else feet + stride.twist
         if abs(self._facing - feet) > _LONGEST_TURN:
             self._facing -= math.copysign(math.tau, self._facing - feet)
-        for foot in range(2):
-            if not last or stride.lifted != 1 - foot:  # the other's next step is no part of this one's
-                self._aims[foot] = (1 - 2 * foot) * self._leg * np.array(stride[-3:])
         if stride.lifted not in (NEITHER, last.lifted if last else NEITHER):
             self._owed = stride.lifted
+        for foot, side in enumerate((1, -1)):
+            if not (foot in (stride.lifted, self._owed) or (foot == self.foot and self._copying)):
+                self._aims[foot] = 0, side * self._agility.width, 0  # for a turn on the spot
+            elif stride.lifted != 1 - foot:  # the other's next step is no part of this one's
+                self._aims[foot] = side * self._leg * np.array(stride[-3:])
 
     def place_for(self, foot: int, lifted: bool = False) -> Array:
         """(4,) where `foot` is to land or, if `lifted`, to be held. High up it may reach further."""
@@ -131,14 +135,15 @@ class Gait:
             turn = 0.0
         height = max(self._aims[foot, 2], _CLEARANCE * self._leg) * lifted
         further = 2 * max(height - _CLEARANCE * self._leg, 0)
-        place = bearing.world(flat(self._aims[foot]) * cmath.rect(1, turn / 2))
-        place = bearing.local(self.origin + in_disc(place - self.origin, self._radius))
-        # A turned sole needs room for its heel or its toe.
-        least = self._agility.width + self._corner.real * abs(math.sin(turn))
-        least -= self._corner.imag * (1 - math.cos(turn))
-        most = complex(_STRIDE * self._leg + further, max(self._width + _WIDER * self._leg + further, least))
+        between = bearing._replace(heading=cmath.rect(1, facing + turn / 2))
+        place = between.world(flat(self._aims[foot]))
+        place = between.local(self.origin + in_disc(place - self.origin, self._radius))
+        # Turned soles need room for their heels or their toes, and leave less of the legs' reach.
+        room = self._corner.real * abs(math.sin(turn / 2)) - self._corner.imag * (1 - math.cos(turn / 2))
+        least, longest = self._agility.width + 2 * room, _STRIDE * self._leg * (1 - abs(turn) / _OPENING / 2)
+        most = complex(longest + further, max(self._width + _WIDER * self._leg + further, least))
         place = in_box(complex(place.real, side * place.imag), complex(-most.real, least), most)
-        place = bearing.world(complex(place.real, side * place.imag))
+        place = between.world(complex(place.real, side * place.imag))
         return np.array([place.real, place.imag, height, facing + turn])
 
     def advance(self, dcm: complex, rate: float, soles: Array, hips: Array, reach: float, step_s: float) -> None:
@@ -146,6 +151,7 @@ class Gait:
 
         Each sole can be `reach` from its point of `hips` (2, 3).
         """
+        dcm = self._with_error(dcm, step_s)
         if self.foot != NEITHER and self._left_s < (step_s / 2 if soles[self.foot, 2] < _DOWN * self._leg else -_LATE_S):
             self.soles[self.foot, :2], self.foot = soles[self.foot, :2], NEITHER
         if self.foot == NEITHER:
@@ -168,31 +174,40 @@ class Gait:
         gains = [abs(self.place_for(foot)[3] - self.soles[foot, 3]) for foot in range(2)]
         return int(np.argmax(gains)) if self._next == NEITHER else self._next
 
-    def _error(self, foot: int, dcm: complex) -> complex:
-        """By how much the robot's DCM is off the model's, as seen from `foot`. At most half a sole counts."""
-        sole = self.feet[foot]
-        return in_box(self.sensed[foot] - sole.local(dcm), -self._corner, self._corner) * sole.heading
+    def _with_error(self, dcm: complex, step_s: float) -> complex:
+        """The robot's DCM, smoothed, and at most half a sole from the model's `dcm`."""
+        left, feet = share_toward(self.feet, dcm), self.feet
+        errors = (
+            in_box(sensed - foot.local(dcm), -self._corner, self._corner) * foot.heading
+            for sensed, foot in zip(self.sensed, feet, strict=True)
+        )
+        self._error += (left * next(errors) + (1 - left) * next(errors) - self._error) * step_s / _ERROR_S
+        return dcm + self._error
 
-    def _over(self, foot: int, dcm: complex) -> complex:
-        """Where the DCM is held while `foot` bears all the weight."""
-        return self.feet[foot].place - _READY * self._error(foot, dcm)
+    def _over(self, foot: int) -> complex:
+        """Where the DCM is held while `foot` bears all the weight. A step can catch only a fall inward."""
+        return self.feet[foot].world(1j * (2 * foot - 1) * _INWARD * self._corner.imag)
 
     def _shift_weight(self, dcm: complex, rate: float, step_s: float) -> None:
-        self._next = self._choose()
+        before, self._next = self._next, self._choose()
+        self._waited_s = (self._waited_s + step_s) * (before == self._next)
         feet, foot, ready = self.feet, self._next, False
         if foot == NEITHER:
             share = min(max(self._stride.share, 1 - _MOST_SHARE), _MOST_SHARE) if self._stride else 0.5
             wanted = middle_of(feet, share).place
         else:
-            wanted, ready = self._over(1 - foot, dcm), self._holds(1 - foot, dcm, _READY)
-            ready = ready and self._bears(1 - foot, _SENSED)
+            # The longer it has waited, the further short of the sole it may lift. It then lands sooner.
+            wanted, short = self._over(1 - foot), min(self._waited_s / _PATIENCE_S, 1) ** 2
+            outward = 1j * (2 * foot - 1) * short * (1 - _READY) * self._corner.imag * feet[1 - foot].heading
+            ready = self._holds(1 - foot, dcm, _READY) or self._holds(1 - foot, dcm + outward, _READY)
         pressure = dcm + (dcm - wanted) / (self._dcm_s * rate)
         share = (share_toward(feet, pressure) - _UNLOADED) / (1 - 2 * _UNLOADED)
         share, most = foot if ready else min(max(share, 0), 1), step_s / self._agility.double_support_s
         self.share += min(max(share - self.share, -most), most)
-        self._press(pressure, dcm, [middle_of(feet, self.share)], feet, self._error(int(self.share < 0.5), dcm))
+        self._press(pressure, dcm, [middle_of(feet, self.share)], feet)
         if ready and abs(self.share - foot) < 1e-9:
             self.foot, self._next, self._swung_s, self._left_s = foot, NEITHER, 0.0, math.inf
+            self._copying = self._owed == foot or bool(self._stride and self._stride.lifted == foot)
             self._owed, self._speed = NEITHER if self._owed == foot else self._owed, np.zeros(4)
 
     def _holds(self, foot: int, dcm: complex, share: float) -> bool:
@@ -202,10 +217,10 @@ class Gait:
     def _bears(self, foot: int, share: float) -> bool:
         return self._holds(foot, self.feet[foot].world(self.sensed[foot]), share)
 
-    def _press(self, pressure: complex, dcm: complex, under: list[Footprint], feet: list[Footprint], error: complex = 0j) -> None:
+    def _press(self, pressure: complex, dcm: complex, under: list[Footprint], feet: list[Footprint]) -> None:
         """A reference must not topple, so the pressure goes along with a DCM that has left all `feet`."""
-        beyond = dcm - supported(dcm, feet, _READY * self._corner)
-        self.pressure = supported(pressure + error, under, _PRESSED * self._corner) - error + beyond
+        beyond = dcm - supported(dcm, feet, _KEPT * self._corner)
+        self.pressure = supported(pressure, under, _PRESSED * self._corner) + beyond - self._error
 
     def _swing(self, dcm: complex, hip: Array, reach: float, step_s: float) -> None:
         foot, quickest_s = self.foot, self._agility.swing_s
@@ -239,11 +254,11 @@ class Gait:
         return max(float(norm(way[:3] / self._speeds)), braking_s)
 
     def _bear(self, dcm: complex, rate: float) -> None:
-        bearing, wanted = self.feet[1 - self.foot], self._over(1 - self.foot, dcm)
+        bearing, wanted = self.feet[1 - self.foot], self._over(1 - self.foot)
         if self._left_s == math.inf:
             self._press(dcm + (dcm - wanted) / (self._dcm_s * rate), dcm, [bearing], [bearing])
         else:
             wanted += _PASSED_ON * (flat(self._to) - wanted)
             growth = math.exp(rate * max(self._left_s, 2 * self._dcm_s))
             both = [bearing, Footprint(flat(self._to), cmath.rect(1, self._to[3]))]
-            self._press((dcm * growth - wanted) / (growth - 1), dcm, [bearing], both, self._error(1 - self.foot, dcm))
+            self._press((dcm * growth - wanted) / (growth - 1), dcm, [bearing], both)

@@ -37,6 +37,7 @@ _LOW, _ALOFT, _HIGH = np.array([6, 6, 25, 2, 2, 1.5]), np.array([5, 5, 5, 0.1, 0
 _RATE, _BODY_RATE, _LEG_RATE = 25.0, 9.0, 3.0  # 1/s, at which errors decay
 _SPEED_SHARE = 0.75  # of a leg joint's top speed. The rest is for the feedback.
 _STRAIGHTEST = 0.975  # from hip to ankle. A straight knee cannot change the leg's length.
+_CROUCH = 0.015  # in a step, so that a foot which is aimed a little off still reaches the floor
 _GAP, _NEAR = 0.02, 0.1  # that body parts keep apart, and within which they are watched
 
 
@@ -197,7 +198,8 @@ class SteppingGoals:
             hip = gait.soles[1 - foot, :2] + (hips[foot] - hips[1 - foot])[:2] / 2
             low = gait.soles[foot, 2] < _HIGH * self._leg
             spreads.append(float(norm(gait.place_for(foot)[:2] - hip)) * low)
-        highest = math.sqrt(max(self._reach**2 - max(spreads) ** 2, 0)) + self._ankles[0, 2]
+        reach = self._reach - _CROUCH * self._leg * (gait.stepping != NEITHER)
+        highest = math.sqrt(max(reach**2 - max(spreads) ** 2, 0)) + self._ankles[0, 2]
         (place,), (jacobian,) = self._pose.sums(PICK["hip"].mean(axis=0, keepdims=True))
         error, speed = min(wanted, highest) - place[2:], jacobian[2:] @ self._velocity
         rising = self._standing.goal.twists[BODY, 2:3] * (wanted < highest)
