@@ -53,6 +53,9 @@ def _mirrored_targets(targets: Targets, symmetry: Symmetry) -> Targets:
         headings=-targets.headings,
         strides=-ACROSS[:2] * targets.strides,
         twists=-targets.twists,
+        pitches=targets.pitches[:, ::-1],
+        pivots=-targets.pivots[:, ::-1],
+        course=ACROSS[:2] * targets.course,
     )
 
 
@@ -89,8 +92,9 @@ def _window(trajectory: Trajectory) -> list[int]:
 
 
 def _swinging(trajectory: Trajectory) -> Array:
-    """The knots at which a foot is off the floor."""
-    return np.flatnonzero(~trajectory.targets.contacts.all(axis=1))
+    """The knots at which a foot is not flat on the floor, or a jump is being launched or landed."""
+    targets = trajectory.targets
+    return np.flatnonzero(~targets.contacts.all(axis=1) | targets.pitches.any(axis=1) | (targets.jumping > 0))
 
 
 def _stands_alike(kinematics: Kinematics, ends: Sequence[tuple[Trajectory, int]]) -> bool:
@@ -113,7 +117,8 @@ def _seam(kinematics: Kinematics, before: Trajectory, after: Trajectory) -> tupl
     last, first = _window(before)[1], _window(after)[0]
     if _stands_alike(kinematics, [(before, last), (after, first)]):
         return last, first
-    return int((_swinging(before) + 1).max(initial=last)), int((_swinging(after) - 1).min(initial=first))
+    last, first = (_swinging(before) + 1).max(initial=last), (_swinging(after) - 1).min(initial=first)
+    return min(int(last), len(before.configurations) - 1), max(int(first), 0)
 
 
 def _moved(trajectory: Trajectory, turn: float, shift: complex) -> Trajectory:
@@ -122,8 +127,15 @@ def _moved(trajectory: Trajectory, turn: float, shift: complex) -> Trajectory:
     configurations[:, :3] = turned(configurations[:, :3], turn) + np.r_[shift.real, shift.imag, 0]
     attitudes = Rotation.from_rotvec([0, 0, turn]) * Rotation.from_quat(configurations[:, 3:ROOT])
     configurations[:, 3:ROOT] = attitudes.as_quat()
-    targets = replace(targets, headings=targets.headings + turn, strides=turned(targets.strides, turn))
-    return Trajectory(targets, configurations)
+    ways = {name: turned(getattr(targets, name), turn) for name in ("strides", "course")}
+    return Trajectory(replace(targets, headings=targets.headings + turn, **ways), configurations)
+
+
+def _going_on(trajectory: Trajectory, knot: int, before: Targets, last: int) -> Trajectory:
+    """With the running totals of its `knot` at those of the `last` knot `before`."""
+    totals = {name: getattr(trajectory.targets, name) for name in ("course", "pivots")}
+    totals = {name: own - own[knot] + getattr(before, name)[last] for name, own in totals.items()}
+    return replace(trajectory, targets=replace(trajectory.targets, **totals))
 
 
 def _transition(kinematics: Kinematics, ends: Trajectory, standing_s: float) -> Trajectory:
@@ -154,6 +166,7 @@ def spliced(kinematics: Kinematics, trajectories: Sequence[Trajectory]) -> Splic
         facing = before.targets.headings[last] - after.targets.headings[following]
         turns.append(facing + math.remainder(cmath.phase(here.heading / there.heading) - facing, math.tau))
         after = _moved(after, turns[-1], here.place - there.place * cmath.rect(1, turns[-1]))
+        after = _going_on(after, following, before.targets, last)
         standing = last - _swinging(before).max(initial=0, where=_swinging(before) < last)
         standing += _swinging(after).min(
             initial=len(after.configurations), where=_swinging(after) > following

@@ -29,6 +29,7 @@ from imitation_ros.robot.tasks.limbs import Clearance
 from imitation_ros.robot.tasks.limits import RANGE_MARGIN, JointRange, JointStep
 from imitation_ros.robot.tasks.task import Residual
 
+_HELD_S = 10.0  # until a foot that is held up is said to land
 _STALE_S = 0.5  # after which a stride no longer counts
 # Costs, for a leg length or a radian each second.
 _PLANTED, _SWAY, _APART, _HEIGHT, _TRUNK, _UPPER, _LEG = 300.0, 100.0, 30.0, 6.0, 5.0, 5.0, 0.1
@@ -55,18 +56,31 @@ def _critically_damped(error: Array, speed: Array, wanted_speed: Array) -> Array
 
 
 class SteppingGoals:
-    """Its world is the estimator's, but for the floor's height. Steps stay within `radius` of the first place.
-"""
+    """Its world is the estimator's, but for the floor's height. Steps stay within `radius` of the first place."""
 
     def __init__(self, robot: Robot, specimen: Specimen, radius: float) -> None:
         self._kinematics, self._upright = specimen.kinematics(robot), specimen.kinematics(robot)
         self._leg = self._kinematics.leg_length
-        self._legs = np.isin(np.arange(len(robot.joints)), [*robot.segments["left_leg"], *robot.segments["right_leg"]])
-        ends = np.minimum(robot.lower + RANGE_MARGIN, robot.stance), np.maximum(robot.upper - RANGE_MARGIN, robot.stance)
-        self._limits = JointRange(*ends, gain=_RATE), JointStep(robot.speed * np.where(self._legs, _SPEED_SHARE, 1))
+        self._legs = np.isin(
+            np.arange(len(robot.joints)), [*robot.segments["left_leg"], *robot.segments["right_leg"]]
+        )
+        ends = (
+            np.minimum(robot.lower + RANGE_MARGIN, robot.stance),
+            np.maximum(robot.upper - RANGE_MARGIN, robot.stance),
+        )
+        self._limits = (
+            JointRange(*ends, gain=_RATE),
+            JointStep(robot.speed * np.where(self._legs, _SPEED_SHARE, 1)),
+        )
         self._tasks = (
             Couplings(cost=_PLANTED, gain=_RATE),
-            Clearance(gap=_GAP * self._leg, within=_NEAR * self._leg, floor=False, cost=_APART / self._leg, gain=_RATE),
+            Clearance(
+                gap=_GAP * self._leg,
+                within=_NEAR * self._leg,
+                floor=False,
+                cost=_APART / self._leg,
+                gain=_RATE,
+            ),
         )
         self._kinematics.update(self._kinematics.stance)
         hips, ankles = (pair(self._kinematics.points, part) for part in ("hip", "ankle"))
@@ -76,6 +90,11 @@ class SteppingGoals:
         self._stride: Stride | None = None
         self._age_s = 0.0
 
+    @property
+    def afoot(self) -> bool:
+        """Whether its feet are not yet at rest in the stance."""
+        return self._started and not (self.gait.stepping == NEITHER and self.gait.footholds.in_stance)
+
     def follow(self, stride: Stride | None) -> None:
         """Take the person's newest footwork. With none, the feet go back to the stance."""
         self._stride, self._age_s = stride, 0.0
@@ -83,7 +102,7 @@ class SteppingGoals:
     def give_up(self, goal: Goal) -> Goal:
         """Begin afresh with the next goal. Returns `goal` with its body at the centre of the radius."""
         self._started, places = False, goal.places.copy()
-        places[BODY, :2] = self.gait.origin.real, self.gait.origin.imag
+        places[BODY, :2] = self.gait.footholds.origin.real, self.gait.footholds.origin.imag
         return goal._replace(places=places)
 
     def _start(self, angles: Array, where: Footprint) -> None:
@@ -166,15 +185,24 @@ class SteppingGoals:
         return np.vstack([pose.soles, self._kinematics.centre()]), np.array([*pose.sole_rotations, trunk])
 
     def _ankle_offsets(self) -> Array:
-        return np.array([_about_vertical(s[3]) @ ankle for s, ankle in zip(self.gait.soles, self._ankles, strict=True)])
+        return np.array(
+            [_about_vertical(s[3]) @ ankle for s, ankle in zip(self.gait.soles, self._ankles, strict=True)]
+        )
 
     def _loads(self, dcm: complex) -> tuple[Array, Array, Array, Array, Array]:
         """A goal's shares, those to come, those that stay, its contacts and its times to landing."""
         gait, contacts = self.gait, (np.arange(2) != self.gait.foot).astype(float)
         shares = np.array([gait.share, 1 - gait.share])
-        left = share_toward(gait.feet, dcm) if gait.landing_s.max() < 1 else gait.share
+        held = gait.foot != NEITHER and gait.landing_s == math.inf
+        left = gait.share if held else share_toward(gait.feet, dcm)
         coming = np.array([left, 1 - left])
-        return shares, coming, coming * contacts, contacts, gait.landing_s
+        return (
+            shares,
+            coming,
+            coming * contacts,
+            contacts,
+            (1 - contacts) * min(max(gait.landing_s, 0), _HELD_S),
+        )
 
     def _sole(self, foot: int, before: Array) -> Residual:
         pose, move = self._pose, (self.gait.soles[foot] - before) / SAMPLE_S
@@ -192,12 +220,14 @@ class SteppingGoals:
     def _height(self, hips: Array) -> Residual:
         """The hips are as high as in the target, if both legs can reach their places from there."""
         gait, upright = self.gait, self._upright
-        wanted = (pair(upright.points, "hip").mean(axis=0) - upright.soles[0]) @ upright.sole_rotations[0, :, 2]
+        wanted = (pair(upright.points, "hip").mean(axis=0) - upright.soles[0]) @ upright.sole_rotations[
+            0, :, 2
+        ]
         spreads = norm((gait.soles[:, :3] - hips)[np.arange(2) != gait.foot, :2]).tolist()
         if (foot := gait.stepping) != NEITHER:
             hip = gait.soles[1 - foot, :2] + (hips[foot] - hips[1 - foot])[:2] / 2
             low = gait.soles[foot, 2] < _HIGH * self._leg
-            spreads.append(float(norm(gait.place_for(foot)[:2] - hip)) * low)
+            spreads.append(float(norm(gait.footholds.place_for(foot)[:2] - hip)) * low)
         reach = self._reach - _CROUCH * self._leg * (gait.stepping != NEITHER)
         highest = math.sqrt(max(reach**2 - max(spreads) ** 2, 0)) + self._ankles[0, 2]
         (place,), (jacobian,) = self._pose.sums(PICK["hip"].mean(axis=0, keepdims=True))
@@ -212,12 +242,14 @@ class SteppingGoals:
         return limit._replace(one_sided=True)
 
     def _trunk(self, standing: Goal, rotation: Array) -> Residual:
-        turn, jacobian = _about_vertical(self.gait.heading), self._kinematics.root()[1][3:]
+        turn, jacobian = _about_vertical(self.gait.footholds.heading), self._kinematics.root()[1][3:]
         error = rotation_vector(turn @ standing.rotations[BODY] @ rotation.T)
         wanted = _critically_damped(error, jacobian @ self._velocity, turn @ standing.twists[BODY, 3:])
         return _at_rate(jacobian, wanted, _TRUNK)
 
     def _posture(self, standing: Goal) -> Residual:
         angles, speeds, _ = standing.posture
-        wanted = speeds + np.where(self._legs, _LEG_RATE, _RATE) * (angles - speeds * SAMPLE_S - self._pose.angles)
+        wanted = speeds + np.where(self._legs, _LEG_RATE, _RATE) * (
+            angles - speeds * SAMPLE_S - self._pose.angles
+        )
         return _at_rate(self._pose.angle_jacobian, wanted, np.where(self._legs, _LEG, _UPPER))

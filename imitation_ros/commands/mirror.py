@@ -1,9 +1,10 @@
-"""Mirror a person live, on both feet. With a clip, exit status 0 if the robot stayed up.
+"""Mirror a person live, steps and turns included. With a clip, exit status 0 if the robot stayed up.
 
 examples:
   imitate mirror wave.bvh                           stream a clip at its own rate
   imitate mirror --camera /dev/video0               follow a webcam, until Ctrl-C
   imitate mirror --topic /markers                   follow a capture system, until Ctrl-C
+  imitate mirror --robot g1 --save dance.csv        and keep what is seen, to learn it afterwards
   imitate mirror --model me.npz --backend real --port /dev/ttyUSB0
 """
 

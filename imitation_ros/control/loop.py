@@ -98,6 +98,12 @@ class ControlLoop:
         return isinstance(self.source, LiveStream)
 
     @property
+    def afoot(self) -> bool:
+        """Whether live footwork has taken the feet out of the stance."""
+        balancer = self.balancer
+        return bool(balancer and balancer.stepping and (balancer.stepping.afoot or balancer.recovery))
+
+    @property
     def commanded(self) -> bool:
         """True while executing a command; false while homing."""
         return self.moving and not self._homing
@@ -199,7 +205,7 @@ class ControlLoop:
             if isinstance(self.source, Playback):
                 self.source.stretch(0.0)
             if balancer.stepping:
-                balancer.stepping.gait.halted = True
+                balancer.stepping.follow(None)
             balancer.come_to_rest()
             self._enter(Cause.STOPPING)
         return True
@@ -207,11 +213,16 @@ class ControlLoop:
     def prepare(self, motion: Motion) -> None:
         """Do the slow part of `play` first, so that the motion does not begin late. Raises InputError."""
         self._require_free_for(motion)
+        if self.afoot:
+            raise InputError("the robot has yet to step back into its stance")
         self.balance.prepare(motion)
 
     def play(self, motion: Motion) -> None:
         """Go gently to the first pose of a plan or a table, and play it as a trial. Raises InputError."""
         self.prepare(motion)
+        if (balancer := self.balancer) and balancer.stepping:
+            balancer.stepping = None
+            balancer.stand(balancer.pose)
         self._begin(motion, HOLD_S)
         self.cause, self.reason, self.backed_out_s, self._trial_begun = Cause.COMMANDED, "", np.nan, False
         self.cancelled, self._planned = False, isinstance(motion, Plan)
@@ -394,7 +405,8 @@ class ControlLoop:
             self._guard(sample)
         over = isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S
         balancer = self.balancer
-        if self._stop_due and balancer and (over or balancer.calm or sample.time > self._stop_due[1]):
+        at_rest = self._stop_due and balancer and balancer.calm and not self.afoot
+        if self._stop_due and balancer and (over or at_rest or sample.time > self._stop_due[1]):
             self._freeze(self._stop_due[0])
         elif over:
             self.source = None

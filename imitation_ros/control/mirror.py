@@ -1,4 +1,8 @@
-"""The live mirror. It takes markers and encoders, gives joint targets, and has no clock of its own."""
+"""The live mirror. It takes markers and encoders, and has no clock of its own.
+
+It gives the joint targets of a robot on both feet, and the person's footwork. The control loop makes steps
+of that, so a late or lost message never leaves the robot in mid-stride.
+"""
 
 import numpy as np
 import pinocchio as pin
@@ -55,6 +59,7 @@ class Mirror:
     Attributes:
         state: waiting (in the stance), following, holding or returning.
         certainty: (5,) the model's for each of `SEGMENTS`, at one of the last frames with a person in it.
+        points: (14, 3) the person's joint centres in the last frame, NaN where lost; or None.
     """
 
     def __init__(self, model: PoseModel, subject: str = "", naming: str = "", literal: bool = False) -> None:
@@ -70,7 +75,9 @@ class Mirror:
         self.state, self._trust = "waiting", np.ones(len(SEGMENTS))
         self.certainty = np.array([float(not len(self._robot.segments[segment])) for segment in SEGMENTS])
         self._goal, self._strides = self._solver.stance, StrideFinder()
-        self.stride: Stride | None = None
+        self._stride: Stride | None = None
+        self._stride_at = -np.inf
+        self.points: Array | None = None
         self._leads: list[Lead] = []  # for a goal's angles and its directions
         self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
         self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
@@ -93,6 +100,14 @@ class Mirror:
         return "the stream has stopped" if silent else self._watcher.problem
 
     @property
+    def stride(self) -> Stride | None:
+        """The footwork for the last command. Without the legs it holds on both feet, and then there is none."""
+        unseen_s = self._commanded_at - self._stride_at
+        if not self._stride or unseen_s > STALE_S + HOLD_S:
+            return None
+        return self._stride if unseen_s <= STALE_S else self._stride._replace(lifted=NEITHER, share=0.5)
+
+    @property
     def stuck(self) -> bool:
         """Whether it should be back in its stance by now. The solver can be trapped by a body part."""
         return self.state == "returning" and self._returning_s > LONGEST_RETURN_S
@@ -104,11 +119,12 @@ class Mirror:
 
     def see(self, time: float, frame: Frame) -> None:
         """Take the frame that came at `time` seconds: metres or millimetres, z up, NaN or 0,0,0 if lost."""
-        self._heard_at = time
+        self._heard_at, self.points = time, None
         if (points := self._watcher.see(time, frame)) is None:
             return
-        self.stride = self._strides.see(time, points)
-        points = side_by_side(points, self.stride)
+        self.points = points
+        if stride := self._strides.see(time, points):
+            self._stride, self._stride_at, points = stride, time, side_by_side(points, stride)
         view = human_view(points[None])
         (angles,) = self._model.to_robot(view, judged=False).values
         self._newest = view, angles[None]
@@ -170,9 +186,7 @@ class Mirror:
             wanted = self._solver.step(self._goal, step_s, pace)
         elif unseen_s <= STALE_S + HOLD_S:
             self.state, wanted = "holding", self._solver.step(None, step_s)
-            self.stride = self.stride and self.stride._replace(lifted=NEITHER, share=0.5)
         else:
-            self.stride = None
             wanted = self._solver.step(self._solver.stance, step_s, GENTLE_PACE)
             self.state = "waiting" if np.abs(wanted - self._robot.stance).max() < AT_STANCE else "returning"
         return self._integrator.command(wanted, self._encoders, step_s)

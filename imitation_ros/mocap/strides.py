@@ -6,6 +6,7 @@ Lengths are in leg lengths.
 
 import cmath
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _SMOOTHING_S, _AHEAD_S = 0.025, 0.12
 _NOISE_S, _NOISE_RATIO = 1.0, 4.0  # a height must pass this many times its jitter, averaged over this time
 _FORGET_S = 0.5  # without both ankles, after which the last frame says nothing of the next
 _STANDING = (0.05, 0.15)  # of one foot ahead of the other or above it, over which a stance becomes a stride
+_ABSURD = 10.0  # of any length or angle
 _TOE_DROP = 0.3  # the slope from a flat foot's ankle to its toe
 
 
@@ -38,6 +40,13 @@ class Stride(NamedTuple):
     ahead: float  # the left ankle from the right, in the axes of the hips' heading
     aside: float
     above: float
+
+    @classmethod
+    def checked(cls, values: Sequence[float]) -> "Stride | None":
+        """From its fields as numbers. None if they are not those of a person's stride."""
+        if len(values) != len(cls._fields) or values[0] not in (NEITHER, 0, 1):
+            return None
+        return cls(int(values[0]), *values[1:]) if all(abs(value) < _ABSURD for value in values) else None
 
 
 class StrideFinder:
@@ -82,7 +91,9 @@ class StrideFinder:
             rates = (self._speeds[foot] - self._speeds[1 - foot]) / leg
             heights = (self._feet[foot, :, 2] - self._feet[1 - foot, :, 2]) / leg
             speed, noise = norm(rates[:, :2]).min(), _NOISE_RATIO * self._jitter / leg
-            soon = heights + _AHEAD_S * (rates[:, 2] - np.clip(rates[:, 2], -noise / _AHEAD_S, noise / _AHEAD_S))
+            soon = heights + _AHEAD_S * (
+                rates[:, 2] - np.clip(rates[:, 2], -noise / _AHEAD_S, noise / _AHEAD_S)
+            )
             if foot == self._lifted:
                 self._fastest = max(self._fastest, speed)
                 lifted = soon.min() > _LOWERED or speed > max(_RESTING, _SLOWING * self._fastest)
@@ -98,7 +109,10 @@ class StrideFinder:
 
 def side_by_side(points: Array, stride: Stride | None) -> Array:
     """Joint centres (14, 3) without the `stride`: both legs are under the hips, bent as the straighter is."""
-    if not stride or (share := (math.hypot(stride.ahead, stride.above) - _STANDING[0]) / np.ptp(_STANDING)) <= 0:
+    if (
+        not stride
+        or (share := (math.hypot(stride.ahead, stride.above) - _STANDING[0]) / np.ptp(_STANDING)) <= 0
+    ):
         return points
     thighs, shanks = bone(points, "hip", "knee"), bone(points, "knee", "ankle")
     half = math.acos(min((unit(thighs) * unit(shanks)).sum(axis=1).max(), 1)) / 2

@@ -12,11 +12,20 @@ from imitation_ros.control.loop import ControlLoop
 from imitation_ros.control.playback import from_now
 from imitation_ros.control.states import ARMED, State
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.mocap.strides import Stride
 from imitation_ros.nodes import messages
 from imitation_ros.nodes.bringup.claim import Claim, LocalBackend
 from imitation_ros.nodes.bringup.confinement import peers_of_this_process, route
 from imitation_ros.nodes.bringup.namespaces import ros_name
-from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, from_bundle, from_stamp, plan_id
+from imitation_ros.nodes.messages import (
+    COMMANDS,
+    LATCHED,
+    NANOSECONDS,
+    NEWEST,
+    from_bundle,
+    from_stamp,
+    plan_id,
+)
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.sample_publisher import SamplePublisher
 from imitation_ros.robot.motion import Motion, Sample
@@ -46,6 +55,7 @@ class BackendNode(StackNode):
             self.loop.balance.radius = radius_of(radius)
         self._trial, self._ending, self._refusal = "", "", ("", "")
         self._stamps: list[int] = []
+        self._afoot = False
         self._plan: tuple[int, dict[str, Array]] = (-1, {})
         # Status is created last, so that a node that receives it has discovered the other publishers too.
         self._samples = SamplePublisher(self, self.robot, self.root_pose)
@@ -59,6 +69,7 @@ class BackendNode(StackNode):
         self.commands = self.create_subscription(
             JointTrajectory, "joint_trajectory", self._on_trajectory, COMMANDS
         )
+        self.strides = self.create_subscription(Float64MultiArray, "stride", self._on_stride, NEWEST)
         for action in (self.arm, self.loop.stop, self.loop.cancel, self.reset):
             self.offer(action.__name__, action)
         self._status = self.create_publisher(DiagnosticStatus, "status", LATCHED)
@@ -113,6 +124,10 @@ class BackendNode(StackNode):
             self._plan = int(arrays["id"]), arrays
             self._status.publish(self.status())
 
+    def _on_stride(self, message: Float64MultiArray) -> None:
+        if message.data and message.data[0] == plan_id(self._trial):
+            self.loop.step(Stride.checked(message.data[1:]))
+
     def _on_trajectory(self, message: JointTrajectory) -> None:
         """Play a command, or refuse it whole and say why."""
         loop, trial, now = self.loop, message.header.frame_id, self.now()
@@ -160,6 +175,7 @@ class BackendNode(StackNode):
             "ending": self._ending,
             "backed_out_s": self.loop.backed_out_s,
             "cancelled": int(self.loop.cancelled),
+            "afoot": int(self.loop.afoot),
             "first_stamp": first,
             "last_stamp": last,
             "samples": len(self._stamps),
@@ -183,6 +199,9 @@ class BackendNode(StackNode):
     def publish_sample(self, sample: Sample, in_trial: bool) -> None:
         """Publish one sample. A trial's samples run from its motion's time 0, with no others between."""
         self._samples.publish(sample, nanoseconds := self.stamp(sample))
+        if self._afoot != self.loop.afoot:
+            self._afoot = self.loop.afoot
+            self._status.publish(self.status())
         if in_trial:
             self._stamps.append(nanoseconds)
             if len(self._stamps) == 1:  # so that a listener can place the samples even if we die

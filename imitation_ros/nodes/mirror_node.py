@@ -4,12 +4,14 @@ import secrets
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticStatus
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
 from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.arrays import Array
@@ -19,14 +21,18 @@ from imitation_ros.control.states import ARMED, describe
 from imitation_ros.errors import ImitationError
 from imitation_ros.mocap.capture import hide_lost
 from imitation_ros.mocap.stream import read_labels
+from imitation_ros.mocap.strides import NEITHER
+from imitation_ros.mocap.take import Take
 from imitation_ros.mocap.watcher import Frame
 from imitation_ros.nodes.backend_link import PATIENCE_S, SILENCE_S, BackendLink
+from imitation_ros.nodes.bringup.mirror_graph import require_savable
 from imitation_ros.nodes.messages import (
     LATCHED,
     NANOSECONDS,
     NEWEST,
     doubles,
     from_stamp,
+    plan_id,
     to_status,
     to_trajectory,
 )
@@ -59,7 +65,12 @@ class MirrorNode(StackNode):
         robot, self._backend = self.robot, BackendLink(self)
         model = load_model(file, robot) if file else PoseModel.train(robot, *exercise_pairs(robot))
         self._feedback = live_feedback(robot, experience)
-        self._mirror = Mirror(model, self._subject, naming)
+        self._mirror = Mirror(model, self._subject, naming, literal=not file)
+        self._take, self._save = Take(), self.parameter("save", "")
+        if self._save:
+            require_savable(self._save, self.parameter("overwrite", False))
+        self._strides = self.create_publisher(Float64MultiArray, "stride", NEWEST)
+        self._strode_at, self._lifted = -np.inf, NEITHER
         self._labels = read_labels(labels) if labels else ()
         self._echo, self._echoed = self.create_publisher(MarkerArray, "mirror/markers", 1), MarkerWriter(())
         self._topic, self._trial = self.resolve_topic_name("markers"), f"mirror#{secrets.token_hex(3)}"
@@ -83,6 +94,8 @@ class MirrorNode(StackNode):
         certainty = JointState(name=SEGMENTS, position=doubles(self._mirror.certainty))
         certainty.header.stamp = stamp
         self._certainty.publish(certainty)
+        if self._save and self._mirror.points is not None:
+            self._take.add(now, from_stamp(stamp) / NANOSECONDS, self._mirror.points)
         if not isinstance(message, bytes) and self._echo.get_subscription_count():
             self._publish_echo(frame, stamp)
         self._mirror.prepare()
@@ -100,6 +113,16 @@ class MirrorNode(StackNode):
             # With no stamp it starts on arrival, so that two machines' clocks need not agree.
             target = Motion.of(np.array([since_s]), self._mirror.command(now)[None])
             self._backend.commands.publish(to_trajectory(self.robot, target, self._trial))
+            if self._feedback:
+                self._send_stride(now)
+
+    def _send_stride(self, now: float) -> None:
+        stride = self._mirror.stride
+        if (
+            lifted := stride.lifted if stride else NEITHER
+        ) != self._lifted or now > self._strode_at + _IDLE_S:
+            self._strode_at, self._lifted = now, lifted
+            self._strides.publish(Float64MultiArray(data=doubles(np.r_[plan_id(self._trial), stride or ()])))
 
     def _report(self) -> None:
         """Say what the robot is doing, whenever that changes."""
@@ -139,13 +162,21 @@ class MirrorNode(StackNode):
             kind, self._topic, partial(self._on_frame, read), NEWEST, raw=kind is MarkerArray
         )
 
+    def _at_stance(self) -> bool:
+        return self._mirror.state == "waiting" and self._backend.values.get("afoot") != "1"
+
     def work(self) -> int:
         """Mirror until told to end or, with `once`, until the stream has ended and the robot is at rest."""
         self._backend.prepare()
         self._backend.send_balance(feedback_arrays(self._feedback), self._trial)
+        if not self._feedback:
+            self.say(
+                "This robot keeps both feet planted, since it has no feedback. To let it step, give a run "
+                "that has identified its servos as --experience."
+            )
         self._listen()
         self._commanded_at = time.monotonic()
-        while not (self._once and self._mirror.state == "waiting" and not self.count_publishers(self._topic)):
+        while not (self._once and self._at_stance() and not self.count_publishers(self._topic)):
             self.spin_once(max(self._commanded_at + _IDLE_S - time.monotonic(), 0.0))
             if (now := time.monotonic()) >= self._commanded_at + _IDLE_S:
                 self._command(now)
@@ -158,3 +189,9 @@ class MirrorNode(StackNode):
             raise ImitationError(f"there was no person to mirror: {self._mirror.reason}")
         self.say("the robot stayed up, and is back in its stance")
         return 0
+
+    def close(self) -> None:
+        """The clip is kept however the mirroring has ended."""
+        if self._save and (seconds := self._take.write(Path(self._save))):
+            first = "the first " * self._take.full
+            self.say(f"Saved {first}{seconds:.1f} s of the person as {self._save}, for `imitate learn`.")

@@ -19,7 +19,8 @@ from imitation_ros.runs.layout import RECORDING
 from imitation_ros.runs.manifest import enter
 
 _COMMANDS = "/joint_trajectory"
-_RENAMED = {name: f"/recorded{name}" for name in (_COMMANDS, "/markers")}  # so that playback moves no robot
+# So that playback moves no robot.
+_RENAMED = {name: f"/recorded{name}" for name in (_COMMANDS, "/markers", "/stride", "/motions/play")}
 _SEARCH_S = 0.2  # between searches for new topics
 _QUIET_S, _DRAIN_S = 0.25, 3.5  # at the end: the silence that shows the queues are empty, and its timeout
 

@@ -8,6 +8,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.control.imu_mount import ImuMount
 from imitation_ros.nodes.backend import BackendNode
 from imitation_ros.nodes.messages import NANOSECONDS, to_stamp
+from imitation_ros.nodes.process import deliver_waiting
 from imitation_ros.robot.motion import SAMPLE_S, Motion, Sample
 from imitation_ros.robot.payloads import parse_payloads
 from imitation_ros.sim.device import SimulatedDevice
@@ -72,6 +73,8 @@ class SimNode(BackendNode):
                 continue
             self.spin_once(max(self._due - time.monotonic(), 0.0))
             if time.monotonic() >= self._due:
+                if loop.following:  # a simulation that runs late must not also act on old targets
+                    deliver_waiting(self.commands, self.strides)
                 if loop.moving:
                     for _ in range(cycles):
                         loop.turn()

@@ -9,16 +9,19 @@ from imitation_ros.errors import InputError
 from imitation_ros.nodes.bringup.backend_graph import backend_graph
 from imitation_ros.nodes.bringup.graph import Graph, NodeSpec
 from imitation_ros.options import Option, with_defaults
+from imitation_ros.outputs import Inputs, require_output
 from imitation_ros.runs.options import BACKEND_OPTIONS, CLIP_OPTIONS, WINDOW_OPTIONS, window_of
 
 CLIP = Option("clip", "", "a capture to stream at its own rate (default: listen to a capture system)")
 MIRROR_OPTIONS = (
     Option("model", "", "a GPCCA model from `imitate calibrate` (default: the general one)", metavar="FILE"),
-    Option("experience", "", "use the feedback that a run found for this robot", metavar="RUN"),
+    Option("experience", "", "balance and step by what a run found out about this robot", metavar="RUN"),
     Option("topic", "", "where a capture system's markers come (default: /markers)", metavar="NAME"),
     Option("camera", "", "follow a camera, or a video that is played as if it were one", metavar="DEVICE"),
     Option("images", "", "follow the camera that publishes on this ROS topic", metavar="NAME"),
     Option("labels", "", "names for markers that come by index: a capture, or one a line", metavar="FILE"),
+    Option("save", "", "record what is seen of the person as a clip, to learn it later", metavar="CLIP.csv"),
+    Option("overwrite", False, "replace that clip if it exists"),
     *WINDOW_OPTIONS,
     *(option for option in CLIP_OPTIONS if option.name != "static"),
     *(option for option in BACKEND_OPTIONS if option.name != "realtime"),
@@ -43,6 +46,13 @@ def _source(values: Mapping[str, Any]) -> str:
     return source
 
 
+def require_savable(path: str, overwrite: bool, inputs: Inputs = ()) -> None:
+    """Raise InputError unless the mirror may record a clip there."""
+    if Path(path).suffix.lower() != ".csv":
+        raise InputError(f"a recorded clip is a .csv file, and {path} is not")
+    require_output(Path(path), overwrite, inputs)
+
+
 def _remapping(name: str, topic: str) -> tuple[tuple[str, str]]:
     if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):
         raise InputError(f"the topic {topic!r} must be letters, digits and underscores, split by /")
@@ -53,8 +63,11 @@ def mirror_graph(given: Mapping[str, Any]) -> Graph:
     """The nodes for these values of `CLIP` and `MIRROR_OPTIONS`. Raises InputError."""
     values = with_defaults((CLIP, *MIRROR_OPTIONS), given)
     source = _source(values)
+    if values["save"]:
+        require_savable(values["save"], values["overwrite"], [values[name] for name in ("clip", "labels")])
     own = {name: values[name] for name in _SOURCES[source]}
     parameters = {name: values[name] for name in ("subject", "names", "model", "experience", "labels")}
+    parameters |= {name: values[name] for name in ("save", "overwrite")}
     parameters["once"] = source in ("clip", "camera")
     nodes = [NodeSpec("mirror", parameters)]
     if source == "clip":
