@@ -14,12 +14,12 @@ from imitation_ros.runs.writer import RunWriter
 
 
 @cache
-def trial(name):
-    """A judged trial of the one-leg example: the plain copy's `fall`, or one of this kind that stays up."""
+def trial(name, example="one_leg"):
+    """A judged trial of an example: the plain copy's `fall`, or one of this kind that stays up."""
     if name == "fall":
         return tasks.judged(tasks.fall())
-    played = tasks.first_trial()
-    return tasks.judged(replace(played, attempt=replace(played.attempt, kind=name)))
+    played = tasks.first_trial(example)
+    return tasks.judged(replace(played, attempt=replace(played.attempt, kind=name)), example)
 
 
 ROBUST = {"flawed_specimens": {"held": 4, "of": 4}}  # the `notes` of a run that a physical robot may play
@@ -31,13 +31,14 @@ def make_run(
     outcome=Outcome.LEARNED,
     latent_spaces=None,
     notes=None,
+    example="one_leg",
     **settings,
 ):
-    teacher, history = tasks.teacher(), [trial(name) for name in names]
+    teacher, history = tasks.teacher(example), [trial(name, example) for name in names]
     teacher = replace(teacher, motion=replace(teacher.motion, markers=teacher.motion.points + 0.03))
     teacher.motion.markers[:, 0] = np.nan
     reference = Reference(
-        tasks.reference(prior="copy"), np.ones((len(teacher.latent), 5)), latent_spaces or {}
+        tasks.reference(example, "copy"), np.ones((len(teacher.latent), 5)), latent_spaces or {}
     )
     writer = RunWriter.create(path, {"clip": "stand.bvh", **settings}, tasks.ROBOT, teacher, reference)
     for number, (played, _) in enumerate(history, 1):

@@ -14,11 +14,13 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+from made_runs import make_run
+from motion_client import MotionClient
 from robot_processes import PATIENCE_S, Person, new_namespace, read_until, started, write_stand_ins
 from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.mocap.example import write_example
-from imitation_ros.nodes.bringup import mirror_graph, view_graph
+from imitation_ros.nodes.bringup import mirror_graph, serve_graph, view_graph
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.options import ALL_OPTIONS
 
@@ -29,6 +31,7 @@ FOREIGN = "rviz2", "robot_state_publisher", "joint_state_publisher_gui"
 OPTIONS = {
     "imitate": ALL_OPTIONS,
     "mirror": (mirror_graph.CLIP, *mirror_graph.MIRROR_OPTIONS),
+    "serve": (serve_graph.FOLDER, *serve_graph.SERVE_OPTIONS),
     "view_robot": view_graph.VIEW_OPTIONS,
 }
 PARENT = """
@@ -103,6 +106,20 @@ def test_imitate_learns_a_clip_and_ends(workspace):
         "imitate", clip="wave.bvh", end=2, retargeter="direct", flawed=0, out="run"
     )
     assert status == 0 and RunFolder(workspace.folder / "run").summary["success"], said
+
+
+def test_serve_lists_plays_cancels_and_plays_again_on_one_arming(workspace):
+    for name in ("one_leg", "wave"):
+        make_run(workspace.folder / "show" / name, ["planned"], example=name)
+    namespace, robot = new_namespace(), []
+    with workspace.launch("serve", folder="show", namespace=namespace), MotionClient(namespace) as client:
+        client.listen("status", robot)
+        assert client.names() == ["one_leg", "wave"]
+        progress = client.progress(request := client.play("one_leg"), 3.0)
+        assert client.call("motions/cancel").success and client.result(request)["word"] == "canceled"
+        assert client.result(client.play("wave"))["word"] == "succeeded"
+    assert progress["name"] == "one_leg" and float(progress["duration_s"]) > 5.4
+    assert {status["word"] for status in robot} == {"ready", "running", "done"}
 
 
 def test_view_robot_draws_the_robot_and_starts_the_viewers(workspace):

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import yaml
-from geometry_msgs.msg import WrenchStamped
+from geometry_msgs.msg import PointStamped, WrenchStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
@@ -47,7 +47,11 @@ from imitation_ros.runs.options import BACKEND_OPTIONS
 ROBOT = load_robot()
 LAYOUT = yaml.safe_load(share_path("config", "imitate.rviz").read_text())["Visualization Manager"]
 FIXED_FRAME = LAYOUT["Global Options"]["Fixed Frame"]
-TYPES = {"rviz_default_plugins/MarkerArray": MarkerArray, "rviz_default_plugins/Wrench": WrenchStamped}
+TYPES = {
+    "rviz_default_plugins/MarkerArray": MarkerArray,
+    "rviz_default_plugins/PointStamped": PointStamped,
+    "rviz_default_plugins/Wrench": WrenchStamped,
+}
 
 
 def keep(messages, message):
