@@ -20,6 +20,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
@@ -28,7 +29,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 import numpy as np
 import rclpy
 from clips import capture
-from mirror_rig import ARMS, general_model, limb_errors, mirrored
+from mirror_rig import ARMS, body_of, general_model, limb_errors, mirrored
 from nav_msgs.msg import Odometry
 from rclpy.serialization import serialize_message
 from sensor_msgs.msg import JointState
@@ -49,7 +50,7 @@ RUNS = [  # clip, window, share of the points dropped, and seconds of blackout i
     for clip, window in (("13_29.amc", (4, 22)), ("143_35.bvh", (0.6, 4.3)))
     for damage in ((0.0, 0.0), (0.1, 0.0), (0.1, 1.0))
 ] + [("HDM_bd_05-01_01_120.c3d", (5, 14), 0.0, 0.0)]
-AFTERWARDS_S = 4.0  # watched for a fall after the last frame
+AFTERWARDS_S = 5.0  # watched for a fall after the last frame
 
 
 class Studio(StackNode):
@@ -77,8 +78,8 @@ class Studio(StackNode):
         self.angles[from_stamp(message.header.stamp)] = info["source_timestamp"], np.array(message.position)
 
     def _on_root(self, message: Odometry, _: dict[str, int]) -> None:
-        turn = message.pose.pose.orientation
-        self.roots[from_stamp(message.header.stamp)] = [0, 0, 0, turn.x, turn.y, turn.z, turn.w]
+        at, turn = message.pose.pose.position, message.pose.pose.orientation
+        self.roots[from_stamp(message.header.stamp)] = [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w]
 
     def play(self, stream: Stream, dark: Array) -> float:
         """Send the frames that are not `dark` by the clock, stamped with their numbers. Returns its start."""
@@ -132,28 +133,42 @@ def in_step(clip: str, window: tuple[float, float], dropped: float, blackout_s: 
     return row(not result.fallen, result.points, human.points[: len(lit)], lit, 1e3 * result.seconds[lit])
 
 
-def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
-    """Through the nodes."""
-    stream, human = damaged(clip, window, dropped)
+class Watched(NamedTuple):
+    """The robot at `times` from the first frame, and the simulator's `pace` over real time meanwhile."""
+
+    studio: Studio
+    up: bool
+    times: Array
+    points: Array
+    heights: Array
+    pace: float
+
+
+def through_nodes(stream: Stream, dark: Array, robot: str, *options: str) -> Watched:
+    """Send the frames that are not `dark` to `imitate mirror` with these `options`."""
     studio = Studio(namespace := f"/benchmark_{secrets.token_hex(3)}")
     imitate = Path(sys.executable).with_name("imitate")
-    command = [str(imitate), "mirror", "--namespace", namespace, "--topic", "markers"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    command = [str(imitate), "mirror", "--robot", robot, "--namespace", namespace, "--topic", "markers"]
+    with subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            times = np.arange(len(stream.positions)) / stream.rate
-            began = studio.play(stream, np.abs(times - human.duration / 2) < blackout_s / 2)
+            began = studio.play(stream, dark)
             up = process.poll() is None  # a fall ends the command
         finally:
             process.terminate()
     studio.destroy_node()
+    kinematics, stamps = Kinematics(load_robot(robot)), sorted(studio.roots.keys() & studio.angles.keys())
+    times = np.array([studio.angles[stamp][0] for stamp in stamps]) / NANOSECONDS - began
+    bodies = [body_of(kinematics, studio.roots[stamp], studio.angles[stamp][1]) for stamp in stamps]
+    pace = np.polyfit(times[times > 0], np.array(stamps)[times > 0] / NANOSECONDS, 1)[0]
+    return Watched(studio, up, times, *map(np.array, zip(*bodies, strict=True)), pace)
 
-    kinematics, times, points = Kinematics(load_robot()), [], []
-    for stamp in sorted(studio.roots.keys() & studio.angles.keys()):
-        heard, angles = studio.angles[stamp]
-        kinematics.update(np.r_[studio.roots[stamp], angles])
-        times.append(heard / NANOSECONDS - began)
-        points.append(kinematics.points)
-    shown = resample(human.times, np.array(times), np.array(points))
+
+def by_the_clock(clip: str, window: tuple[float, float], dropped: float, blackout_s: float) -> str:
+    """Through the nodes."""
+    stream, human = damaged(clip, window, dropped)
+    dark = np.abs(np.arange(len(stream.positions)) / stream.rate - human.duration / 2) < blackout_s / 2
+    studio, up, times, points, *_ = through_nodes(stream, dark, "hoap2")
+    shown = resample(human.times, times, points)
     lit = np.abs(human.times - human.duration / 2) >= blackout_s / 2
     answered, heard = np.array(studio.answers).T
     frames, sent = np.array(list(studio.sent.items())).T

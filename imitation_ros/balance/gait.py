@@ -119,7 +119,7 @@ class Gait:
         return dcm + self._error
 
     def _choose(self) -> int:
-        """The foot that is to step next: for the person's own step, to catch up a turn, or into the stance."""
+        """The foot that is to step next: as the person's does, to catch up a turn, or into the stance."""
         if self._lifted != NEITHER or self._owed != NEITHER:
             return self._owed if self._lifted == NEITHER else self._lifted
         if self.footholds.stride:

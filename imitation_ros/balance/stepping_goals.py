@@ -56,7 +56,7 @@ def _critically_damped(error: Array, speed: Array, wanted_speed: Array) -> Array
 
 
 class SteppingGoals:
-    """Its world is the estimator's, but for the floor's height. Steps stay within `radius` of the first place."""
+    """Its world is the estimator's, but for the floor's height. It keeps within `radius` of its start."""
 
     def __init__(self, robot: Robot, specimen: Specimen, radius: float) -> None:
         self._kinematics, self._upright = specimen.kinematics(robot), specimen.kinematics(robot)

@@ -360,6 +360,9 @@ class ControlLoop:
     def _begin(self, motion: Motion, hold_s: float) -> None:
         assert self._resampler
         device, approach = self.device, ramp(self._robot, self.target, motion.angles[0])
+        if isinstance(motion, Plan) and motion.feedback and motion.resumes and self.balancer:
+            # The balancer makes the commands, so only its pose has a way to go. A trial settles for longer.
+            approach = ramp(self._robot, self.balancer.pose, motion.postures[0])
         run_up_s = 2 * (device.lookahead - 1) * device.period  # standing still, while the queue fills
         start = self._resampler.next_time(self._next_due() + run_up_s + approach.duration)
         self._written_for = self._next_due() - device.period

@@ -62,13 +62,14 @@ class Mirror:
         points: (14, 3) the person's joint centres in the last frame, NaN where lost; or None.
     """
 
-    def __init__(self, model: PoseModel, subject: str = "", naming: str = "", literal: bool = False) -> None:
+    def __init__(self, model: PoseModel, subject: str = "", naming: str = "", literal: bool = False, steps: bool = False) -> None:
         """The robot must be in its stance. `subject` and `naming` are as for `LivePose`.
 
         If it is `literal`, an arm in full view points as the person's does, and the model only chooses how.
         A general model knows only the robot's own poses, which those of an arm with no twist are far from.
+        Only a robot that `steps` gets a `stride`. Any other makes of the legs what it can on both feet.
         """
-        self._literal = literal
+        self._literal, self._steps = literal, steps
         self._model, self._robot = model, model.robot
         self._kinematics, self._watcher = Kinematics(self._robot), Watcher(subject, naming)
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
@@ -101,7 +102,7 @@ class Mirror:
 
     @property
     def stride(self) -> Stride | None:
-        """The footwork for the last command. Without the legs it holds on both feet, and then there is none."""
+        """The footwork for the last command. Once the legs are lost it stands, and then there is none."""
         unseen_s = self._commanded_at - self._stride_at
         if not self._stride or unseen_s > STALE_S + HOLD_S:
             return None
@@ -123,7 +124,7 @@ class Mirror:
         if (points := self._watcher.see(time, frame)) is None:
             return
         self.points = points
-        if stride := self._strides.see(time, points):
+        if stride := self._steps and self._strides.see(time, points):
             self._stride, self._stride_at, points = stride, time, side_by_side(points, stride)
         view = human_view(points[None])
         (angles,) = self._model.to_robot(view, judged=False).values

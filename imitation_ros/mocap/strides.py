@@ -24,6 +24,7 @@ _TRAVELLING, _RESTING = 0.6, 0.45  # a second, against the other foot
 _SLOWING = 0.6  # of its top speed, below which a low foot is landing
 _SMOOTHING_S, _AHEAD_S = 0.025, 0.12
 _NOISE_S, _NOISE_RATIO = 1.0, 4.0  # a height must pass this many times its jitter, averaged over this time
+_WARY_S = 0.04  # in which a new person's jitter is measured
 _FORGET_S = 0.5  # without both ankles, after which the last frame says nothing of the next
 _STANDING = (0.05, 0.15)  # of one foot ahead of the other or above it, over which a stance becomes a stride
 _ABSURD = 10.0  # of any length or angle
@@ -55,7 +56,7 @@ class StrideFinder:
     def __init__(self) -> None:
         self._seen_at, self._lifted = -math.inf, NEITHER
         self._feet = self._speeds = np.zeros((2, 2, 3))
-        self._jitter = self._fastest = 0.0
+        self._jitter = self._fastest = self._watched_s = 0.0
 
     def see(self, time: float, points: Array) -> Stride | None:
         """For joint centres (14, 3) at `time` seconds. None while a knee or an ankle is lost."""
@@ -76,32 +77,31 @@ class StrideFinder:
     def _smooth(self, time: float, feet: Array) -> None:
         elapsed_s, self._seen_at = time - self._seen_at, time
         if elapsed_s > _FORGET_S:
-            self._feet, self._speeds, self._lifted = feet, 0 * feet, NEITHER
+            self._feet, self._speeds, self._lifted, self._watched_s = feet, 0 * feet, NEITHER, 0.0
         elif elapsed_s > 0:
-            blend = -math.expm1(-elapsed_s / _SMOOTHING_S)
+            blend, self._watched_s = -math.expm1(-elapsed_s / _SMOOTHING_S), self._watched_s + elapsed_s
             move = (feet - self._feet) * blend
             surprise = move - self._speeds * elapsed_s
             self._feet, self._speeds = self._feet + move, self._speeds + surprise / elapsed_s * blend
             jitter = abs(across(surprise[:, 0])[2])
-            self._jitter += (jitter - self._jitter) * min(elapsed_s / _NOISE_S, 1)
+            self._jitter += (jitter - self._jitter) * elapsed_s / min(self._watched_s, _NOISE_S)
 
     def _lifted_foot(self, leg: float) -> int:
         """A robot needs time to shift its weight, so a lift and a landing are told as soon as they loom."""
+        noise = _NOISE_RATIO * self._jitter / leg
         for foot in (0, 1) if self._lifted == NEITHER else (self._lifted,):
             rates = (self._speeds[foot] - self._speeds[1 - foot]) / leg
-            heights = (self._feet[foot, :, 2] - self._feet[1 - foot, :, 2]) / leg
-            speed, noise = norm(rates[:, :2]).min(), _NOISE_RATIO * self._jitter / leg
-            soon = heights + _AHEAD_S * (
-                rates[:, 2] - np.clip(rates[:, 2], -noise / _AHEAD_S, noise / _AHEAD_S)
-            )
+            heights = (self._feet[foot, :, 2] - self._feet[1 - foot, :, 2]) / leg  # of the ankle and the toe
+            speed, rising = norm(rates[:, :2]).min(), _AHEAD_S * rates[:, 2]
+            soon = heights + rising - np.clip(rising, -noise, noise)
             if foot == self._lifted:
                 self._fastest = max(self._fastest, speed)
                 lifted = soon.min() > _LOWERED or speed > max(_RESTING, _SLOWING * self._fastest)
             else:
                 self._fastest *= speed > _RESTING  # until then, the last step is still ending
                 travels = speed > _TRAVELLING and not self._fastest
-                lifted = soon[0] > _HEEL_OFF + noise and (travels or soon.min() > _RAISED + noise)
-                lifted = lifted and heights[0] > _LOWERED
+                heel_off = min(heights[0] - _LOWERED, soon[0] - _HEEL_OFF) > noise
+                lifted = heel_off and (travels or soon.min() > _RAISED + noise) and self._watched_s > _WARY_S
             if lifted:
                 return foot
         return NEITHER

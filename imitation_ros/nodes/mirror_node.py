@@ -65,7 +65,7 @@ class MirrorNode(StackNode):
         robot, self._backend = self.robot, BackendLink(self)
         model = load_model(file, robot) if file else PoseModel.train(robot, *exercise_pairs(robot))
         self._feedback = live_feedback(robot, experience)
-        self._mirror = Mirror(model, self._subject, naming, literal=not file)
+        self._mirror = Mirror(model, self._subject, naming, literal=not file, steps=bool(self._feedback))
         self._take, self._save = Take(), self.parameter("save", "")
         if self._save:
             require_savable(self._save, self.parameter("overwrite", False))

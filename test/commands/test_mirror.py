@@ -8,6 +8,7 @@ from visualization_msgs.msg import MarkerArray
 
 from imitation_ros.body import POINTS
 from imitation_ros.cli import main
+from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.example import write_example
 from imitation_ros.nodes.messages import LATCHED, NANOSECONDS, SAMPLES, from_stamp, to_stamp
 from imitation_ros.nodes.mirror_messages import MarkerWriter
@@ -23,10 +24,27 @@ def model(tmp_path_factory):
 
 def test_a_clip_is_mirrored_to_its_end(model, tmp_path):
     write_example(tmp_path / "wave.bvh", "wave")
-    done = imitate("mirror", tmp_path / "wave.bvh", "--end", 1.5, "--model", model)
+    seen = tmp_path / "seen.csv"
+    done = imitate("mirror", tmp_path / "wave.bvh", "--end", 1.5, "--model", model, "--save", seen)
     assert done.returncode == 0, done.stderr
     assert "following" in done.stdout and "holding: the stream has stopped" in done.stdout
-    assert done.stdout.endswith("back in its stance\n")
+    assert "back in its stance" in done.stdout and "keeps both feet planted" in done.stdout
+    assert load_motion(seen).duration == pytest.approx(1.5, abs=0.2)
+    assert main(["mirror", "--save", str(seen)]) == 2
+
+
+def test_a_robot_with_feedback_steps_and_ends_in_its_stance(tmp_path):
+    write_example(tmp_path / "stand.bvh", "one_leg")
+    save_model(tmp_path / "op3.npz", general_model("op3"))
+    namespace, afoot = new_namespace(), []
+    options = "--start", 2, "--end", 3, "--robot", "op3", "--model", tmp_path / "op3.npz"
+    with (
+        Person(namespace) as operator,
+        started(*IMITATE, "mirror", tmp_path / "stand.bvh", *options, "--namespace", namespace) as process,
+    ):
+        operator.until(lambda: afoot.append(operator.values.get("afoot")) or process.poll() is not None)
+        assert process.returncode == 0, process.stdout.read()
+    assert "1" in afoot and afoot[-1] == "0"
 
 
 def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(model):
@@ -58,6 +76,7 @@ def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(
     ("arguments", "message"),
     [
         (["a.bvh", "--topic", "/b"], "not both"),
+        (["--save", "seen.bvh"], "a .csv file"),
         (["--start", "1"], "is for a clip"),
         (["--camera", "no_camera"], "no such camera"),
         (["--images", "a", "--camera", "b"], "not both"),

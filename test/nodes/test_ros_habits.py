@@ -40,11 +40,12 @@ def walk(tmp_path_factory):
     """What a viewer hears of a walk, by topic."""
     folder, namespace = tmp_path_factory.mktemp("walk"), new_namespace()
     run, heard = make_run(folder / "run", ["planned"], example="walk"), {topic: [] for topic in TOPICS}
-    options = "--record", "--realtime", "--namespace", namespace  # a recording has a display
-    with Person(namespace) as viewer:
+    options = "--realtime", "--namespace", namespace
+    with backend("display", namespace), Person(namespace) as viewer:
         for topic, kind in TOPICS.items():
             viewer.create_subscription(kind, topic, heard[topic].append, SAMPLES)
-        with started(*IMITATE, "play", run.path, *options, cwd=folder) as play:
+        viewer.until(lambda: heard["dcm"])
+        with started(*IMITATE, "play", run.path, *options) as play:
             viewer.until(lambda: play.poll() is not None)
             assert play.returncode == 0, play.stdout.read()
     return heard | {"namespace": namespace}

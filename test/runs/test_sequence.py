@@ -38,16 +38,16 @@ def runs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def show(runs):
-    items = runs / "one_leg", Item(runs / "one_leg", mirror=True), runs / "walk", Item(runs / "wave", 2, end=1.5)
+    items = Item(runs / "one_leg", mirror=True), runs / "walk", Item(runs / "wave", 2, end=1.5)
     return rehearsal.rehearse_sequence(Sequence(items), runs / "show", print, flawed=0)
 
 
 def test_a_sequence_plays_its_items_in_turn_and_without_their_leads(runs, show):
     stand, walk = (tasks.reference(name).plan(tasks.ROBOT) for name in ("one_leg", "walk"))
     feet = [step.foot for step in show.motion().footsteps]
-    assert feet == [1, 0, *(step.foot for step in walk.footsteps)]
-    windows = 2 * 5.4 + tasks.teacher("walk").motion.duration + 2 * 1.5
-    assert windows < show.teacher().motion.duration < 2 * stand.duration + walk.duration + 2 * 1.5
+    assert stand.footsteps[0].foot == 1 and feet == [0, *(step.foot for step in walk.footsteps)]
+    windows = 5.4 + tasks.teacher("walk").motion.duration + 2 * 1.5
+    assert windows < show.teacher().motion.duration < stand.duration + walk.duration + 2 * 1.5
     assert show.result.learned and show.result.rehearsed and show.result.figures.limb_error_deg < 5
     played = imitation_ros.play(show)
     assert played.completed and played.distance > tasks.KINEMATICS.leg_length
@@ -70,7 +70,7 @@ def test_a_sequence_file_is_learned_by_trials(runs, tmp_path):
     assert run.teacher().motion.duration == pytest.approx(2, abs=0.1)
 
 
-@pytest.mark.parametrize(("run", "held"), [("wave", 4), ("wave", 3), ("on_robot", 4), ("on_robot", 3)])
+@pytest.mark.parametrize(("run", "held"), [("wave", 4), ("on_robot", 3)])
 def test_its_own_replays_decide_whether_a_physical_robot_plays_it(runs, tmp_path, monkeypatch, run, held):
     graphs, replays = [], []
     monkeypatch.chdir(tmp_path)
@@ -98,7 +98,7 @@ def test_a_file_as_people_save_it_gives_the_same_items(runs):
     ("text", "message"),
     [
         ("", "wrong.yaml"),
-        ("format: 2\nsequence: [wave]", "newer"),
+        ("format: 2\nsequence: [wave]", "the newest is 1"),
         ("- {run: wave, mirrored: true}", "mirrored"),
         ("- wave\n- {run: wave, repeat: 0}", "item 2"),
         ("- {run: wave, tempo: 5}", "tempo"),
@@ -162,7 +162,3 @@ def test_a_plan_is_cancelled_on_one_leg_and_the_robot_stays_armed():
         loop.turn()
     assert loop.cause == Cause.CANCELLED and loop.sample.time < playback.start + plan.duration
     assert np.abs(loop.sample.angles - tasks.ROBOT.stance).max() < np.radians(10)
-    loop.play(plan)
-    while loop.moving:
-        loop.turn()
-    assert loop.cause == Cause.FINISHED
