@@ -56,7 +56,7 @@ def load_clip(
         end: The last.
         options: What the file does not say.
     """
-    return load_window(str(clip), (start, end), options, _say, LONGEST_S, trim=False)
+    return load_window(str(clip), (start, end), options, _say, LONGEST_S, to_learn=False)
 
 
 @os_errors_as_input()

@@ -10,7 +10,7 @@ from imitation_ros.arrays import Array, ease, norm, resample, spans, unit
 from imitation_ros.balance import splicing
 from imitation_ros.balance.reference import make_reference, solve
 from imitation_ros.balance.trajectory import Trajectory
-from imitation_ros.body import PARTS, POINTS
+from imitation_ros.body import EXTREMITIES, PARTS, POINTS
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import RATE
 from imitation_ros.mocap.human import HumanMotion, heading, pair
@@ -18,7 +18,7 @@ from imitation_ros.robot.directions import turned
 from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import Pose
-from imitation_ros.robot.symmetry import mirrored_points
+from imitation_ros.robot.symmetry import ACROSS, mirrored_points
 
 _OTHER_SEGMENTS = [
     SEGMENTS.index(name.replace("left", "right") if "left" in name else name.replace("right", "left"))
@@ -53,6 +53,7 @@ class Part:
             points=mirrored_points(self.teacher.points),
             contacts=self.teacher.contacts[:, ::-1],
             certainty=np.roll(self.teacher.certainty, len(PARTS), axis=1),
+            orientations=self.teacher.orientations[:, [0, 2, 1]] * np.outer(ACROSS, ACROSS),
         )
         return Part(
             teacher, splicing.mirrored(kinematics, self.trajectory), self.certainty[:, _OTHER_SEGMENTS]
@@ -94,13 +95,15 @@ def joined(kinematics: Kinematics, parts: Sequence[Part]) -> tuple[HumanMotion, 
     robot = Pose(kinematics, trajectory.configurations).points * leg / kinematics.leg_length
     points, contacts = robot.copy(), targets.contacts.astype(float)
     measured, certainty = np.ones((knots, len(POINTS))), np.ones((knots, len(SEGMENTS)))
-    last = 0
+    orientations, bridged, last = np.full((knots, len(EXTREMITIES), 3, 3), np.nan), np.zeros(knots), 0
     for index, (part, (first, end)) in enumerate(zip(parts, spans(splice.parts >= 0), strict=True)):
         teacher = part.teacher
         own, contacts[first:end], measured[first:end], certainty[first:end] = (
             resample(splice.times[first:end], teacher.times, values)
             for values in (teacher.points, teacher.contacts, teacher.certainty, part.certainty)
         )
+        shown = teacher.resampled(splice.times[first:end].clip(0, teacher.duration), teacher.rate)
+        orientations[first:end], bridged[first:end] = shown.orientations, shown.bridged
         own = turned(own, splice.turns[index] - heading(own[0])) * leg / teacher.leg_length
         points[first:end] = own - _feet(own[0]) + _feet(points[last]) + _feet(robot[first] - robot[last])
         if index:
@@ -111,5 +114,7 @@ def joined(kinematics: Kinematics, parts: Sequence[Part]) -> tuple[HumanMotion, 
     points, contacts, measured, certainty = (
         resample(times, targets.phases, values) for values in (points, contacts, measured, certainty)
     )
+    nearest = np.interp(times, targets.phases, np.arange(knots)).round().astype(int)
     motion = HumanMotion(1 / times[1], points, contacts >= 0.5, measured, np.zeros((len(times), 0, 3)))
+    motion = replace(motion, orientations=orientations[nearest], bridged=bridged[nearest])
     return motion, Reference(trajectory, certainty, {})

@@ -5,6 +5,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.body import PARTS
 from imitation_ros.errors import InputError
+from imitation_ros.robot.extremities import find_extremities
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.pose import Pose
 
@@ -20,7 +21,7 @@ def mirrored_points(points: Array) -> Array:
 
 
 class Symmetry:
-    """Pairs each joint of a limb with its counterpart. Joints that do not imitate are left as they are."""
+    """Pairs each joint that imitates with its counterpart. The others are left as they are."""
 
     def __init__(self, kinematics: Kinematics) -> None:
         """Raises InputError if the robot's two sides are not alike."""
@@ -30,7 +31,9 @@ class Symmetry:
         turns = kinematics.link_transforms([joint.link for joint in robot.urdf.joints])[:, :3, :3]
         axes = np.einsum("jxy,jy->jx", turns, [robot.model.bodies[j.link].axis for j in robot.urdf.joints])
         self._from, self._signs = np.arange(len(axes)), np.ones(len(axes))
-        for left, right in ((robot.segments[a], robot.segments[b]) for a, b in _COUNTERPARTS):
+        neck, *wrists = (part.joints if part else np.zeros(0, int) for part in find_extremities(kinematics))
+        limbs = [(robot.segments[a], robot.segments[b]) for a, b in _COUNTERPARTS]
+        for left, right in (*limbs, (neck, neck), *[wrists] * (len(wrists[0]) == len(wrists[1]))):
             if len(left) != len(right):
                 raise unlike
             self._from[left], self._from[right] = right, left

@@ -74,7 +74,7 @@ def retarget_file(
     clip: str, robot: Robot, window: Window, options: ClipOptions, say: Callable[[str], None]
 ) -> KinematicReference:
     """The reference for a capture or a video. `say` is told what was corrected in it. Raises InputError."""
-    return retarget_motion(load_window(clip, window, options, say, LONGEST_S, trim=False), robot)
+    return retarget_motion(load_window(clip, window, options, say, LONGEST_S, to_learn=False), robot)
 
 
 def retarget_motion(motion: HumanMotion, robot: Robot) -> KinematicReference:

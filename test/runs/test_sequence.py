@@ -129,6 +129,8 @@ def test_a_robots_stance_is_its_own_image_and_mirroring_twice_changes_nothing(na
     robot = load_robot(name)
     symmetry, angles = Symmetry(Kinematics(robot)), np.random.default_rng(0).uniform(robot.lower, robot.upper)
     assert np.allclose(symmetry.of(robot.stance), robot.stance)
+    for joint in (name for name in robot.joints if name in ("head_pan", "left_wrist_pitch_joint")):
+        assert symmetry.of(angles)[robot.joint_index(joint)] != angles[robot.joint_index(joint)]
     assert np.allclose(symmetry.of(symmetry.of(angles)), angles) and not np.allclose(symmetry.of(angles), angles)
 
 
