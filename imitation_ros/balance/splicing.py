@@ -13,7 +13,7 @@ from imitation_ros.arrays import Array, ease
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.support import Footprint, middle_of
 from imitation_ros.balance.targets import KNOT_S, SHIFT_S, Targets, knots_in
-from imitation_ros.balance.tempo import at_tempo, with_time_to_step
+from imitation_ros.balance.tempo import with_time_to_step
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.robot.directions import turned
 from imitation_ros.robot.kinematics import ROOT, Kinematics
@@ -67,9 +67,15 @@ def mirrored(kinematics: Kinematics, trajectory: Trajectory) -> Trajectory:
 
 
 def at_speed(kinematics: Kinematics, trajectory: Trajectory, speed: float) -> Trajectory:
-    """`trajectory` with its window at `speed` times its pace, but for steps that the legs need longer for."""
-    own, tempo = trajectory.targets, float(trajectory.targets.tempo) * speed
-    targets = with_time_to_step(replace(at_tempo(own, speed), tempo=tempo), agility(kinematics))
+    """`trajectory` with its window at `speed` times its pace.
+
+    A jump keeps its own, and a step takes no less than the legs need.
+    """
+    own, (first, last) = trajectory.targets, _window(trajectory)
+    clock = np.r_[0, np.cumsum(np.where(own.jumping[first:last] == 1, 1, 1 / speed))]
+    window = np.interp(np.linspace(0, clock[-1], round(clock[-1]) + 1), clock, np.arange(first, last + 1))
+    targets = own.retimed(np.r_[:first, window, last + 1 : len(own.contacts)])
+    targets = with_time_to_step(replace(targets, tempo=float(own.tempo) * speed), agility(kinematics))
     positions = np.interp(targets.phases, own.phases, np.arange(len(own.postures)))
     return Trajectory(targets, trajectory.retimed(positions).configurations)
 
