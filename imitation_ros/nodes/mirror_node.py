@@ -62,10 +62,12 @@ class MirrorNode(StackNode):
         names = "model", "experience", "subject", "names", "labels"
         file, experience, self._subject, naming, labels = (self.parameter(name, "") for name in names)
         self._once = self.parameter("once", False)  # whether it ends when the stream's publisher has gone
-        robot, self._backend = self.robot, BackendLink(self)
+        robot = self.robot
         model = load_model(file, robot) if file else PoseModel.train(robot, *exercise_pairs(robot))
         self._feedback = live_feedback(robot, experience)
         self._mirror = Mirror(model, self._subject, naming, literal=not file, steps=bool(self._feedback))
+        # After the slow part, since a robot that is armed meanwhile would find its commander silent.
+        self._backend = BackendLink(self)
         self._take, self._save = Take(), self.parameter("save", "")
         if self._save:
             require_savable(self._save, self.parameter("overwrite", False))
