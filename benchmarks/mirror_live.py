@@ -149,7 +149,9 @@ def through_nodes(stream: Stream, dark: Array, robot: str, *options: str) -> Wat
     studio = Studio(namespace := f"/benchmark_{secrets.token_hex(3)}")
     imitate = Path(sys.executable).with_name("imitate")
     command = [str(imitate), "mirror", "--robot", robot, "--namespace", namespace, "--topic", "markers"]
-    with subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [*command, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             began = studio.play(stream, dark)
             up = process.poll() is None  # a fall ends the command

@@ -34,16 +34,24 @@ AFTERWARDS_S = 5.0
 def lags(human: HumanMotion, times: Array, heights: Array) -> list[float]:
     """For each of the person's lifts, in order; infinite if the robot's foot is never up after it."""
     up = heights - heights[:, ::-1] > LIFTED_M
-    lifts = sorted((human.times[first], foot) for foot in (0, 1) for first, _ in spans(~human.contacts[:, foot]))
+    lifts = sorted(
+        (human.times[first], foot) for foot in (0, 1) for first, _ in spans(~human.contacts[:, foot])
+    )
     return [float(times[up[:, foot] & (times >= at)].min(initial=np.inf) - at) for at, foot in lifts]
 
 
 def row(human: HumanMotion, up: bool, times: Array, points: Array, heights: Array, pace: float) -> str:
     """The measured columns, from the robot's joint centres and its soles' heights at these `times`."""
-    error, late = limb_errors(resample(human.times, times, points), human.points).mean(), lags(human, times, heights)
-    turn, wanted = (np.degrees(np.unwrap(heading(body))[[0, -1]] @ [-1, 1]) for body in (points, human.points))
+    error, late = (
+        limb_errors(resample(human.times, times, points), human.points).mean(),
+        lags(human, times, heights),
+    )
+    turn, wanted = (
+        np.degrees(np.unwrap(heading(body))[[0, -1]] @ [-1, 1]) for body in (points, human.points)
+    )
     each = " ".join(f"{lag:.2f}" for lag in late)
-    return f"{'yes' if up else 'NO':>3} {error:6.1f} {turn:5.0f} of {wanted:4.0f} {pace:5.2f} {max(late, default=0):9.2f}  {each}"
+    alike = f"{'yes' if up else 'NO':>3} {error:6.1f} {turn:5.0f} of {wanted:4.0f}"
+    return f"{alike} {pace:5.2f} {max(late, default=0):9.2f}  {each}"
 
 
 def measured(robot: str, case: str, specimen: int, nodes: bool, experience: str) -> str:
@@ -56,14 +64,22 @@ def measured(robot: str, case: str, specimen: int, nodes: bool, experience: str)
         return row(human, seen.up, seen.times, seen.points, seen.heights, seen.pace)
     lost = np.full((round(AFTERWARDS_S * stream.rate), *stream.positions.shape[1:]), np.nan)
     stream = Stream(stream.names, np.r_[stream.positions, lost], stream.rate)
-    run = mirrored(general_model(robot), stream, lambda time: time > human.duration, specimen=specimen, experience=experience)
+    run = mirrored(
+        general_model(robot),
+        stream,
+        lambda time: time > human.duration,
+        specimen=specimen,
+        experience=experience,
+    )
     return row(human, not run.fallen, run.times, run.points, run.heights, 1.0)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--robots", nargs="+", default=["g1", "op3"])
-    parser.add_argument("--cases", nargs="+", default=["one_leg", "knee_lifts", "walk_and_turn"], choices=CASES)
+    parser.add_argument(
+        "--cases", nargs="+", default=["one_leg", "knee_lifts", "walk_and_turn"], choices=CASES
+    )
     parser.add_argument("--specimens", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--experience", default="")
     parser.add_argument("--nodes", action="store_true")

@@ -61,7 +61,9 @@ def latencies(robot: str) -> str:
                 client.service(f"motions/play/{name}")
                 asked_at, request = time.monotonic(), client.play(name)
                 client.progress(request, 3.0)
-                began = next(s for s in states if s["trial"] == f"request {request}" and s["first_stamp"] != "0")
+                began = next(
+                    s for s in states if s["trial"] == f"request {request}" and s["first_stamp"] != "0"
+                )
                 client.call("motions/cancel")
                 found.append(f"{name} {began['at'] - asked_at:.3f} s, {client.result(request)['word']}")
         finally:

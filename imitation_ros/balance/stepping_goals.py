@@ -16,6 +16,7 @@ from imitation_ros.balance.gait import Gait
 from imitation_ros.balance.goal import BODY, SPIN, Goal, StandingGoals
 from imitation_ros.balance.support import Footprint, flat, middle_of, share_toward
 from imitation_ros.mocap.human import pair
+from imitation_ros.mocap.kinematics import about_axis
 from imitation_ros.mocap.strides import NEITHER, Stride
 from imitation_ros.robot.directions import PICK
 from imitation_ros.robot.humanoid import GRAVITY, Robot
@@ -40,10 +41,6 @@ _SPEED_SHARE = 0.75  # of a leg joint's top speed. The rest is for the feedback.
 _STRAIGHTEST = 0.975  # from hip to ankle. A straight knee cannot change the leg's length.
 _CROUCH = 0.015  # in a step, so that a foot which is aimed a little off still reaches the floor
 _GAP, _NEAR = 0.02, 0.1  # that body parts keep apart, and within which they are watched
-
-
-def _about_vertical(angle: float) -> Array:
-    return pin.exp3(np.array([0.0, 0.0, angle]))
 
 
 def _at_rate(jacobian: Array, wanted: Array, cost: Array | float) -> Residual:
@@ -109,7 +106,7 @@ class SteppingGoals:
         """Begin at rest in the pose `angles`, with the middle of the feet at `where`."""
         self._standing, kinematics = StandingGoals(self._upright, angles), self._kinematics
         heading, configuration = cmath.phase(where.heading), kinematics.standing(angles)
-        placed = pin.SE3(_about_vertical(heading), np.array([where.place.real, where.place.imag, 0]))
+        placed = pin.SE3(about_axis(2, heading), np.array([where.place.real, where.place.imag, 0]))
         root = pin.SE3ToXYZQUAT(placed * pin.XYZQUATToSE3(configuration[:ROOT]))
         soles = np.c_[Pose(kinematics, np.r_[root, angles]).soles[:, :2], np.zeros(2), np.full(2, heading)]
         self.gait.stand(soles)
@@ -186,7 +183,7 @@ class SteppingGoals:
 
     def _ankle_offsets(self) -> Array:
         return np.array(
-            [_about_vertical(s[3]) @ ankle for s, ankle in zip(self.gait.soles, self._ankles, strict=True)]
+            [about_axis(2, s[3]) @ ankle for s, ankle in zip(self.gait.soles, self._ankles, strict=True)]
         )
 
     def _loads(self, dcm: complex) -> tuple[Array, Array, Array, Array, Array]:
@@ -206,7 +203,7 @@ class SteppingGoals:
 
     def _sole(self, foot: int, before: Array) -> Residual:
         pose, move = self._pose, (self.gait.soles[foot] - before) / SAMPLE_S
-        turn = rotation_vector(_about_vertical(before[3]) @ pose.sole_rotations[foot].T)
+        turn = rotation_vector(about_axis(2, before[3]) @ pose.sole_rotations[foot].T)
         wanted = np.r_[move[:3], 0, 0, move[3]] + _RATE * np.r_[before[:3] - pose.soles[foot], turn]
         costs = np.full(6, _PLANTED)
         if foot == self.gait.foot:
@@ -242,7 +239,7 @@ class SteppingGoals:
         return limit._replace(one_sided=True)
 
     def _trunk(self, standing: Goal, rotation: Array) -> Residual:
-        turn, jacobian = _about_vertical(self.gait.footholds.heading), self._kinematics.root()[1][3:]
+        turn, jacobian = about_axis(2, self.gait.footholds.heading), self._kinematics.root()[1][3:]
         error = rotation_vector(turn @ standing.rotations[BODY] @ rotation.T)
         wanted = _critically_damped(error, jacobian @ self._velocity, turn @ standing.twists[BODY, 3:])
         return _at_rate(jacobian, wanted, _TRUNK)

@@ -62,7 +62,14 @@ class Mirror:
         points: (14, 3) the person's joint centres in the last frame, NaN where lost; or None.
     """
 
-    def __init__(self, model: PoseModel, subject: str = "", naming: str = "", literal: bool = False, steps: bool = False) -> None:
+    def __init__(
+        self,
+        model: PoseModel,
+        subject: str = "",
+        naming: str = "",
+        literal: bool = False,
+        steps: bool = False,
+    ) -> None:
         """The robot must be in its stance. `subject` and `naming` are as for `LivePose`.
 
         If it is `literal`, an arm in full view points as the person's does, and the model only chooses how.

@@ -78,7 +78,7 @@ class ServerNode(StackNode):
         self._status = self.create_publisher(DiagnosticStatus, "motions/status", LATCHED)
 
     def _offer(self) -> None:
-        self.create_subscription(String, "motions/play", lambda name: self._ask(name.data), COMMANDS)
+        self.create_subscription(String, "motions/play", self._on_name, COMMANDS)
         for name, token in service_names(list(self._runs)).items():
             self.offer(f"motions/play/{token}", partial(self._ask_or_raise, name))
         self.offer("motions/cancel", self._on_cancel)
@@ -121,6 +121,9 @@ class ServerNode(StackNode):
             return str(error)
         self._request = request
         return ""
+
+    def _on_name(self, name: String) -> None:
+        self._ask(name.data)
 
     def _ask_or_raise(self, name: str) -> str:
         if refusal := self._ask(name):

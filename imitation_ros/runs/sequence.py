@@ -67,7 +67,7 @@ class _Document(Schema):
 def _item(entry: Any, folder: Path) -> Item:
     """`entry` checked, with its run under `folder`. A run's name alone stands for that run, unchanged."""
     checked = _Entry.parse(entry if isinstance(entry, dict) else {"run": entry})
-    return Item(**checked.model_dump() | {"run": folder / Path(checked.run).expanduser()})
+    return Item(folder / Path(checked.run).expanduser(), **checked.model_dump(exclude={"run"}))
 
 
 def _read(path: Path) -> list[Item]:
@@ -118,8 +118,8 @@ class Sequence:
         self._parts = {name: self._part(run) for name, run in self.runs.items()}
         self._require_length(sum(item.repeat * self._seconds(item) for item in self.items))
         self.robot = self.basis.robot()
-        for run in self.runs.values():
-            self._require_same_robot(run)
+        for other in self.runs.values():
+            self._require_same_robot(other)
 
     @staticmethod
     def _part(run: RunFolder) -> Part:

@@ -42,7 +42,9 @@ def identified_flaws(robot: Robot, identified: Specimen, number: int) -> Flaws:
     flaws = replace(
         drawn,
         masses=np.maximum(about(heavier, "masses"), _LIGHTEST),
-        **{name: about(getattr(identified, name), name) for name in ("zeros", "trunk_shift", "imu_mount")},
+        zeros=about(identified.zeros, "zeros"),
+        trunk_shift=about(identified.trunk_shift, "trunk_shift"),
+        imu_mount=about(identified.imu_mount, "imu_mount"),
     )
     if drawn.motors and robot.motors:
         friction = identified.friction + _ERROR * (drawn.motors.dry_friction - robot.motors.dry_friction)

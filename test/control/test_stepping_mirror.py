@@ -40,7 +40,10 @@ class Stepper:
     """A flawed robot that is sent footwork, with its stance as the live target."""
 
     def __init__(self, robot=OP3, radius=None):
-        self.device, self._kinematics = SimulatedDevice(robot, variation=Variation(specimen=1)), Kinematics(robot)
+        self.device, self._kinematics = (
+            SimulatedDevice(robot, variation=Variation(specimen=1)),
+            Kinematics(robot),
+        )
         self.loop, self._feedback = ControlLoop(self.device, lambda *_: None), Specimen.described(robot)
         self.loop.balance.radius = self.loop.balance.radius if radius is None else radius
         self.loop.reset()
@@ -120,13 +123,17 @@ def test_no_footwork_crosses_the_legs(name):
         assert apart.imag > width and abs(apart) < kinematics.leg_length
 
 
-@pytest.mark.parametrize(("name", "noise"), [("walk", 0.0), ("one_leg", 0.01), ("squat", 0.02), ("wave", 0.02)])
+@pytest.mark.parametrize(
+    ("name", "noise"), [("walk", 0.0), ("one_leg", 0.01), ("squat", 0.02), ("wave", 0.02)]
+)
 def test_each_step_is_found_once_and_noise_is_none(example, name, noise):
     person, finder = example(name), StrideFinder()
     points = person.points + np.random.default_rng(0).normal(0, noise, person.points.shape)
     lifted = np.array([finder.see(*frame).lifted for frame in zip(person.times, points, strict=True)])
     for foot in range(2):
-        found, true = (np.flatnonzero(np.diff(1 * up) > 0) for up in (lifted == foot, ~person.contacts[:, foot]))
+        found, true = (
+            np.flatnonzero(np.diff(1 * up) > 0) for up in (lifted == foot, ~person.contacts[:, foot])
+        )
         assert person.times[found] == pytest.approx(person.times[true], abs=0.25)
 
 

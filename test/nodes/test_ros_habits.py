@@ -64,7 +64,9 @@ def test_odometry_has_its_pose_in_odom_and_its_twist_in_the_base(walk):
 
 def test_the_steps_are_drawn_as_planned_and_as_taken(walk):
     steps = tasks.reference("walk").plan(tasks.ROBOT).footsteps
-    outlines = {marker.ns: [xyz(point) for point in marker.points] for marker in walk["scene/footsteps"][-1].markers}
+    outlines = {
+        marker.ns: [xyz(point) for point in marker.points] for marker in walk["scene/footsteps"][-1].markers
+    }
     planned, taken = (np.reshape(outlines[name], (-1, 8, 3)).mean(axis=1) for name in ("planned", "taken"))
     assert len(planned) == len(steps) and taken == pytest.approx(planned, abs=0.03)
 
@@ -73,7 +75,9 @@ def test_the_dcm_travels_with_the_support_polygon_and_ends_within_it(walk):
     dcm, support = walk["dcm"][-1], walk["support_polygon"][-1]
     corners = np.array([xyz(point) for point in support.polygon.points])[:, :2]
     assert dcm.header.frame_id == support.header.frame_id == "odom" and dcm.point.x > 0.2
-    assert (corners.min(axis=0) < xyz(dcm.point)[:2]).all() and (corners.max(axis=0) > xyz(dcm.point)[:2]).all()
+    assert (corners.min(axis=0) < xyz(dcm.point)[:2]).all() and (
+        corners.max(axis=0) > xyz(dcm.point)[:2]
+    ).all()
 
 
 def test_diagnostics_are_on_the_one_global_topic_and_name_their_robot(walk):
@@ -86,11 +90,16 @@ def test_a_renamed_backend_follows_its_remappings_keeps_the_clock_and_describes_
     rules = f"__ns:={namespace}", "__node:=twin", "joint_states:=joints", "status:=state", "/clock:=clock"
     arguments = [word for rule in rules for word in ("-r", rule)] + ["-p", "use_sim_time:=true"]
     node = sys.executable, "-m", "imitation_ros.nodes.entry", "sim_node", "--ros-args"
-    with started(*node, *arguments), Person(namespace, cli_args=["--ros-args", "-r", "status:=state"]) as person:
+    with (
+        started(*node, *arguments),
+        Person(namespace, cli_args=["--ros-args", "-r", "status:=state"]) as person,
+    ):
         person.create_subscription(Clock, "clock", lambda tick: clocks.append(tick.clock), SAMPLES)
         person.create_subscription(JointState, "joints", samples.append, SAMPLES)
         person.until(lambda: person.state == "ready" and samples and samples[-1].header.stamp in clocks)
-        names = person.call(person.create_client(ListParameters, "twin/list_parameters"), PATIENCE_S).result.names
+        names = person.call(
+            person.create_client(ListParameters, "twin/list_parameters"), PATIENCE_S
+        ).result.names
         describe = person.create_client(DescribeParameters, "twin/describe_parameters")
         person.until(describe.service_is_ready)
         person.until((answer := describe.call_async(DescribeParameters.Request(names=names))).done)

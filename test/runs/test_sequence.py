@@ -87,9 +87,9 @@ def test_its_own_replays_decide_whether_a_physical_robot_plays_it(runs, tmp_path
 
 def test_a_file_as_people_save_it_gives_the_same_items(runs):
     clean = "format: 1\nsequence:\n  - wave\n  - {run: one_leg, mirror: true, repeat: 2, tempo: 0.8}\n"
-    saved = "\ufeff# show\r\n\r\n- wave/\r\n- run: one_leg\r\n  mirror: TRUE\r\n  repeat: 2\r\n  tempo: .8\r\n  end:\r\n"
+    saved = "\ufeff# show\n\n- wave/\n- run: one_leg\n  mirror: TRUE\n  repeat: 2\n  tempo: .8\n  end:\n"
     (runs / "clean.yaml").write_text(clean)
-    (runs / "SAVED.YML").write_bytes(saved.encode())
+    (runs / "SAVED.YML").write_bytes(saved.replace("\n", "\r\n").encode())
     items = [Item(runs / "wave"), Item(runs / "one_leg", 2, mirror=True, tempo=0.8)]
     assert Sequence([runs / "clean.yaml"]).items == Sequence([runs / "SAVED.YML"]).items == items
 
@@ -131,7 +131,9 @@ def test_a_robots_stance_is_its_own_image_and_mirroring_twice_changes_nothing(na
     assert np.allclose(symmetry.of(robot.stance), robot.stance)
     for joint in (name for name in robot.joints if name in ("head_pan", "left_wrist_pitch_joint")):
         assert symmetry.of(angles)[robot.joint_index(joint)] != angles[robot.joint_index(joint)]
-    assert np.allclose(symmetry.of(symmetry.of(angles)), angles) and not np.allclose(symmetry.of(angles), angles)
+    assert np.allclose(symmetry.of(symmetry.of(angles)), angles) and not np.allclose(
+        symmetry.of(angles), angles
+    )
 
 
 def test_every_target_that_tells_left_from_right_is_mirrored():
@@ -145,7 +147,10 @@ def test_every_target_that_tells_left_from_right_is_mirrored():
 def test_joined_walks_go_on_from_each_other_with_no_jump():
     walk = tasks.reference("walk")
     joined = splicing.spliced(tasks.KINEMATICS, [walk, splicing.mirrored(tasks.KINEMATICS, walk)]).trajectory
-    for own, twice in ((walk.configurations[:, :2], joined.configurations[:, :2]), (walk.targets.course, joined.targets.course)):
+    for own, twice in (
+        (walk.configurations[:, :2], joined.configurations[:, :2]),
+        (walk.targets.course, joined.targets.course),
+    ):
         assert twice[-1, 0] - twice[0, 0] == pytest.approx(2 * (own[-1, 0] - own[0, 0]), rel=0.15)
         assert np.abs(np.diff(twice, axis=0)).max() < np.abs(np.diff(own, axis=0)).max() + 0.01 * KNOT_S
 
