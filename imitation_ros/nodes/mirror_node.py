@@ -65,7 +65,8 @@ class MirrorNode(StackNode):
         robot = self.robot
         model = load_model(file, robot) if file else PoseModel.train(robot, *exercise_pairs(robot))
         self._feedback = live_feedback(robot, experience)
-        self._mirror = Mirror(model, self._subject, naming, literal=not file, steps=bool(self._feedback))
+        self._steps = not self.parameter("planted", False) and bool(self._feedback)
+        self._mirror = Mirror(model, self._subject, naming, literal=not file, steps=self._steps)
         # After the slow part, since a robot that is armed meanwhile would find its commander silent.
         self._backend = BackendLink(self)
         self._take, self._save = Take(), self.parameter("save", "")
@@ -115,7 +116,7 @@ class MirrorNode(StackNode):
             # With no stamp it starts on arrival, so that two machines' clocks need not agree.
             target = Motion.of(np.array([since_s]), self._mirror.command(now)[None])
             self._backend.commands.publish(to_trajectory(self.robot, target, self._trial))
-            if self._feedback:
+            if self._steps:
                 self._send_stride(now)
 
     def _send_stride(self, now: float) -> None:

@@ -49,6 +49,7 @@ _DESCRIPTIONS = {option.name: option.help for option in ALL_OPTIONS} | {
     "into_run": "record into the run folder that the coach announces",
     "camera": "a camera's device, or a video that is played as if it were one",
     "labels": "names for markers that come by index: a capture, or a file with one a line",
+    "planted": "keep both feet planted, whatever the person's do",
     "save": "a CSV file into which the person's joint centres are recorded",
     "once": "end when the stream of markers has ended",
 }

@@ -20,6 +20,7 @@ MIRROR_OPTIONS = (
     Option("camera", "", "follow a camera, or a video that is played as if it were one", metavar="DEVICE"),
     Option("images", "", "follow the camera that publishes on this ROS topic", metavar="NAME"),
     Option("labels", "", "names for markers that come by index: a capture, or one a line", metavar="FILE"),
+    Option("planted", False, "keep both feet planted, whatever the person's do"),
     Option("save", "", "record what is seen of the person as a clip, to learn it later", metavar="CLIP.csv"),
     Option("overwrite", False, "replace that clip if it exists"),
     *WINDOW_OPTIONS,
@@ -67,7 +68,7 @@ def mirror_graph(given: Mapping[str, Any]) -> Graph:
         require_savable(values["save"], values["overwrite"], [values[name] for name in ("clip", "labels")])
     own = {name: values[name] for name in _SOURCES[source]}
     parameters = {name: values[name] for name in ("subject", "names", "model", "experience", "labels")}
-    parameters |= {name: values[name] for name in ("save", "overwrite")}
+    parameters |= {name: values[name] for name in ("planted", "save", "overwrite")}
     parameters["once"] = source in ("clip", "camera")
     nodes = [NodeSpec("mirror", parameters)]
     if source == "clip":
