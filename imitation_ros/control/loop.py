@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.plan import Plan
+from imitation_ros.balance.stepping_goals import SteppingGoals
 from imitation_ros.control import guards
 from imitation_ros.control.balance_control import BalanceControl
 from imitation_ros.control.balancer import Balancer
@@ -16,6 +18,7 @@ from imitation_ros.control.playback import Playback
 from imitation_ros.control.resampler import Resampler
 from imitation_ros.control.states import ARMED, AT_REST, Cause, State
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.mocap.strides import Stride
 from imitation_ros.robot.motion import (
     HOLD_S,
     TOLERANCE_S,
@@ -29,6 +32,7 @@ from imitation_ros.robot.specimen import Specimen
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
 STOPPING_S = 3.5  # after which a robot is frozen even if it has not come to rest
+_TAKEN_UP_S = 0.1  # into a plan, by when the balancer is following it
 _AT_STANCE = np.radians(1)
 
 
@@ -44,6 +48,7 @@ class ControlLoop:
         source: What the targets come from, or None while none are written.
         sample: The newest, at the device's own rate. None while the device is not heard.
         backed_out_s: When in the last trial it gave the motion up and made for the stance, or NaN.
+        cancelled: Whether it did so on request.
     """
 
     def __init__(
@@ -63,13 +68,13 @@ class ControlLoop:
         self.cause, self.reason = Cause.UNARMED, ""
         self.sample: Sample | None = None
         self.source: Playback | LiveStream | None = None
-        self.backed_out_s = np.nan
+        self.backed_out_s, self.cancelled = np.nan, False
         self._resampler: Resampler | None = None
         self._arming = self._resetting = False  # until the device has answered
         self._written_for = -np.inf  # the time at which the last target is due
         self._homing: Homing | None = None
         self._stance, self._trial_begun = StanceCheck(device, self.stop), False
-        self._checks_reset_pose = True
+        self._checks_reset_pose, self._planned = True, False
         self._stop_due: tuple[Cause, float] | None = None  # while stopping: why, and the latest time
 
     @property
@@ -91,6 +96,12 @@ class ControlLoop:
     def following(self) -> bool:
         """Whether those are live targets."""
         return isinstance(self.source, LiveStream)
+
+    @property
+    def afoot(self) -> bool:
+        """Whether live footwork has taken the feet out of the stance."""
+        balancer = self.balancer
+        return bool(balancer and balancer.stepping and (balancer.stepping.afoot or balancer.recovery))
 
     @property
     def commanded(self) -> bool:
@@ -152,6 +163,24 @@ class ControlLoop:
         if not (cause.state == State.DISARMED and self._comes_to_rest(cause)):
             self._freeze(cause, **details)
 
+    def cancel(self) -> None:
+        """Give the plan under way up for the stance, by steps if need be, and stay armed there.
+
+        Raises:
+            ImitationError: No motion is under way, or it is a table, which has no way out but `stop`.
+        """
+        if not (self._trial and self.cause in (Cause.COMMANDED, Cause.CANCELLING)):
+            raise ImitationError("no motion is under way")
+        if not self._planned:
+            raise ImitationError("only a plan can be cancelled, and this is a table of angles; call stop")
+        self._enter(Cause.CANCELLING)
+
+    def _give_up(self, trial: Playback, time: float) -> None:
+        """Carry out a `cancel`, unless the plan is past its last row or has been given up already."""
+        if self.balancer and trial.start + _TAKEN_UP_S < time < trial.end - HOLD_S:
+            self.cancelled |= bool(np.isnan(trial.backed_out_s))
+            self.balancer.come_to_rest()
+
     def _freeze(self, cause: Cause, **details: object) -> None:
         self._halt()
         if self.state != State.FALLEN:
@@ -175,6 +204,8 @@ class ControlLoop:
             self._stop_due = cause, self.sample.time + STOPPING_S
             if isinstance(self.source, Playback):
                 self.source.stretch(0.0)
+            if balancer.stepping:
+                balancer.stepping.follow(None)
             balancer.come_to_rest()
             self._enter(Cause.STOPPING)
         return True
@@ -182,13 +213,19 @@ class ControlLoop:
     def prepare(self, motion: Motion) -> None:
         """Do the slow part of `play` first, so that the motion does not begin late. Raises InputError."""
         self._require_free_for(motion)
+        if self.afoot:
+            raise InputError("the robot has yet to step back into its stance")
         self.balance.prepare(motion)
 
     def play(self, motion: Motion) -> None:
         """Go gently to the first pose of a plan or a table, and play it as a trial. Raises InputError."""
         self.prepare(motion)
+        if (balancer := self.balancer) and balancer.stepping:
+            balancer.stepping = None
+            balancer.stand(balancer.pose)
         self._begin(motion, HOLD_S)
         self.cause, self.reason, self.backed_out_s, self._trial_begun = Cause.COMMANDED, "", np.nan, False
+        self.cancelled, self._planned = False, isinstance(motion, Plan)
 
     def follow(self, angles: Array, seconds: float = 0.0, feedback: Specimen | None = None) -> None:
         """Make for a live target (joints,), to be there in `seconds`. Raises InputError.
@@ -201,6 +238,20 @@ class ControlLoop:
             self.source = LiveStream(self._robot, self.balance.follow(feedback), self._written_for)
         self.source.aim(angles, seconds)
         self.cause, self.reason = Cause.COMMANDED, ""
+
+    def step(self, stride: Stride | None) -> None:
+        """Add a person's footwork to the live targets; with None, the feet go back to the stance.
+
+        It is ignored unless the stream has feedback, and the robot has a radius to step in.
+        """
+        balancer = self.balancer
+        if self.following and balancer and balancer.steering and balancer.radius and not self._stop_due:
+            if not (balancer.stepping or balancer.recovery):
+                balancer.stand(balancer.pose)  # the new goals have a world of their own
+                specimen = balancer.whole_body.drives.specimen
+                balancer.stepping = SteppingGoals(self._robot, specimen, balancer.radius)
+            if balancer.stepping:
+                balancer.stepping.follow(stride)
 
     def turn(self) -> bool:
         """One cycle: take the device's next sample, if there is one, and write the targets that are due.
@@ -309,6 +360,9 @@ class ControlLoop:
     def _begin(self, motion: Motion, hold_s: float) -> None:
         assert self._resampler
         device, approach = self.device, ramp(self._robot, self.target, motion.angles[0])
+        if isinstance(motion, Plan) and motion.feedback and motion.resumes and self.balancer:
+            # The balancer makes the commands, so only its pose has a way to go. A trial settles for longer.
+            approach = ramp(self._robot, self.balancer.pose, motion.postures[0])
         run_up_s = 2 * (device.lookahead - 1) * device.period  # standing still, while the queue fills
         start = self._resampler.next_time(self._next_due() + run_up_s + approach.duration)
         self._written_for = self._next_due() - device.period
@@ -348,17 +402,21 @@ class ControlLoop:
         """Stop on a fall or a fault, end a motion that is over, and finish homing."""
         if trial := self._trial:
             self.backed_out_s = trial.backed_out_s
+            if self.cause == Cause.CANCELLING and not self.cancelled:
+                self._give_up(trial, sample.time)
         if self.state in ARMED and not self.pending:
             self._guard(sample)
         over = isinstance(self.source, Playback) and sample.time > self.source.end - TOLERANCE_S
         balancer = self.balancer
-        if self._stop_due and balancer and (over or balancer.calm or sample.time > self._stop_due[1]):
+        at_rest = self._stop_due and balancer and balancer.calm and not self.afoot
+        if self._stop_due and balancer and (over or at_rest or sample.time > self._stop_due[1]):
             self._freeze(self._stop_due[0])
         elif over:
             self.source = None
             if trial:
                 self.balance.finish()
-                self._enter(Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT)
+                ending = Cause.FINISHED if np.isnan(self.backed_out_s) else Cause.BACKED_OUT
+                self._enter(Cause.CANCELLED if self.cancelled else ending)
         if self._homing:
             self._home(self._homing, sample)
         elif (recovering := balancer and balancer.recovery) and self.state in AT_REST:

@@ -1,19 +1,24 @@
-"""The live mirror. It takes markers and encoders, gives joint targets, and has no clock of its own."""
+"""The live mirror. It takes markers and encoders, and has no clock of its own.
+
+It gives the joint targets of a robot on both feet, and the person's footwork. The control loop makes steps
+of that, so a late or lost message never leaves the robot in mid-stride.
+"""
 
 import numpy as np
 import pinocchio as pin
 
 from imitation_ros.arrays import Array, skew, unit
 from imitation_ros.balance.standing_solver import ConstraintSolver, Goal
-from imitation_ros.body import PARTS
+from imitation_ros.body import PARTS, SIDES
 from imitation_ros.control.integrator import Integrator
 from imitation_ros.control.lead_filter import Lead
 from imitation_ros.mocap.human import pair
+from imitation_ros.mocap.strides import NEITHER, Stride, StrideFinder, side_by_side
 from imitation_ros.mocap.watcher import Frame, Watcher
 from imitation_ros.retarget.easing import EASE_S, eased, trust_in
 from imitation_ros.retarget.pose_model import PoseModel
 from imitation_ros.retarget.views import human_view
-from imitation_ros.robot.directions import chest_directions, chest_rotation, robot_points
+from imitation_ros.robot.directions import DIRECTIONS, chest_directions, chest_rotation, robot_points
 from imitation_ros.robot.humanoid import SEGMENTS
 from imitation_ros.robot.kinematics import Kinematics
 
@@ -34,6 +39,8 @@ PARTS_AT_ONCE = 2  # judged between two frames: all five would delay the next on
 DEEPEST_LEAN = np.radians(100)
 AT_STANCE = np.radians(0.5)
 _UP = np.array([0.0, 0.0, 1.0])
+_ARMS = [SEGMENTS.index(arm) for arm in ("left_arm", "right_arm")]
+_ARM_BONES = np.array([[DIRECTIONS.index(side + bone) for bone in ("upperarm", "forearm")] for side in SIDES])
 _LOWER_BODY = [index for index, segment in enumerate(SEGMENTS) if not segment.endswith("arm")]
 
 
@@ -52,16 +59,33 @@ class Mirror:
     Attributes:
         state: waiting (in the stance), following, holding or returning.
         certainty: (5,) the model's for each of `SEGMENTS`, at one of the last frames with a person in it.
+        points: (14, 3) the person's joint centres in the last frame, NaN where lost; or None.
     """
 
-    def __init__(self, model: PoseModel, subject: str = "", naming: str = "") -> None:
-        """The robot must be in its stance. `subject` and `naming` are as for `LivePose`."""
+    def __init__(
+        self,
+        model: PoseModel,
+        subject: str = "",
+        naming: str = "",
+        literal: bool = False,
+        steps: bool = False,
+    ) -> None:
+        """The robot must be in its stance. `subject` and `naming` are as for `LivePose`.
+
+        If it is `literal`, an arm in full view points as the person's does, and the model only chooses how.
+        A general model knows only the robot's own poses, which those of an arm with no twist are far from.
+        Only a robot that `steps` gets a `stride`. Any other makes of the legs what it can on both feet.
+        """
+        self._literal, self._steps = literal, steps
         self._model, self._robot = model, model.robot
         self._kinematics, self._watcher = Kinematics(self._robot), Watcher(subject, naming)
         self._solver, self._integrator = ConstraintSolver(self._robot), Integrator(self._robot)
         self.state, self._trust = "waiting", np.ones(len(SEGMENTS))
         self.certainty = np.array([float(not len(self._robot.segments[segment])) for segment in SEGMENTS])
-        self._goal = self._solver.stance
+        self._goal, self._strides = self._solver.stance, StrideFinder()
+        self._stride: Stride | None = None
+        self._stride_at = -np.inf
+        self.points: Array | None = None
         self._leads: list[Lead] = []  # for a goal's angles and its directions
         self._seen_at = self._heard_at = self._joined_at = self._commanded_at = self._felt_at = -np.inf
         self._encoders, self._credit_s, self._returning_s = self._robot.stance, AHEAD_S, 0.0
@@ -84,6 +108,14 @@ class Mirror:
         return "the stream has stopped" if silent else self._watcher.problem
 
     @property
+    def stride(self) -> Stride | None:
+        """The footwork for the last command. Once the legs are lost it stands, and then there is none."""
+        unseen_s = self._commanded_at - self._stride_at
+        if not self._stride or unseen_s > STALE_S + HOLD_S:
+            return None
+        return self._stride if unseen_s <= STALE_S else self._stride._replace(lifted=NEITHER, share=0.5)
+
+    @property
     def stuck(self) -> bool:
         """Whether it should be back in its stance by now. The solver can be trapped by a body part."""
         return self.state == "returning" and self._returning_s > LONGEST_RETURN_S
@@ -95,17 +127,24 @@ class Mirror:
 
     def see(self, time: float, frame: Frame) -> None:
         """Take the frame that came at `time` seconds: metres or millimetres, z up, NaN or 0,0,0 if lost."""
-        self._heard_at = time
+        self._heard_at, self.points = time, None
         if (points := self._watcher.see(time, frame)) is None:
             return
+        self.points = points
+        if stride := self._steps and self._strides.see(time, points):
+            self._stride, self._stride_at, points = stride, time, side_by_side(points, stride)
         view = human_view(points[None])
         (angles,) = self._model.to_robot(view, judged=False).values
         self._newest = view, angles[None]
         self._judge(time, self._older(time - OVERDUE_S))
         change = (time - self._seen_at) / EASE_S
-        self._trust = np.clip(trust_in(self.certainty), self._trust - change, self._trust + change)
+        copied = self._literal & ~np.isnan(pair(points, "wrist")[:, 0])
+        trust = trust_in(self.certainty)
+        trust[_ARMS] = np.maximum(trust[_ARMS], copied)
+        self._trust = np.clip(trust, self._trust - change, self._trust + change)
         angles = eased(self._robot, angles, self._trust)
         limbs = chest_directions(robot_points(self._kinematics, angles[None])[0])
+        limbs[_ARM_BONES[copied]] = chest_directions(np.nan_to_num(points))[_ARM_BONES[copied]]
         goal = Goal(angles, limbs @ trunk_attitude(points, self._trust[_LOWER_BODY].max()).T)
         if self.state != "following":
             self.state, self._joined_at = "following", time

@@ -1,12 +1,7 @@
 """What every backend shares: one set of topics and services over the control loop."""
 
-import os
-from collections.abc import Callable
-from functools import partial
-
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from std_msgs.msg import Float64MultiArray
-from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 from imitation_ros.arrays import Array
@@ -17,11 +12,20 @@ from imitation_ros.control.loop import ControlLoop
 from imitation_ros.control.playback import from_now
 from imitation_ros.control.states import ARMED, State
 from imitation_ros.errors import ImitationError, InputError
+from imitation_ros.mocap.strides import Stride
 from imitation_ros.nodes import messages
 from imitation_ros.nodes.bringup.claim import Claim, LocalBackend
-from imitation_ros.nodes.bringup.confinement import confined, peers_of_this_process, route
+from imitation_ros.nodes.bringup.confinement import peers_of_this_process, route
 from imitation_ros.nodes.bringup.namespaces import ros_name
-from imitation_ros.nodes.messages import COMMANDS, LATCHED, NANOSECONDS, from_bundle, from_stamp, plan_id
+from imitation_ros.nodes.messages import (
+    COMMANDS,
+    LATCHED,
+    NANOSECONDS,
+    NEWEST,
+    from_bundle,
+    from_stamp,
+    plan_id,
+)
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.sample_publisher import SamplePublisher
 from imitation_ros.robot.motion import Motion, Sample
@@ -39,12 +43,7 @@ class BackendNode(StackNode):
     A subclass supplies the device, the stamps and the pace.
     """
 
-    shared_memory = True  # whether DDS may use it
-
-    @classmethod
-    def prepare_process(cls) -> None:
-        """Confine the node's traffic, however it was started."""
-        os.environ.update(confined(peers_of_this_process(), cls.shared_memory))
+    confines_itself = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,18 +55,25 @@ class BackendNode(StackNode):
             self.loop.balance.radius = radius_of(radius)
         self._trial, self._ending, self._refusal = "", "", ("", "")
         self._stamps: list[int] = []
+        self._afoot = False
         self._plan: tuple[int, dict[str, Array]] = (-1, {})
         # Status is created last, so that a node that receives it has discovered the other publishers too.
         self._samples = SamplePublisher(self, self.robot, self.root_pose)
-        self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", 10)
+        # REP 107 has one topic for all robots, so there each is told by its namespace.
+        names = {"/diagnostics": self.get_fully_qualified_name(), "diagnostics": self.role}
+        once = {self.resolve_topic_name(topic): (topic, name) for topic, name in names.items()}
+        self._diagnostics = [
+            (self.create_publisher(DiagnosticArray, topic, 10), name) for topic, name in once.values()
+        ]
         self.create_subscription(Float64MultiArray, "balance_plan", self._on_plan, LATCHED)
         self.commands = self.create_subscription(
             JointTrajectory, "joint_trajectory", self._on_trajectory, COMMANDS
         )
-        for service, action in (("arm", self.arm), ("stop", self.loop.stop), ("reset", self.reset)):
-            self.create_service(Trigger, service, partial(_serve, action))
+        self.strides = self.create_subscription(Float64MultiArray, "stride", self._on_stride, NEWEST)
+        for action in (self.arm, self.loop.stop, self.loop.cancel, self.reset):
+            self.offer(action.__name__, action)
         self._status = self.create_publisher(DiagnosticStatus, "status", LATCHED)
-        self.create_timer(1.0, self._diagnose)
+        self.every(1.0, self._diagnose)
 
     def open_device(self) -> Device:
         """Connect to the robot. Raises InputError."""
@@ -76,6 +82,10 @@ class BackendNode(StackNode):
     def stamp(self, sample: Sample) -> int:
         """Nanoseconds for the next sample to be published."""
         raise NotImplementedError
+
+    def now(self) -> int:
+        """Nanoseconds of ROS time, by which a command's stamp is read."""
+        return self.get_clock().now().nanoseconds
 
     def root_pose(self) -> Array:
         """(7,) position and quaternion of the root link at the last sample, for display."""
@@ -114,9 +124,13 @@ class BackendNode(StackNode):
             self._plan = int(arrays["id"]), arrays
             self._status.publish(self.status())
 
+    def _on_stride(self, message: Float64MultiArray) -> None:
+        if message.data and message.data[0] == plan_id(self._trial):
+            self.loop.step(Stride.checked(message.data[1:]))
+
     def _on_trajectory(self, message: JointTrajectory) -> None:
         """Play a command, or refuse it whole and say why."""
-        loop, trial, now = self.loop, message.header.frame_id, self.get_clock().now().nanoseconds
+        loop, trial, now = self.loop, message.header.frame_id, self.now()
         try:
             if loop.state not in ARMED:
                 raise InputError(f"the robot is {loop.state}")
@@ -160,6 +174,8 @@ class BackendNode(StackNode):
             "trial": self._trial,
             "ending": self._ending,
             "backed_out_s": self.loop.backed_out_s,
+            "cancelled": int(self.loop.cancelled),
+            "afoot": int(self.loop.afoot),
             "first_stamp": first,
             "last_stamp": last,
             "samples": len(self._stamps),
@@ -169,18 +185,23 @@ class BackendNode(StackNode):
             **self.details(),
         }
         level = _LEVELS.get(self.loop.state, DiagnosticStatus.OK)
-        status = messages.to_status(self.get_name(), self.loop.state, values, level)
+        status = messages.to_status(self.role, self.loop.state, values, level)
         status.hardware_id = self.robot.name
         return status
 
     def _diagnose(self) -> None:
         message = DiagnosticArray(status=[self.status()])
-        message.header.stamp = self.get_clock().now().to_msg()
-        self._diagnostics.publish(message)
+        message.header.stamp = messages.to_stamp(self.now())
+        for publisher, name in self._diagnostics:
+            message.status[0].name = name
+            publisher.publish(message)
 
     def publish_sample(self, sample: Sample, in_trial: bool) -> None:
         """Publish one sample. A trial's samples run from its motion's time 0, with no others between."""
         self._samples.publish(sample, nanoseconds := self.stamp(sample))
+        if self._afoot != self.loop.afoot:
+            self._afoot = self.loop.afoot
+            self._status.publish(self.status())
         if in_trial:
             self._stamps.append(nanoseconds)
             if len(self._stamps) == 1:  # so that a listener can place the samples even if we die
@@ -191,12 +212,3 @@ class BackendNode(StackNode):
         self.loop.device.hold()
         self.loop.device.close()
         self.claim.close()
-
-
-def _serve(action: Callable[[], None], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-    try:
-        action()
-        response.success = True
-    except ImitationError as error:
-        response.message = str(error)
-    return response
