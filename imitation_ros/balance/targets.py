@@ -83,6 +83,11 @@ class Targets:
         return in_the_air(self.contacts)
 
     @property
+    def lively(self) -> bool:
+        """Whether a foot ever stands on its heel or its toe, or both leave the floor."""
+        return bool(self.pitches.any() or self.airborne.any())
+
+    @property
     def ballistic(self) -> Array:
         """(knots,) whether the floor bears nothing. A foot's curve leaves it half a knot early."""
         return maximum_filter1d(self.airborne, 3)

@@ -19,11 +19,6 @@ _BEARING = 0.2  # of the load, from which a flat foot is surely on the floor
 _LEAST_GAINED = 0.4  # of the speed at take-off, that is assumed of the last knot before it
 
 
-def is_lively(targets: Targets) -> bool:
-    """Whether a foot ever stands on its heel or its toe, or both leave the floor."""
-    return bool(targets.pitches.any() or targets.airborne.any())
-
-
 def _by_feet_and_gyro(kinematics: Kinematics, readings: Readings, targets: Targets, knots: int) -> Array:
     """Leg odometry, in which the gyro says how the bearing sole turns while that does not lie flat."""
     angles, gyro = readings.angles[::_SAMPLES_A_KNOT][:knots], readings.gyro

@@ -10,7 +10,7 @@ from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.imitation.leaps import is_lively, sensed_configurations
+from imitation_ros.imitation.leaps import sensed_configurations
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.feet import EDGE, pad_sides
 from imitation_ros.robot.kinematics import Kinematics
@@ -75,7 +75,7 @@ class Measurement:
     def performed(self) -> Pose:
         """`body`, but with the feet that roll or pivot and the flights that the trial was to have."""
         base, kinematics = self.trial.attempt.base, self.body.kinematics
-        if not is_lively(base.targets):
+        if not base.targets.lively:
             return self.body
         return Pose(
             kinematics, sensed_configurations(kinematics, self.trial.readings, base, len(self.shares))

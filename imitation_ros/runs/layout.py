@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 FORMAT = 2
-REHEARSED_FORMAT = 3  # so that no earlier release takes a rehearsal for a trial on the robot
+# Of a run that an earlier release would misread: a rehearsal as a trial on the robot, or a jump as a step.
+NEWEST_FORMAT = 3
 MANIFEST, SUMMARY, TABLE = "run.json", "summary.json", "trials.csv"
 MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
 TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"

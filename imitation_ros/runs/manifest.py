@@ -27,7 +27,7 @@ class Manifest(Schema):
     """
 
     model_config = ConfigDict(extra="allow", frozen=False)
-    newest_format = layout.REHEARSED_FORMAT
+    newest_format = layout.NEWEST_FORMAT
 
     format: int
     settings: dict[str, Any]

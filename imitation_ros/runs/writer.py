@@ -118,11 +118,11 @@ class RunWriter(RunFolder):
         require_free(path, settings, overwrite, input_files(settings))
         with writing_to(path):
             path.mkdir(parents=True, exist_ok=True)
-        handle = _lock(path)
+        handle, newer = _lock(path), settings.get("rehearsed") or reference.trajectory.targets.lively
         try:
             with staging(path) as draft:
                 Manifest(
-                    format=layout.REHEARSED_FORMAT if settings.get("rehearsed") else layout.FORMAT,
+                    format=layout.NEWEST_FORMAT if newer else layout.FORMAT,
                     settings=dict(settings), versions=_versions(), sources=sources_hash(settings), files=[],
                 ).write(draft)  # fmt: skip
                 copy_robot(robot, draft)

@@ -8,7 +8,6 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.imitation.leaps import is_lively
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.report.scene.footing import Footing
@@ -52,7 +51,7 @@ class Replay:
     @classmethod
     def of(cls, kinematics: Kinematics, trial: Trial) -> "Replay":
         """`sensed`, but with the flights and the rolling feet of a trial that was played to its end."""
-        if not (trial.completed and is_lively(trial.attempt.base.targets)):
+        if not (trial.completed and trial.attempt.base.targets.lively):
             return cls.sensed(kinematics, trial.readings)
         configurations = Measurement(kinematics, trial).performed.configuration
         standing = max(len(trial.readings.times[::_SAMPLES_A_FRAME]) - len(configurations), 0)
