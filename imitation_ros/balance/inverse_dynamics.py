@@ -20,7 +20,7 @@ _CENTRE = (5.0, 14.0)
 _PLANTED, _SWINGING = (30.0, 10.0), (4.0, 0.5)  # a sole's place and heading
 # In a jump: a factor for every joint, the least for any while the legs push, and that of the trunk and the
 # waist. A chest that tips forward in the air is more than the waist can catch in the landing.
-_STIFFER, _BRACED, _BRACED_TRUNK = 2.5, 1.0, 8.0
+_STIFFER, _BRACED, _BRACED_TRUNK = 2.5, 1.0, 5.0
 _IN_FLIGHT = np.array([2, 2, 3, 4, 4, 1])  # factors on those, since the feet must land level and together
 _LEG, _UPPER = 0.15, 0.8  # a joint. The soles and the body leave the legs little to decide.
 # The cost of a wrench that departs from its share of the weight, for a weight's force or a sole's half length

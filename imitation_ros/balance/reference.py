@@ -43,6 +43,7 @@ _ENOUGH = Likeness(
 )
 _WORTH_A_STEP = Likeness(limb_error_deg=1.2, follows=0.05)  # either gain
 _FAR_ENOUGH, _AIM = 0.82, 0.84  # of the teacher's travel. Longer steps cost likeness and margin of balance.
+_LOST_IN_A_LEAP = 0.06  # of that, since a robot takes off a little slower than was planned
 _LONGER, _LEAST_GAIN = 1.15, 0.01  # the most factor on the travel that a round tries for, and its least gain
 _WORTH_A_STRIDE = 0.5  # of the gain in travel, that `follows` may lose where it is not enough
 
@@ -135,10 +136,11 @@ def _with_longer_strides(
     for _ in range(_STRIDE_ROUNDS):
         targets = trajectory.targets
         leaps = targets.airborne.any() and made.excursion > _AIM  # so they are not yet all that it can do
-        if strained or not (made.travel < _FAR_ENOUGH and (targets.strides.any() or leaps)):
+        covered = made.travel - _LOST_IN_A_LEAP * leaps
+        if strained or not (covered < _FAR_ENOUGH and (targets.strides.any() or leaps)):
             break
-        factor = min(_AIM / max(made.travel, 0.1), _LONGER) ** 1.5
-        longer = replace(targets, strides=factor * targets.strides, course=factor**leaps * targets.course)
+        factor = min(_AIM / max(covered, 0.1), _LONGER) ** 1.5
+        longer = replace(targets, strides=factor * targets.strides, course=factor ** (0.65 * leaps) * targets.course)
         striding = solve(kinematics, longer, prior, trajectory.configurations)
         now = _likeness(kinematics, striding, teacher)
         strained = strain(kinematics, striding, prior, _FAR_BEHIND).excess.sum()

@@ -6,7 +6,6 @@ from functools import partial
 
 from imitation_ros.errors import InputError, os_errors_as_input
 from imitation_ros.processes import end_with_parent
-from imitation_ros.report.closing import report_or_folder
 from imitation_ros.runs.batch.engines import Task
 from imitation_ros.runs.batch.kinematic import retarget_clips
 from imitation_ros.runs.batch.worker import learn_clip, learn_row
@@ -20,6 +19,8 @@ def answer(task: Task) -> Task:
                 return retarget_clips(task)
             if "longest_s" in task:
                 return learn_clip(task)
+            from imitation_ros.report.closing import report_or_folder  # slow, and only a list has reports
+
             return learn_row(task, partial(report_or_folder, say=print))
     except InputError as error:
         return {"error": str(error)}

@@ -45,10 +45,11 @@ class Yielding(NamedTuple):
     press: float
     # Of the way to a sole's inner edge, where the pressure is kept. No step catches a fall to the outer side.
     inward: float
+    jolt_s: float  # after a touchdown, in which the estimate of the sway rings
 
 
-_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 1.0, 0.0, 0.0)
-_SERVOS = Yielding(0.02, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3, 0.018, 0.25)
+_MOTORS = Yielding(0.03, 0.0, math.inf, 0.03, 0.5, math.inf, math.inf, 1.0, 0.0, 0.0, 0.25)
+_SERVOS = Yielding(0.02, 0.15, 0.5, 0.15, 0.5, np.radians(5), 0.08, 1.3, 0.018, 0.25, 0.0)
 # A slow servo cannot make up for lost time. So the robot keeps nearer to the plan, and lifts the foot first.
 _SERVO_COSTS = Costs(rolling=4.0, lift=10.0, swing_tilt=1.5, posture=2.5)
 

@@ -29,6 +29,7 @@ _ADJUSTING_S = (0.08, 0.6)  # before touchdown, between which a footstep may mov
 # Lengths are in leg lengths.
 _RISING = 0.005  # a second, from which a planned sole is leaving the floor
 _NEAR = 0.008  # above where it is aimed, from which a foot that is due counts as planted
+_JOLTED = 0.8  # a second, the fastest that `overstep` grows while the jolt of a touchdown lasts
 _SEEKING = 0.25  # a second, at which a late one goes on down
 _WALKING = 0.15  # from the centre of mass to the DCM. A stride needs the whole sole, and has no inward bias.
 _MOVE = 0.2 + 0.2j  # the most that a footstep moves forward or back, and outward
@@ -63,6 +64,7 @@ class Footing:
         """The robot stands on both feet, as `goal` does."""
         self._leg, self._corner = kinematics.leg_length, complex(*kinematics.robot.feet[0].size) / 2
         self._press = self._full_press = yielding.press * self._leg
+        self._jolt_s, self._landed_s = yielding.jolt_s, math.inf
         self._inward = yielding.inward * self._corner.imag * np.array([[-1], [1]])
         self._turn = about_vertical(cmath.phase(middle_of(state.feet).heading / middle_of(goal.feet).heading))
         self._shift = (state.soles - goal.places[:BODY] @ self._turn.T).mean(axis=0)
@@ -93,7 +95,9 @@ class Footing:
         if goal.committed:  # a plan's foot comes down fast, and is still high when its contact begins
             leaving |= places[:BODY, 2] - self._shift[2] > _NEAR * self._leg
         dues = ((goal.contacts > 0.5) & ~leaving).tolist()
-        self._planted[:] = [self._is_planted(foot, due, goal, state) for foot, due in enumerate(dues)]
+        planted = [self._is_planted(foot, due, goal, state) for foot, due in enumerate(dues)]
+        self._landed_s = 0.0 if (self._planted < planted).any() else self._landed_s + step_s
+        self._planted[:] = planted
         for foot, due in enumerate(dues):
             if self._planted[foot]:
                 if due or not goal.committed:  # in a landing, the plan's foot may still be high and far
@@ -170,7 +174,8 @@ class Footing:
         needed = pressure + _dcm_error(goal, state, tipping)
         foot = int(self._planted.argmin())
         soon = goal.landing_s[foot] < _SOON_S
-        self.overstep = abs(needed - supported(needed, feet if soon else support, self._corner))
+        most = self.overstep + _JOLTED * self._leg * step_s if self._landed_s < self._jolt_s else math.inf
+        self.overstep = min(abs(needed - supported(needed, feet if soon else support, self._corner)), most)
         # A foot that is pressed down would push over a robot which leans on the other sole's outer edge.
         outward = (2 * foot - 1) * feet[1 - foot].local(needed).imag / self._corner.imag
         self._press = self._full_press * (1 - min(max(outward, 0), 1))

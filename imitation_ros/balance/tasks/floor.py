@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import grey_opening
 
 from imitation_ros.arrays import Array, matvec, norm, skew, transposed, unit
 from imitation_ros.balance.dynamics import UP
+from imitation_ros.balance.targets import knots_in
 from imitation_ros.balance.tasks.difference import MIDDLE_KNOT, over_knots
 from imitation_ros.balance.tasks.linearisation import Linearisation
 from imitation_ros.robot.directions import turned
 from imitation_ros.robot.pose import Linear, corners_of, half_lengths
 from imitation_ros.robot.tasks.task import Task
 
+_LUNGE_S = 0.4
 _AHEAD = np.array([1, 0, 0])
 # For a flat sole, a toe and a heel: the weights on its corners of the two vectors that `SoleMoves` holds.
 _HELD = (
@@ -51,13 +54,14 @@ class FrictionCone(Task):
 class CentredZmp(Task):
     """Draw the ZMP to the middle of the support. The cost is per metre.
 
-    Between two planted feet that are more than `stance` metres apart, the pull is less in proportion.
+    Between two feet that stay more than `stance` metres apart for a while, the pull is less in proportion.
     """
 
     stance: float = np.inf
 
     def linearise(self, at: Linearisation) -> Linear:
-        apart = ((at.soles[:, 0] - at.soles[:, 1])[:, :2] * at.targets.contacts.prod(axis=1)[:, None])[1:-1]
+        lasting = grey_opening(at.targets.contacts.prod(axis=1), knots_in(_LUNGE_S))
+        apart = ((at.soles[:, 0] - at.soles[:, 1])[:, :2] * lasting[:, None])[1:-1]
         slack = 1 - np.minimum(self.stance / np.maximum(norm(apart), 1e-9), 1) ** 2
         weights = np.eye(2) - slack[:, None, None] * unit(apart)[:, :, None] * unit(apart)[:, None]
         return matvec(weights, at.zmp_offset[0]), weights @ at.zmp_offset[1]
