@@ -140,7 +140,9 @@ def _with_longer_strides(
         if strained or not (covered < _FAR_ENOUGH and (targets.strides.any() or leaps)):
             break
         factor = min(_AIM / max(covered, 0.1), _LONGER) ** 1.5
-        longer = replace(targets, strides=factor * targets.strides, course=factor ** (0.65 * leaps) * targets.course)
+        longer = replace(
+            targets, strides=factor * targets.strides, course=factor ** (0.65 * leaps) * targets.course
+        )
         striding = solve(kinematics, longer, prior, trajectory.configurations)
         now = _likeness(kinematics, striding, teacher)
         strained = strain(kinematics, striding, prior, _FAR_BEHIND).excess.sum()

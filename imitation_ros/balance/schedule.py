@@ -148,7 +148,9 @@ def make_targets(
     walking = np.linalg.norm(np.gradient(hips, times, axis=0), axis=1)[[0, -1]] > _WALKING
     blend_in, contacts_in = _lead(kinematics, postures[0], contacts, step_in, walking[0])
     pitches, turns = foot_turns(kinematics, teacher, times)
-    step_out = lead_steps and (step_in or not contacts.all() or rolling(contacts, pitches, turns)[1].any())
+    step_out = lead_steps and bool(
+        step_in or not contacts.all() or rolling(contacts, pitches, turns)[1].any()
+    )
     blend_out, contacts_out = _lead(kinematics, postures[-1], contacts[::-1], step_out, walking[-1])
     leads = len(blend_in), len(blend_out)
 

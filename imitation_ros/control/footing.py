@@ -174,8 +174,10 @@ class Footing:
         needed = pressure + _dcm_error(goal, state, tipping)
         foot = int(self._planted.argmin())
         soon = goal.landing_s[foot] < _SOON_S
-        most = self.overstep + _JOLTED * self._leg * step_s if self._landed_s < self._jolt_s else math.inf
-        self.overstep = min(abs(needed - supported(needed, feet if soon else support, self._corner)), most)
+        furthest = self.overstep + _JOLTED * self._leg * step_s if self._landed_s < self._jolt_s else math.inf
+        self.overstep = min(
+            abs(needed - supported(needed, feet if soon else support, self._corner)), furthest
+        )
         # A foot that is pressed down would push over a robot which leans on the other sole's outer edge.
         outward = (2 * foot - 1) * feet[1 - foot].local(needed).imag / self._corner.imag
         self._press = self._full_press * (1 - min(max(outward, 0), 1))
