@@ -57,8 +57,10 @@ def latencies(robot: str) -> str:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as serve, MotionClient(namespace) as client:
         try:
             client.listen("status", states)
-            for name in client.names():
+            for name in (names := client.names()):  # DDS takes a while to match a new client
                 client.service(f"motions/play/{name}")
+            time.sleep(1)
+            for name in names:
                 asked_at, request = time.monotonic(), client.play(name)
                 client.progress(request, 3.0)
                 began = next(

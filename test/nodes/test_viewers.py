@@ -52,6 +52,7 @@ TYPES = {
     "rviz_default_plugins/PointStamped": PointStamped,
     "rviz_default_plugins/Wrench": WrenchStamped,
 }
+SHOWN = {shown["Topic"]["Value"]: TYPES[shown["Class"]] for shown in LAYOUT["Displays"] if "Topic" in shown}
 
 
 def keep(messages, message):
@@ -119,7 +120,7 @@ def watched(tmp_path_factory):
         said = run.communicate(timeout=PATIENCE_S)[0]
     heard = {
         topic: [
-            deserialize_message(data, MarkerArray if "scene" in topic else WrenchStamped) for data in messages
+            deserialize_message(data, SHOWN[topic]) for data in messages
         ]
         for topic, messages in raw.items()
     }
@@ -131,12 +132,14 @@ def places(markers):
 
 
 def test_every_display_gets_its_topic_in_a_frame_that_exists(watched):
-    assert len(watched["heard"]) == 7
+    assert len(watched["heard"]) == 9
     for topic, messages in watched["heard"].items():
         assert messages, topic
         for message in messages:
             if isinstance(message, WrenchStamped):
                 assert message.header.frame_id in ROBOT.urdf.links
+            elif isinstance(message, PointStamped):
+                assert message.header.frame_id == FIXED_FRAME and np.isfinite(message.point.x)
             else:
                 assert {marker.header.frame_id for marker in message.markers} <= {FIXED_FRAME}
                 assert len({(marker.ns, marker.id) for marker in message.markers}) == len(message.markers)
