@@ -7,12 +7,13 @@ import numpy as np
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.agility import agility
+from imitation_ros.balance.jumps import with_feet_down
 from imitation_ros.balance.objectives import balance, imitation, traction, travel
 from imitation_ros.balance.optimiser import first_guess, optimise
 from imitation_ros.balance.schedule import make_targets
 from imitation_ros.balance.strain import strain
 from imitation_ros.balance.targets import Targets
-from imitation_ros.balance.tempo import at_tempo, slowed, with_time_to_step
+from imitation_ros.balance.tempo import at_tempo, eased, with_time_to_step
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import LIMBS, HumanMotion
@@ -104,8 +105,8 @@ def _with_fewest_steps(
 ) -> Trajectory:
     """A step into the teacher's stance is a risk, and is taken only where the likeness needs it."""
     planted, stepping = schedule(False, None), schedule(True, None)
-    if kinematics.robot.motors and not planted.contacts.all():  # it steps anyway, and with little risk
-        return solve(kinematics, stepping, prior)
+    if kinematics.robot.motors and (planted.pivots.any() or not planted.contacts.all()):
+        return solve(kinematics, stepping, prior)  # its feet move anyway, and it steps with little risk
     trajectory = solve(kinematics, planted, prior)
     without = _likeness(kinematics, trajectory, teacher)
     cramped = without.leg_amplitude < _ENOUGH.leg_amplitude
@@ -124,7 +125,7 @@ def _with_fewest_steps(
 def _with_longer_strides(
     kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
 ) -> Trajectory:
-    """`trajectory` or, if it falls short of the teacher's travel, one that is asked for longer steps or leaps.
+    """`trajectory` or, if it falls short of the teacher's travel, one asked for longer steps or leaps.
 
     A person gains ground by rolling over heel and toe, which flat soles make up for by a wider swing of the
     legs. That costs likeness, so the steps grow only while the likeness and the limits hold.
@@ -186,14 +187,14 @@ def _with_fewer_flips(
 def _within_limits(
     kinematics: Kinematics, teacher: HumanMotion, prior: str, trajectory: Trajectory
 ) -> Trajectory:
-    """`trajectory`, slowed a little at a time where it exceeds a limit, for as long as that helps."""
+    """`trajectory`, eased a little at a time where it exceeds a limit, for as long as that helps."""
     for _ in range(_SLOWING_ROUNDS):
         lagging = _LAGGING
         found = strain(kinematics, trajectory, prior, lagging)
         if found.excess.any() and _keeps_up(kinematics, trajectory, teacher):
             lagging = _FAR_BEHIND
             found = strain(kinematics, trajectory, prior, lagging)
-        if (slower := slowed(trajectory, found.limits)) is None:
+        if (slower := eased(trajectory, found.limits)) is None:
             break
         slower = solve(kinematics, slower.targets, prior, slower.configurations)
         if strain(kinematics, slower, prior, lagging).excess.sum() > _WORTHWHILE * found.excess.sum():
@@ -212,6 +213,7 @@ def make_reference(
     """
     if not 0 < tempo <= 1:
         raise InputError(f"tempo must be a number above 0 and at most 1, not {tempo:g}")
+    teacher = with_feet_down(kinematics, teacher)
 
     def schedule(lead_steps: bool, behind: Array | None) -> Targets:
         targets = at_tempo(make_targets(kinematics, teacher, angles, lead_steps, behind), tempo)
