@@ -83,15 +83,18 @@ def test_only_the_simulator_arms_itself_and_the_names_are_the_same(stack):
     node.until(
         lambda: (
             names(node.get_publisher_names_and_types_by_node)
-            == published | {"joint_commands", "status", "diagnostics"}
+            == published | {"pose", "joint_commands", "status", "diagnostics"}
         )
     )
-    assert names(node.get_subscriber_names_and_types_by_node) == {"joint_trajectory", "balance_plan"} | (
-        {"heartbeat"} if name != "sim" else set()
-    )
+    assert names(node.get_subscriber_names_and_types_by_node) == {
+        "joint_trajectory",
+        "balance_plan",
+        "stride",
+    } | ({"heartbeat"} if name != "sim" else set())
     assert {s for s in names(node.get_service_names_and_types_by_node) if "/" not in s} == {
         "arm",
         "stop",
+        "cancel",
         "reset",
     }
 

@@ -119,9 +119,7 @@ def watched(tmp_path_factory):
         run.send_signal(signal.SIGINT)
         said = run.communicate(timeout=PATIENCE_S)[0]
     heard = {
-        topic: [
-            deserialize_message(data, SHOWN[topic]) for data in messages
-        ]
+        topic: [deserialize_message(data, SHOWN[topic]) for data in messages]
         for topic, messages in raw.items()
     }
     return {"folder": folder, "heard": heard, "said": said, "namespace": namespace, "began": trial_began}
