@@ -33,18 +33,20 @@ def test_a_clip_is_mirrored_to_its_end(model, tmp_path):
     assert main(["mirror", "--save", str(seen)]) == 2
 
 
-def test_a_robot_with_feedback_steps_and_ends_in_its_stance(tmp_path):
+@pytest.mark.parametrize("planted", [False, True])
+def test_a_robot_with_feedback_steps_unless_planted_and_ends_in_its_stance(tmp_path, planted):
     write_example(tmp_path / "stand.bvh", "one_leg")
     save_model(tmp_path / "op3.npz", general_model("op3"))
     namespace, afoot = new_namespace(), []
     options = "--start", 2, "--end", 3, "--robot", "op3", "--model", tmp_path / "op3.npz"
+    options += ("--planted",) * planted
     with (
         Person(namespace) as operator,
         started(*IMITATE, "mirror", tmp_path / "stand.bvh", *options, "--namespace", namespace) as process,
     ):
         operator.until(lambda: afoot.append(operator.values.get("afoot")) or process.poll() is not None)
         assert process.returncode == 0, process.stdout.read()
-    assert "1" in afoot and afoot[-1] == "0"
+    assert ("1" in afoot) != planted and afoot[-1] == "0"
 
 
 def test_a_topic_is_followed_within_the_speed_limits_until_the_robot_is_stopped(model):
