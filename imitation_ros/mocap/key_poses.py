@@ -91,7 +91,7 @@ MOTIONS: dict[str, tuple[float, Channels]] = {
             "chest_twist": {0.4: 0, 1.55: -45, 2.4: 35},
             "lean_forward": {0: 28, 1.9: 28, 2.6: 8},
             "arm_forward": {0.4: 35, 1.55: 95, 1.95: 38, 2.5: 105},
-            "arm_out": {0: -6},
+            "arm_out": {0.4: 0, 1.55: 20, 1.95: 0, 2.5: 25},
             "elbow": {0.4: 15, 1.55: 45, 1.95: 15, 2.5: 70},
             "right_heel": {1.8: 0, 2.4: 35},
             "right_ball_turn": {1.95: 0, 2.5: 55},

@@ -19,7 +19,7 @@ from imitation_ros.sim.servos import RigidServos, SoftServos
 
 FRICTION = 0.5  # a hard sole on a smooth floor
 _ITERATIONS = (50, 500)  # the fewest and the most that the solver is allowed
-_MOTOR_ITERATIONS = 60  # Motors have no stiff position constraint, and these leave errors of 0.15 degrees.
+_MOTOR_ITERATIONS = 100  # with motors. With fewer, the lightest joints chatter at high gains.
 
 
 @dataclass(frozen=True)

@@ -43,13 +43,20 @@ def faults_against(points):
     [
         ([0.47, 0, 0], False, "covered only"),
         ([0, 0.47, 0], True, "its feet got only"),
-        ([0, 0, 0.47], True, "its hips rose and fell only"),
+        ([0, 0, 0.47], True, "lifted its foot for only"),
     ],
 )
 def test_a_hop_that_was_not_made_is_a_fault(way, returns, said):
     human = teacher("wave").motion
     share = bump(human.times) if returns else np.clip(2 * (human.times - 1.5), 0, 1)
     assert said in faults_against(human.points + share[:, None, None] * way)
+
+
+def test_a_crouch_that_was_not_made_is_a_fault():
+    human = teacher("wave").motion
+    above_the_ankles = human.points[0, :, 2] > 0.2
+    sunk = human.points - np.multiply.outer(np.outer(bump(human.times), above_the_ankles), [0, 0, 0.2])
+    assert "its hips rose and fell only" in faults_against(sunk)
 
 
 def test_a_punch_that_was_not_thrown_is_a_fault():
