@@ -1,7 +1,7 @@
 """What a batch costs for each second of motion, and how time and memory grow with a window's length.
 
-Run as `python benchmarks/batch.py [FOLDER]`. Without a folder of clips, each row is one generated clip, a
-one-leg stand, a squat and a wave over and over, learned as a single window.
+Run as `python benchmarks/batch.py [FOLDER [OPTIONS OF THE BATCH]]`. Without a folder of clips, each row is
+one generated clip, a one-leg stand, a squat and a wave over and over, learned as a single window.
 """
 
 import argparse
@@ -46,16 +46,19 @@ def main() -> int:
     """The exit status is 1 if a row misses the target."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
-    given, costs = parser.parse_args().folder, []
+    parser.add_argument(
+        "--most", type=float, default=MOST_CORE_S, help="the target, in core-seconds a second"
+    )
+    (args, options), costs = parser.parse_known_args(), []
     print("| Motion, s | Accepted, s | Core-seconds a second | Peak memory, MB |\n" + "|---" * 4 + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        if given:
-            return int(measured(given, Path(scratch, "out")) > MOST_CORE_S)
+        if args.folder:
+            return int(measured(args.folder, Path(scratch, "out"), *options) > args.most)
         for seconds in LENGTHS_S:
             (tree := Path(scratch, str(seconds))).mkdir()
             write_long_clip(tree / "long.bvh", seconds)
             costs.append(measured(tree, tree.with_suffix(".out"), "--longest", "120"))
-    return int(max(costs) > MOST_CORE_S)
+    return int(max(costs) > args.most)
 
 
 if __name__ == "__main__":

@@ -84,10 +84,7 @@ def with_leaps(kinematics: Kinematics, contacts: Array, straddles: Array) -> Arr
         brisk = foot != other and 0 <= first - end <= knots_in(_TOGETHER_S)
         if brisk and straddles[end] > _WIDEST and longest_flight_s(kinematics, 1):
             start = (end + first - knots) // 2
-            contacts[min(end, start) : start + knots, foot] = contacts[
-                start : max(first, start + knots), other
-            ] = False
-            contacts[start + knots : end, foot] = contacts[first:start, other] = True
+            contacts[end : start + knots, foot] = contacts[start:first, other] = False
     return contacts
 
 
@@ -116,4 +113,5 @@ def with_room_to_swing(contacts: Array, heights: Array, agility: Agility) -> Arr
     roomy = np.ones_like(contacts)
     for swing in swings:
         roomy[max(swing.first, 0) : swing.end, swing.foot] = False
-    return roomy
+    # A hop lies within the other leg's swing, which the next swing must not reach into either.
+    return np.where(in_the_air(roomy)[:, None], contacts, roomy)
