@@ -33,7 +33,7 @@ LANDING_S = 0.2  # before touchdown, over which that cost grows from 0
 LIFT_OFF, LIFT_OFF_S = 15.0, 0.12  # the same after lift-off, where the jerk of a long leg rocks a narrow sole
 ALIGHTING = 12.0  # in place of `LANDING`, at the end of a flight
 # For a foot's sideways move as it takes off and as it lands. One that scuffs the floor trips the jump.
-STRAIGHT_UP, STRAIGHT_DOWN = 40.0, 40.0
+STRAIGHT = 40.0
 LEVEL = 6.0  # for the tilt of a sole that is about to land
 ROLLING = 6.0  # For the raised end of a planted sole. Soft, so that it may rise as the robot's stride needs.
 PIVOT = 150.0  # for the corners of a heel or toe that turns. They are close together, so this is soft.
@@ -103,7 +103,7 @@ def _contacts(kinematics: Kinematics, targets: Targets, settled: float) -> Itera
     )
     landings = _landing_costs(targets, agility(kinematics).foot_time_scale ** 2)[:-1, :, None, None]
     changes = np.diff(contacts, axis=0) * (targets.ballistic[1:] & targets.ballistic[:-1])[:, None, None]
-    slips += (np.where(changes > 0, STRAIGHT_DOWN, STRAIGHT_UP) * np.abs(changes) * [1, 1, 0])[:, :, None]
+    slips += (STRAIGHT * np.abs(changes) * [1, 1, 0])[:, :, None]
     yield SoleMoves(cost=(slips + landings) * np.sqrt(2) / leg)
 
 

@@ -17,7 +17,7 @@ _WELL_RAISED, _RISING, _LOWERING = 0.06, 2, 4  # leg lengths, and the knots to r
 _WIDEST = 0.7  # leg lengths between the feet, sideways, at which ankles can still keep the soles flat
 _SHORTEST_SWING_S = 0.2  # a shorter lift is a shuffle, unless the foot is clearly raised
 _SHORTEST_DOUBLE_S = 0.08
-_TOGETHER_S = 0.12  # within which two feet count as leaving the floor, or landing, at once
+TOGETHER_S = 0.12  # within which two feet count as leaving the floor, or landing, at once
 # Leg lengths that the lower foot must rise for a jump off one foot and off both. Less is a skip.
 _JUMPS = (0.07, 0.035)
 
@@ -38,7 +38,7 @@ def foot_heights(teacher: HumanMotion) -> Array:
 
 def jumps(contacts: Array, heights: Array, step_s: float = KNOT_S) -> list[tuple[int, int, int]]:
     """The first and the end row of each of the teacher's jumps, and on how many legs it starts or ends."""
-    near, found = round((_TOGETHER_S + KNOT_S) / step_s), []
+    near, found = round((TOGETHER_S + KNOT_S) / step_s), []
     for first, end in spans(in_the_air(contacts)):
         around = contacts[max(first - near, 0) : first], contacts[end : end + near]
         legs = min(int(side.any(axis=0).sum()) for side in around)
@@ -52,7 +52,7 @@ def steppable(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
 
     Both feet are down between any two steps.
     """
-    contacts, flying, near = contacts.copy(), np.zeros(len(contacts), dtype=bool), knots_in(_TOGETHER_S)
+    contacts, flying, near = contacts.copy(), np.zeros(len(contacts), dtype=bool), knots_in(TOGETHER_S)
     for first, end, legs in jumps(contacts, heights):
         if not (longest_s := longest_flight_s(kinematics, legs)):
             continue
@@ -60,7 +60,7 @@ def steppable(kinematics: Kinematics, contacts: Array, heights: Array) -> Array:
             side[side.any(axis=1)] = side.any(axis=0)
         seconds = (end - first + 1) * KNOT_S
         shortened(contacts, first, end, airborne_knots(np.clip(seconds, SHORTEST_S, longest_s)))
-        flying[first:end] = ~contacts[first:end].any(axis=1)
+        flying[first:end] = in_the_air(contacts[first:end])
     for first, end in spans(in_the_air(contacts) & ~flying):
         contacts[np.arange(first, end), heights[first:end].argmin(axis=1)] = True
     for foot in range(2):
@@ -81,7 +81,7 @@ def with_leaps(kinematics: Kinematics, contacts: Array, straddles: Array) -> Arr
     """
     contacts, knots = contacts.copy(), airborne_knots(SHORTEST_S)
     for (_, end, foot), (first, _, other) in pairwise(swings_of(contacts)):
-        brisk = foot != other and 0 <= first - end <= knots_in(_TOGETHER_S)
+        brisk = foot != other and 0 <= first - end <= knots_in(TOGETHER_S)
         if brisk and straddles[end] > _WIDEST and longest_flight_s(kinematics, 1):
             start = (end + first - knots) // 2
             contacts[end : start + knots, foot] = contacts[start:first, other] = False

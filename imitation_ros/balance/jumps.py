@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from imitation_ros.balance.contacts import foot_heights, jumps
+from imitation_ros.balance.contacts import TOGETHER_S, foot_heights, jumps
 from imitation_ros.balance.flight import longest_flight_s
 from imitation_ros.mocap.feasibility import name_spans
 from imitation_ros.mocap.human import HumanMotion, pair
@@ -13,7 +13,6 @@ from imitation_ros.robot.humanoid import GRAVITY
 from imitation_ros.robot.kinematics import Kinematics
 
 _NOTABLY_LOWER = 0.8
-_NEAR_S = 0.12  # before and after a flight, in which a foot may already or still be up
 
 
 def _jumps(teacher: HumanMotion) -> list[tuple[slice, int, float]]:
@@ -43,7 +42,7 @@ def with_feet_down(kinematics: Kinematics, teacher: HumanMotion) -> HumanMotion:
     """`teacher` as a robot that cannot jump is to imitate it: each jump off both feet stays on the spot."""
     if longest_flight_s(kinematics):
         return teacher
-    points, contacts, near = teacher.points.copy(), teacher.contacts.copy(), round(_NEAR_S * teacher.rate)
+    points, contacts, near = teacher.points.copy(), teacher.contacts.copy(), round(TOGETHER_S * teacher.rate)
     lower = np.maximum(foot_heights(teacher).min(axis=1), 0) * teacher.leg_length
     moves = np.diff(pair(points, "ankle")[..., :2].mean(axis=1), axis=0, prepend=0)
     flown = np.zeros(moves.shape)

@@ -14,19 +14,19 @@ from imitation_ros.robot.motion import SAMPLE_S, Readings
 from imitation_ros.robot.odometry import leg_odometry
 from imitation_ros.robot.pose import Pose
 
-_SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
+SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _BEARING = 0.2  # of the load, from which a flat foot is surely on the floor
 _LEAST_GAINED = 0.4  # of the speed at take-off, that is assumed of the last knot before it
 
 
 def _by_feet_and_gyro(kinematics: Kinematics, readings: Readings, targets: Targets, knots: int) -> Array:
     """Leg odometry, in which the gyro says how the bearing sole turns while that does not lie flat."""
-    angles, gyro = readings.angles[::_SAMPLES_A_KNOT][:knots], readings.gyro
+    angles, gyro = readings.angles[::SAMPLES_A_KNOT][:knots], readings.gyro
     flat = ((targets.pitches == 0) & (targets.shares > _BEARING) & ~targets.ballistic[:, None])[:knots]
     bearing, rows = (targets.shares[:knots] + flat).argmax(axis=1), np.arange(knots)
     soles = Pose(kinematics, np.c_[np.tile(AT_ORIGIN, (knots, 1)), angles]).sole_rotations
     attitudes, pivots = transposed(soles[rows, bearing]).copy(), np.zeros(knots)
-    swept = np.cumsum(np.r_[0 * gyro[:1], gyro[1:] + gyro[:-1]], axis=0)[::_SAMPLES_A_KNOT] * (SAMPLE_S / 2)
+    swept = np.cumsum(np.r_[0 * gyro[:1], gyro[1:] + gyro[:-1]], axis=0)[::SAMPLES_A_KNOT] * (SAMPLE_S / 2)
     turns, loose = Rotation.from_rotvec(np.diff(swept, axis=0)).as_matrix(), ~flat.any(axis=1)
     for knot in np.flatnonzero(loose[1:] | loose[:-1]) + 1:
         moved, foot = attitudes[knot - 1] @ turns[knot - 1], bearing[knot]

@@ -10,15 +10,13 @@ from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.control.attitude import AttitudeEstimator
-from imitation_ros.imitation.leaps import sensed_configurations
+from imitation_ros.imitation.leaps import SAMPLES_A_KNOT, sensed_configurations
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.robot.feet import EDGE, pad_sides
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.odometry import leg_odometry
 from imitation_ros.robot.pose import Pose
 
-_SAMPLES_A_KNOT = round(KNOT_S / SAMPLE_S)
 _ROCKING = np.radians(1.5)  # with more tilt a sole is not flat, and leg odometry does not hold
 _ROCKING_RATE = 0.12  # rad/s
 _RIM = 0.6  # of the way from saturated pads to the sole's edge, where the load is then taken to be
@@ -48,7 +46,7 @@ class Measurement:
         self.tilts, self.ups = np.array(tilts), unit(np.array(ups))
         shares = trial.attempt.base.targets.shares
         followed = np.count_nonzero(~(readings.times > trial.backed_out_s))
-        self._samples = np.arange(0, followed, _SAMPLES_A_KNOT)[: len(shares)]
+        self._samples = np.arange(0, followed, SAMPLES_A_KNOT)[: len(shares)]
         self.shares = shares[: len(self._samples)]
         self.body = self._body(kinematics, np.zeros(len(self._robot.joints)))
         self.tipping = self._at_knots(np.array(rates)[:, :2])
