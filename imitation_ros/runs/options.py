@@ -72,12 +72,16 @@ TEMPO = Option("tempo", 1.0, "the share of the teacher's speed to move at", ("re
                share=True)  # fmt: skip
 METHOD_OPTIONS = (
     TEMPO,
+    Option("method", "default", "ours, or that of Grimes, Rashid and Rao as published, which falls often",
+           ("retarget", "forward_model", "planner", "coach"), ("default", "paper")),
     Option("prior", "balanced", "the first motion tried: balanced by the robot's model, or a plain copy",
            ("retarget", "planner"), ("balanced", "copy")),
     Option("retargeter", "gpcca", "GPCCA, or IK on every frame", ("retarget",), ("gpcca", "direct")),
     Option("model", "", "a GPCCA model from `imitate calibrate` (default: train on the clip)", ("retarget",),
            metavar="FILE"),
     Option("trials", 30, "give up after this many", ("coach",), metavar="N"),
+    Option("polish", 0, "after acceptance, spend up to this many more trials on getting closer", ("coach",),
+           metavar="N"),
     Option("flawed", 4, "in simulation, replay the result on this many flawed specimens", ("coach",),
            metavar="N"),
 )  # fmt: skip
@@ -98,7 +102,7 @@ WHERE_OPTIONS = ("port", "baud", "interface", "domain", "controllers", "calibrat
 # The options that a row of a batch's list may set.
 _ROW = ("start", "end", "payload", "specimen", "seed", "prior", "retargeter", "model", "trials", "flawed",
         "experience", "robot", "subject", "static", "asf", "rate", "names", "person", "params",
-        "no_video", "tempo")  # fmt: skip
+        "no_video", "tempo", "method", "polish")  # fmt: skip
 ROW_OPTIONS = tuple(option for option in LEARN_OPTIONS if option.name in _ROW)
 
 
