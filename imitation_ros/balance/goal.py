@@ -7,6 +7,7 @@ from scipy.ndimage import binary_propagation, maximum_filter1d
 from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease, matvec, spans, transposed
+from imitation_ros.balance.feedforward import TASKS
 from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.support import Footprint
 from imitation_ros.balance.targets import KNOT_S
@@ -48,6 +49,7 @@ class Goal(NamedTuple):
     # A factor on the pendulum's rate in the DCM, for the loads to come (Hopkins, Hong and Leonessa 2014).
     pace: float = 1.0
     committed: float = 0.0  # 1 from the launch of a jump to the end of its landing, when it cannot be left
+    feedforward: Array = np.zeros(TASKS)  # as `balance.feedforward` lays it out, in the trunk's heading
 
     @property
     def feet(self) -> list[Footprint]:
@@ -92,7 +94,21 @@ class Goals:
         flying = ~plan.contacts.any(axis=1)
         leaping = flying | (np.abs(twists[:, BODY, 2]) > _LEAPING * self._leg)
         self._committed = committed = binary_propagation(flying, mask=leaping)
-        fields = places, rotations, twists, accelerations, posture, *feet, edges, loads, paces, committed
+        fields: tuple[Array, ...] = (
+            places,
+            rotations,
+            twists,
+            accelerations,
+            posture,
+            *feet,
+            edges,
+            loads,
+            paces,
+            committed,
+        )
+        fed = plan.feedforward if len(plan.feedforward) else np.zeros((len(loads), TASKS + posture.shape[2]))
+        posture[:, 0] -= fed[:, TASKS:]
+        fields += (fed[:, :TASKS],)
         self._table = np.concatenate([field.reshape(len(field), -1) for field in fields], axis=1)
         ends = np.cumsum([field[0].size for field in fields]).tolist()
         self._layout = [

@@ -1,18 +1,20 @@
 """The plan: what a run learns and stores, and what the control loop plays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from imitation_ros.arrays import Array, spans
+from imitation_ros.balance.feedforward import TASKS
 from imitation_ros.balance.pendulum import Pendulum, feedback_arrays, feedback_from
 from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.specimen import Specimen
 
 _ROWS = ("contacts", "shares", "centres", "soles", "headings", "positions", "attitudes", "postures")
+_NO_FEEDFORWARD = np.zeros((0, TASKS))
 
 
 class Footstep(NamedTuple):
@@ -52,6 +54,8 @@ class Plan(Motion):
         feedback: The robot as identified, for the balancer to steer by. Without it, servos play the
             `angles` open loop, and the balancer takes over only to stop the robot or to catch it.
         resumes: Whether a robot that has stepped to save itself goes on with it. A trial is given up instead.
+        feedforward: (rows, 9 + joints) the errors that the controller is to expect: those of its tasks, as
+            `balance.feedforward` lays them out, and then those of the joints. It may have no rows.
     """
 
     contacts: Array
@@ -64,6 +68,7 @@ class Plan(Motion):
     postures: Array
     feedback: Specimen | None = None
     resumes: bool = False
+    feedforward: Array = field(default_factory=_NO_FEEDFORWARD.copy)
 
     @property
     def corrections(self) -> Array:
@@ -106,14 +111,16 @@ class Plan(Motion):
 
     def balance_arrays(self) -> dict[str, Array]:
         """All but the `nominal` motion, as named arrays."""
-        resumes = {"resumes": np.ones(())} if self.resumes else {}
-        return {name: getattr(self, name) for name in _ROWS} | feedback_arrays(self.feedback) | resumes
+        optional = {"resumes": np.ones(())} if self.resumes else {}
+        optional |= {"feedforward": self.feedforward} if len(self.feedforward) else {}
+        return {name: getattr(self, name) for name in _ROWS} | feedback_arrays(self.feedback) | optional
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Plan":
         """The inverse of `to_arrays`."""
         rows = {name: arrays[name] for name in ("times", "angles", "teacher_times", *_ROWS)}
-        return cls(**rows, feedback=feedback_from(arrays), resumes=bool(arrays.get("resumes", 0)))
+        resumes, feedforward = bool(arrays.get("resumes", 0)), arrays.get("feedforward", _NO_FEEDFORWARD)
+        return cls(**rows, feedback=feedback_from(arrays), resumes=resumes, feedforward=feedforward)
 
 
 def continuous(quaternions: Array) -> Array:
@@ -130,6 +137,7 @@ def with_balance(motion: Motion, arrays: Mapping[str, Array]) -> Motion:
     centres = arrays.get("centres", np.zeros((0, 3)))
     defaults = {"headings": np.zeros((len(centres), 2)), "positions": centres, "postures": motion.angles}
     rows = {name: arrays.get(name, defaults.get(name, centres[:0])) for name in _ROWS}
+    rows |= {"feedforward": arrays["feedforward"]} if "feedforward" in arrays else {}
     if any(len(values) != len(motion.times) for values in rows.values()):
         return motion
     table = {"times": motion.times, "angles": motion.angles, "teacher_times": motion.teacher_times}

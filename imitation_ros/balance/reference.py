@@ -1,6 +1,6 @@
 """The reference: the first motion to try, at the teacher's tempo wherever the robot can keep it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +23,6 @@ from imitation_ros.retarget.reach import Reach
 from imitation_ros.retarget.twist import Waist
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.pose import Pose
-from imitation_ros.robot.tasks.task import Task
 
 _Schedule = Callable[[bool, Array | None], Targets]  # from the last two arguments of `make_targets`
 _TURNING_ROUNDS, _STRIDE_ROUNDS, _SLOWING_ROUNDS, _ARM_POSES = 2, 3, 4, 3
@@ -48,20 +47,10 @@ _LONGER, _LEAST_GAIN = 1.15, 0.01  # the most factor on the travel that a round 
 _WORTH_A_STRIDE = 0.5  # of the gain in travel, that `follows` may lose where it is not enough
 
 
-def solve(
-    kinematics: Kinematics,
-    targets: Targets,
-    prior: str,
-    guess: Array | None = None,
-    further: Sequence[Task] = (),
-) -> Trajectory:
-    """Imitate `targets`, with any `further` tasks. The `balanced` prior adds the ZMP and torque tasks."""
+def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | None = None) -> Trajectory:
+    """Imitate `targets`. The `balanced` prior adds the ZMP and torque tasks."""
     wanted, waist = targets.directions(kinematics), Waist(kinematics)
-    fixed = [
-        *traction(kinematics, targets),
-        *(balance(kinematics, targets) if prior == "balanced" else ()),
-        *further,
-    ]
+    fixed = [*traction(kinematics, targets), *(balance(kinematics, targets) if prior == "balanced" else ())]
     start = first_guess(kinematics, targets) if guess is None else guess
     solved = optimise(
         kinematics, targets, start, lambda at: [*imitation(at, wanted, waist), *travel(at), *fixed]

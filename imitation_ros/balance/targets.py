@@ -35,6 +35,8 @@ class Targets:
         pitches: (knots, 2) radians by which a planted foot is to raise its heel or, if negative, its toe.
         pivots: (knots, 2) radians by which each foot has turned on its heel or toe so far.
         course: (knots, 2) metres, the path between the teacher's feet at the robot's size, for its jumps.
+        pushes: (knots, 2) metres by which trials have shown the centre of pressure to lie ahead of the
+            model's zero-moment point, and to its left.
     """
 
     teacher_times: Array
@@ -50,11 +52,12 @@ class Targets:
     pitches: Array = field(default_factory=_NONE.copy)
     pivots: Array = field(default_factory=_NONE.copy)
     course: Array = field(default_factory=_NONE.copy)
+    pushes: Array = field(default_factory=_NONE.copy)
 
     def __post_init__(self) -> None:
         if not len(self.limits):
             object.__setattr__(self, "limits", np.zeros(len(self.contacts)))
-        for name in ("pitches", "pivots", "course"):
+        for name in ("pitches", "pivots", "course", "pushes"):
             if not len(getattr(self, name)):
                 object.__setattr__(self, name, np.zeros(self.contacts.shape))
 
@@ -121,7 +124,7 @@ class Targets:
         """The targets whose knots lie at these fractional knots of these."""
         knots, nearest = np.arange(len(self.postures)), np.round(positions).astype(int)
         smooth = ("postures", "attitudes", "lifts", "headings", "twists", "pitches", "pivots", "course")
-        arrays = {name: resample(positions, knots, getattr(self, name)) for name in smooth}
+        arrays = {name: resample(positions, knots, getattr(self, name)) for name in (*smooth, "pushes")}
         arrays |= {name: getattr(self, name)[nearest] for name in ("contacts", "strides", "limits")}
         arrays["pitches"] *= self.pitches[nearest] != 0
         inside = np.isfinite(self.teacher_times)

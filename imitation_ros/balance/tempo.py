@@ -77,11 +77,11 @@ def slowed(trajectory: Trajectory, limits: Array, factor: float = _SLOWER) -> Tr
     return lengthened(trajectory, (factor - 1) * weights, limits[nearest])
 
 
-def eased(trajectory: Trajectory, limits: Array) -> Trajectory | None:
+def eased(trajectory: Trajectory, limits: Array, factor: float = _SLOWER) -> Trajectory | None:
     """`trajectory`, `slowed` around its `limits`. Gravity times a jump, so one with any is made smaller."""
     targets = trajectory.targets
     if not (in_jumps := (limits > 0) & (targets.jumping > _IN_A_JUMP)).any():
-        return slowed(trajectory, limits)
+        return slowed(trajectory, limits, factor)
     return replace(trajectory, targets=lowered(targets, _SMALLER, targets.nearest_flight[in_jumps]))
 
 

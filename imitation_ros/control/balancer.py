@@ -48,6 +48,7 @@ class Balancer:
         recovery: The steps that are under way, if any.
         stepping: What gives the goals for live targets, if those come with footwork.
         last: The newest cycle's goal and state.
+        errors: Those of `ERROR_NAMES` in that cycle. Empty unless it steered by a plan.
     """
 
     def __init__(self, drives: Drives, sample: Sample, gravity: Array, command: Command) -> None:
@@ -58,6 +59,7 @@ class Balancer:
         self._unloaded_s = self._unsolved_s = self._time = 0.0
         self.steering = not drives.holds_itself
         self.last: tuple[Goal, BodyState] | None = None
+        self.errors, self._overstep = np.zeros(0), 0.0
         self._footing: Footing | None = None
         self.stepping: SteppingGoals | None = None
 
@@ -157,11 +159,13 @@ class Balancer:
         self._unloaded_s = (self._unloaded_s + step_s) * (
             body.estimator.carried < _UNLOADED and not goal.committed
         )
-        self.last = goal, state
+        self.last, self.errors = (goal, state), np.zeros(0)
         if not self.steering:
             body.watch(goal, step_s)
             return None
         command = body.command(goal, step_s, steady=not self.recovery)
+        if self._playing and not self.recovery:
+            self.errors = np.append(body.errors, self._overstep * (not goal.committed))
         self._unsolved_s = (self._unsolved_s + step_s) * (command is None)
         self._command = command or self._command
         return self._command
@@ -186,7 +190,8 @@ class Balancer:
         standing = bool(slow and goal.contacts.all() and goal.coming.min() > _STANDING)
         # A robot at rest may have been picked up, and must not step unless it would know that.
         on_the_floor = not self._unloaded_s and (self.whole_body.drives.feels_the_floor or not resting)
-        tipping = footing.overstep > _OVERSTEP[standing] * leg and self.radius and on_the_floor
+        self._overstep = footing.overstep / (_OVERSTEP[standing] * leg)
+        tipping = self._overstep > 1 and self.radius and on_the_floor
         if (tipping or self._stopping) and not goal.committed:
             recovery = self._recover(goal, state, footing)
             if self._stopping:

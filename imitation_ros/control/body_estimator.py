@@ -10,6 +10,7 @@ import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.feedforward import facing
 from imitation_ros.balance.goal import Goal
 from imitation_ros.balance.support import Footprint, flat
 from imitation_ros.control.base_filter import BaseFilter
@@ -120,7 +121,7 @@ class BodyEstimator:
     def _lean(self) -> Array:
         """(2,) from the middle of the soles to the model's centre of mass, along the root link's heading."""
         self._locate(self.base.position, self.base.rotation, np.zeros(TWIST))
-        return (self.model.mass_centre - self.model.soles.mean(axis=0))[:2] @ _facing(self.base.rotation)
+        return ((self.model.mass_centre - self.model.soles.mean(axis=0)) @ facing(self.base.rotation))[:2]
 
     def calibrate(self, drives: Drives) -> None:
         """Go on with another model of the same robot, which is standing on both feet."""
@@ -202,7 +203,7 @@ class BodyEstimator:
         angular = rotation @ momentum[3:] - pin.skew(model.mass_centre - position) @ linear
         self.tipping = np.array([[0, 1 / height, 0], [-1 / height, 0, 0]])
         self.sway_jacobian = linear[:2] + self.tipping @ angular
-        self._facing = _facing(rotation)
+        self._facing = facing(rotation)[:2, :2]
         x, y = (self._facing @ self.bias).tolist()
         ahead, left = (self._on_both * self._drag).tolist()
         self.moment = np.array([-y - left, x + ahead, 0]) * (model.mass * GRAVITY)
@@ -277,9 +278,3 @@ class BodyEstimator:
             self._flight = _Flight(self._predicted_for, 0.0, model.mass_centre, model.mass_velocity)
         if flying:
             self._flight = self._flight._replace(end=self._predicted_for)
-
-
-def _facing(rotation: Array) -> Array:
-    """(2, 2) the turn by a rotation's heading. Its left axis stays level in a bow, unlike its forward one."""
-    x, y = rotation[:2, 1].tolist()
-    return np.array([[y, x], [-x, y]]) / max(math.hypot(x, y), 1e-9)

@@ -8,6 +8,7 @@ import pinocchio as pin
 
 from imitation_ros.arrays import Array
 from imitation_ros.balance.capture_step import NARROWEST
+from imitation_ros.balance.feedforward import SWAY, facing
 from imitation_ros.balance.goal import BODY, SPIN, Goal
 from imitation_ros.balance.support import flat, in_box, middle_of, supported
 from imitation_ros.control.body_estimator import BodyState
@@ -168,8 +169,9 @@ class Footing:
         feet, stiffness = state.feet, max(goal.load, _UNLOADED) * state.fall_rate**2
         swaying = flat(goal.accelerations[BODY, :2] + tipping @ goal.accelerations[SPIN, 3:])
         support = [foot for foot, down in zip(feet, self._planted, strict=True) if down] or feet
+        push = flat(facing(goal.rotations[BODY])[:2, :2] @ goal.feedforward[SWAY])
         pressure = supported(
-            flat(goal.places[BODY]) - swaying / stiffness, support, _SOLE_SHARE * self._corner
+            flat(goal.places[BODY]) + push - swaying / stiffness, support, _SOLE_SHARE * self._corner
         )
         needed = pressure + _dcm_error(goal, state, tipping)
         foot = int(self._planted.argmin())

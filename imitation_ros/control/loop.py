@@ -393,6 +393,8 @@ class ControlLoop:
     def _publish(self, newest: Sample) -> None:
         assert self._resampler
         trial = self._trial
+        if trial and self.balancer:
+            newest = newest._replace(errors=self.balancer.errors)
         for sample in self._resampler.push(newest):
             in_trial = trial and trial.start - TOLERANCE_S < sample.time < trial.end + TOLERANCE_S
             if not self._resetting:  # the robot is being stood up

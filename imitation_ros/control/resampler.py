@@ -49,4 +49,5 @@ class Resampler:
                 sample.speeds,
                 _mean([each.torques for each in used]),
                 _mean([each.demands for each in used]),
+                errors=_mean([each.errors for each in used]),
             )

@@ -13,6 +13,7 @@ import pinocchio as pin
 from scipy.linalg.lapack import dposv
 
 from imitation_ros.arrays import Array, cross
+from imitation_ros.balance.feedforward import TASKS, facing
 from imitation_ros.balance.goal import BODY, SPIN, Goal
 from imitation_ros.balance.inverse_dynamics import InverseDynamics, Wanted
 from imitation_ros.balance.support import flat, in_disc, supported
@@ -24,8 +25,8 @@ from imitation_ros.robot.kinematics import TWIST
 from imitation_ros.robot.motion import Sample
 
 # The rates, in 1/s, at which errors decay. Each task is critically damped.
-_HEIGHT_RATE, _TRUNK_RATE, _JOINT_RATE, _SWING_RATE = 6.0, 7.0, 7.0, 16.0
-_DCM_RATE = 1.3  # times the pendulum's own
+HEIGHT_RATE, TRUNK_RATE, JOINT_RATE, SWING_RATE = 6.0, 7.0, 7.0, 16.0
+DCM_RATE = 1.3  # times the pendulum's own
 # The same, on both feet with a goal that moves less than so many leg lengths in the pendulum's time.
 # The hips then bear no load, and at the full rate the robot would rock through their gears' play.
 _RESTING_RATE, _RESTING = 0.8, 0.02
@@ -42,7 +43,11 @@ _RIGID = 1e6  # a planted sole's stiffness, beside the joints'
 
 
 class WholeBody:
-    """In each cycle: give the `estimator` the sample, take the `state`, and get a goal's `command`."""
+    """In each cycle: give the `estimator` the sample, take the `state`, and get a goal's `command`.
+
+    Attributes:
+        errors: (9,) by how much the robot exceeded the last goal, as `balance.feedforward` lays it out.
+    """
 
     def __init__(self, drives: Drives, sample: Sample, gravity: Array) -> None:
         """The robot stands still on both feet at `sample`, and its accelerometer points along `gravity`."""
@@ -52,10 +57,11 @@ class WholeBody:
         legs = [robot.segments[leg] for leg in ("left_leg", "right_leg")]
         self._columns = np.r_[:TWIST, TWIST + self._legs]
         self._of_leg = np.array([np.isin(np.arange(len(robot.joints)), leg) for leg in legs], dtype=float)
-        rates = np.array([[_SWING_RATE] * 6] * 2 + [[0, 0, _HEIGHT_RATE] + [_TRUNK_RATE] * 3])
+        rates = np.array([[SWING_RATE] * 6] * 2 + [[0, 0, HEIGHT_RATE] + [TRUNK_RATE] * 3])
         rates *= drives.yielding.pace
         self._by_error, self._by_speed = rates**2, 2 * rates
         self._corner, self._urgency = complex(*robot.feet[0].size) / 2, 0.0
+        self.errors = np.zeros(TASKS)
         self._targets, self._velocity = sample.angles, np.zeros(TWIST + len(robot.joints))
 
     def _use(self, drives: Drives) -> None:
@@ -142,6 +148,12 @@ class WholeBody:
         errors[:BODY, :3] = goal.places[:BODY] - state.soles
         errors[BODY, :3] = goal.places[BODY] - state.centre
         errors[:, 3:] = [pin.log3(turn) for turn in goal.rotations @ state.rotations.swapaxes(1, 2)]
+        axes, swinging = facing(goal.rotations[BODY]), 1 - goal.contacts
+        sensed = np.array([errors[BODY, :3], swinging @ errors[:BODY, :3], errors[BODY, 3:]])
+        push, swing, turn = goal.feedforward.reshape(3, 3) @ axes.T
+        errors[:BODY, :3] -= swing
+        errors[BODY, 2:] -= push[2], *turn
+        disturbance = estimator.moment + np.array([-push[1], push[0], 0]) * (estimator.model.mass * GRAVITY)
         wanted = goal.accelerations[:SPIN] + self._by_error * errors
         wanted += self._by_speed * (goal.twists[:SPIN] - state.twists)
         soles = np.where(goal.contacts[:, None], -_PLANTED_RATE * state.twists[:BODY], wanted[:BODY])
@@ -157,12 +169,14 @@ class WholeBody:
         tipping, rate = estimator.tipping, state.fall_rate * goal.pace
         stiffness = max(goal.load, _LEAST_LOAD) * state.fall_rate**2
         slower = goal.twists[BODY, :2] + tipping @ goal.twists[SPIN, 3:] - (state.sway.real, state.sway.imag)
+        sensed[0, :2] += slower / rate
+        self.errors = -(sensed @ axes).ravel()
         lead = math.hypot(*goal.twists[BODY, :2]) / rate / (_RESTING * estimator.model.leg_length)
-        gain = _RESTING_RATE + (_DCM_RATE - _RESTING_RATE) * min(
+        gain = _RESTING_RATE + (DCM_RATE - _RESTING_RATE) * min(
             lead + 2 * abs(goal.shares[0] - goal.shares[1]), 1
         )
         wanted[BODY, :2] += stiffness * (gain * errors[BODY, :2] + (1 + gain) / rate * slower)
-        turning = goal.accelerations[SPIN, 3:] - estimator.moment / estimator.model.mass
+        turning = goal.accelerations[SPIN, 3:] - disturbance / estimator.model.mass
         sway = flat(wanted[BODY, :2] + tipping @ turning)
         pressure = flat(estimator.model.mass_centre) - sway / stiffness  # `sway` already allows for the bias
         feet = [foot for foot, down in zip(state.feet, goal.contacts, strict=True) if down] or state.feet
@@ -174,10 +188,10 @@ class WholeBody:
         self._urgency = max(urgency, self._urgency * math.exp(-step_s / _CALMING_S))
         wanted[BODY, :2] += cut.real, cut.imag
         angles, speeds, joints = goal.posture
-        joints = joints + _JOINT_RATE * (
-            _JOINT_RATE * (angles - state.angles) + 2 * (speeds - self._velocity[TWIST:])
+        joints = joints + JOINT_RATE * (
+            JOINT_RATE * (angles - state.angles) + 2 * (speeds - self._velocity[TWIST:])
         )
-        trunk, moment = np.array([wanted[BODY, 3:], estimator.moment]) @ state.rotations[BODY]
+        trunk, moment = np.array([wanted[BODY, 3:], disturbance]) @ state.rotations[BODY]
         return Wanted(
             soles,
             wanted[BODY, :3],

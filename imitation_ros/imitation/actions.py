@@ -46,10 +46,12 @@ def performed(kinematics: Kinematics, base: Trajectory, joint_offsets: Array, le
     return Trajectory(base.targets, solved)
 
 
-def unchanged(kinematics: Kinematics, base: Trajectory, kind: str = "reference") -> Attempt:
-    """The attempt that plays `base` as it is."""
+def unchanged(
+    kinematics: Kinematics, base: Trajectory, kind: str = "reference", specimen: Specimen | None = None
+) -> Attempt:
+    """The attempt that plays `base` as it is, on `specimen` or else on the robot as it is described."""
     offsets, leans = np.zeros_like(base.targets.postures), np.zeros((len(base.configurations), LEANS))
-    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.plan(kinematics.robot))
+    return Attempt(kind, base, offsets, leans, _NO_VARIANCES, base.plan(kinematics.robot, specimen))
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,6 @@ class ActionSpace:
         base: Trajectory,
         actions: Array,
         kind: str,
-        variances: Array = _NO_VARIANCES,
         specimen: Specimen | None = None,
     ) -> Attempt:
         """The attempt that adds `actions` (knots, latents + 2) to `base`, within the solver's constraints.
@@ -99,4 +100,4 @@ class ActionSpace:
         actions = actions * envelope(len(actions))
         joint_offsets, leans = actions[:, : self.latents] @ self.directions, actions[:, self.latents :]
         motion = performed(kinematics, base, joint_offsets, leans).plan(kinematics.robot, specimen)
-        return Attempt(kind, base, joint_offsets, leans, variances, motion)
+        return Attempt(kind, base, joint_offsets, leans, _NO_VARIANCES, motion)

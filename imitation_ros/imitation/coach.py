@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.faults import Cause
 from imitation_ros.imitation.planner import Request
-from imitation_ros.imitation.step_learning import with_higher_steps
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import Verdict
 
 Judged = tuple[Trial, Verdict]
 _PROGRESS_S = 0.2
-_STEADY_PATIENCE = 2
+_PLANS_FIRST, _SLOWER_PLANS = 2, 2  # that may do no better, while only the likeness is lacking
+_HIGHER = 1.3  # a factor on the clearance of feet that stayed too low
+_RISKS, _SAME_RISK = ("tipping", "overstep"), 0.1  # figures; and by how much two trials of one plan differ
 _SAME_FALLS, _LOW_TRIES = 3, 2
-_OF_STEPS = {Cause.TRAVEL, Cause.PATH, Cause.EXCURSION, Cause.FOOT_LIFT}
 
 
 class Outcome(Enum):
@@ -47,6 +48,17 @@ class CoachSettings:
     gentle: bool = True
     patience: int = 6
     flawed: int = 4
+    polish: int = 0
+
+
+class Known(NamedTuple):
+    """Whether earlier runs have identified this very `robot`, and have seen it land their `jumps`."""
+
+    robot: bool = False
+    jumps: bool = False
+
+
+UNKNOWN = Known()
 
 
 def merit(judged: Judged) -> tuple[float, ...]:
@@ -59,6 +71,10 @@ def merit(judged: Judged) -> tuple[float, ...]:
 def full_attempts(history: Sequence[Judged]) -> list[Judged]:
     """The attempts at the whole motion that no operator or fault cut short."""
     return [(t, v) for t, v in history if t.attempt.kind != "babbling" and not t.interrupted]
+
+
+def _babbled(history: Sequence[Judged]) -> int:
+    return sum(trial.attempt.kind == "babbling" and not trial.interrupted for trial, _ in history)
 
 
 def _low_jumps(history: Sequence[Judged]) -> list[Judged]:
@@ -105,13 +121,64 @@ def outcome_of(history: Sequence[Judged], settings: CoachSettings) -> Outcome:
     if sum(not trial.completed for trial, _ in _low_jumps(history)) >= _LOW_TRIES:
         return Outcome.NO_LOW_JUMP
     stalled = _stalled_for(history)
-    if stalled >= _STEADY_PATIENCE and all(map(_steady, full_attempts(history)[-stalled:])):
+    latest = full_attempts(history)[-stalled:]
+    patience = _SLOWER_PLANS + _PLANS_FIRST * any(len(trial.readings.errors) for trial, _ in latest)
+    if stalled >= patience and all(map(_steady, latest)):
         return Outcome.UNLIKE_TEACHER
     return Outcome.NO_PROGRESS if stalled >= settings.patience else Outcome.UNFINISHED
 
 
+def _closeness(judged: Judged) -> float:
+    return -judged[1].figures["limb_error_deg"]
+
+
+def best_of(history: Sequence[Judged]) -> Judged | None:
+    """The run's result: the accepted trial that is closest to the teacher, or else the best attempt.
+
+    A polished trial counts only if it kept the margins of balance of the first that was accepted.
+    """
+    if not (accepted := [judged for judged in history if judged[1].accepted]):
+        attempts = [judged for judged in history if judged[0].attempt.kind != "babbling"]
+        return max(attempts, key=merit, default=None)
+    return max((judged for judged in accepted if not _riskier(judged, accepted[0])), key=_closeness)
+
+
+def _riskier(judged: Judged, other: Judged) -> bool:
+    ours, theirs = judged[1].figures, other[1].figures
+    return not _steady(judged) or any(ours[name] > theirs[name] + _SAME_RISK for name in _RISKS)
+
+
+def polishing(history: Sequence[Judged], settings: CoachSettings) -> bool:
+    """Whether a further trial is to refine an accepted motion. The first that is riskier is the last."""
+    first = next((number for number, (_, verdict) in enumerate(history) if verdict.accepted), None)
+    if first is None or len(history) - 1 - first >= settings.polish:
+        return False
+    return not any(_riskier(judged, history[first]) for judged in history[first:])
+
+
+def _with_higher_steps(base: Trajectory) -> Trajectory:
+    return replace(base, targets=replace(base.targets, lifts=_HIGHER * base.targets.lifts))
+
+
+def _first_request(
+    history: Sequence[Judged], base: Trajectory, settings: CoachSettings, known: Known
+) -> Request:
+    """What a robot whose falls are costly does, until it has tried the whole motion."""
+    if not known.robot and _babbled(history) < settings.babbling:
+        return Request("gentle" if settings.gentle else "full", base)
+    low = _low_jumps(history)
+    if base.targets.airborne.any() and not (known.jumps or (low and low[-1][0].completed)):
+        return Request("low", base, low[-1][1].trouble_s if low else math.nan)
+    return Request("plan", base)
+
+
 def next_request(
-    history: Sequence[Judged], start: Trajectory, settings: CoachSettings, experienced: bool, careful: bool
+    history: Sequence[Judged],
+    start: Trajectory,
+    settings: CoachSettings,
+    experienced: bool,
+    careful: bool,
+    known: Known = UNKNOWN,
 ) -> Request | None:
     """What to ask the planner for; None to play `start` as it is.
 
@@ -121,33 +188,26 @@ def next_request(
         settings: The coach's parameters.
         experienced: Whether earlier runs' trials have been handed to the forward model.
         careful: Whether a fall is costly, so that a gentle trial comes before anything else.
+        known: What those runs spare such a robot.
     """
-    whole = full_attempts(history)
-    base = whole[-1][0].attempt.base if whole else start
-    babbled = sum(trial.attempt.kind == "babbling" and not trial.interrupted for trial, _ in history)
-    if not (whole or experienced or careful):
-        return None
-    if whole and _steady(whole[-1]):
-        # Steps that only fell short or low are made up for before the motion is slowed.
-        causes = {fault.cause for fault in whole[-1][1].faults}
-        mode = "plan" if causes <= _OF_STEPS and not _stalled_for(history) else "slower"
-        return Request(mode, with_higher_steps(base) if Cause.FOOT_LIFT in causes else base)
-    if whole and _failed_a_jump(whole[-1]):
-        return Request("slower", base, whole[-1][1].trouble_s)
-    # Babbling is for the forward model, which a robot that takes torques does not have.
-    explores = bool(whole) and not whole[-1][0].readings.has_torques
-    if babbled < settings.babbling and (careful or explores):
-        return Request("gentle" if settings.gentle else "full", base)
-    if not whole:
-        low = _low_jumps(history)
-        if careful and base.targets.airborne.any() and not (low and low[-1][0].completed):
-            return Request("low", base, low[-1][1].trouble_s if low else math.nan)
+    if not (whole := full_attempts(history)):
+        if careful:
+            return _first_request(history, start, settings, known)
+        return Request("plan", start) if experienced else None
+    (trial, verdict), stalled = whole[-1], _stalled_for(history)
+    base, causes = trial.attempt.base, {fault.cause for fault in verdict.faults}
+    if any(verdict.accepted for _, verdict in whole):
         return Request("plan", base)
-    trouble_s = whole[-1][1].trouble_s
-    if not _stalled_for(history):
-        return Request("plan", base, trouble_s, whole[-1][0].failed_commands)
-    # The plan has stopped improving: explore the part before the trouble, then slow that part down.
-    # A physical robot skips the exploring, which could make it fall and would add little to the last trial.
-    if history[-1][0].attempt.kind != "babbling" and settings.gentle and explores and not careful:
-        return Request("shortened", base, trouble_s)
-    return Request("slower", base, trouble_s)
+    if _steady(whole[-1]):
+        # Errors of tracking are learned away before the motion is slowed.
+        plans = _PLANS_FIRST if len(trial.readings.errors) else int(Cause.FOOT_LIFT in causes)
+        higher = Cause.FOOT_LIFT in causes
+        return Request("plan" if stalled < plans else "slower", _with_higher_steps(base) if higher else base)
+    if _failed_a_jump(whole[-1]):
+        return Request("slower", base, verdict.trouble_s)
+    # Servos that lost their balance early have shown too little of themselves. Torques show it at once.
+    if _babbled(history) < settings.babbling and not (trial.readings.has_torques or trial.completed):
+        return Request("gentle" if settings.gentle else "full", base)
+    if stalled:
+        return Request("slower", base, verdict.trouble_s)
+    return Request("plan", base, verdict.trouble_s, trial.failed_commands)

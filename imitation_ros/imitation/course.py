@@ -7,17 +7,18 @@ from typing import Protocol
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.imitation.actions import ActionSpace, unchanged
 from imitation_ros.imitation.coach import (
+    UNKNOWN,
     CoachSettings,
     Judged,
+    Known,
     Outcome,
-    full_attempts,
     next_request,
     outcome_of,
+    polishing,
 )
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
-from imitation_ros.imitation.step_learning import repeated_errors
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge, reach_of
 from imitation_ros.mocap.human import HumanMotion
@@ -90,10 +91,16 @@ class Course:
         self._careful, self._experienced = careful, bool(earlier)
         self.history: list[Judged] = []
         self.knowledge: Knowledge | None = None
-        self._would_repeat = False
+        self._would_repeat, self._known = False, UNKNOWN
         self._untold = [replace(t, source=source) for source, trials in enumerate(earlier, 1) for t in trials]
         if not careful:  # a physical robot may lack the load of those runs, so its first trial must weigh it
             self._tell_earlier()
+
+    def recognise(self, trials: Sequence[Trial]) -> None:
+        """Take the robot for that of these earlier `trials`, so that it needs no gentle one."""
+        jumps = any(t.completed and t.attempt.base.targets.airborne.any() for t in trials)
+        self._known = Known(robot=True, jumps=jumps)
+        self._tell_earlier()
 
     def _tell_earlier(self) -> None:
         while self._untold:
@@ -117,20 +124,21 @@ class Course:
         return self.judge(trial)
 
     def _next_attempt(self, number: int) -> Attempt:
-        request = next_request(self.history, self._start, self._settings, self._experienced, self._careful)
+        request = next_request(
+            self.history, self._start, self._settings, self._experienced, self._careful, self._known
+        )
         if not request:
             return unchanged(self._kinematics, self._start)
         self.knowledge = self._learner.fit()
-        errors = repeated_errors(self._kinematics, full_attempts(self.history))
-        return self._learner.plan(replace(request, step_errors=errors), number)
+        return self._learner.plan(request, number)
 
     def run(self, play: Play) -> Iterator[Judged]:
         """Each further trial, once it has been judged."""
-        while self.outcome is Outcome.UNFINISHED:
+        while self.outcome is Outcome.UNFINISHED or polishing(self.history, self._settings):
             number = len(self.history) + 1
             attempt = self._next_attempt(number)
             failed = (trial.failed_commands for trial, _ in self.history)
             if attempt.kind != "babbling" and any(map(attempt.repeats, failed)):
-                self._would_repeat = True
-            else:
-                yield self.add(play(attempt, number))
+                self._would_repeat = self.outcome is Outcome.UNFINISHED
+                return
+            yield self.add(play(attempt, number))

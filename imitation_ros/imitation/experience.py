@@ -1,18 +1,19 @@
 """What is learned from the trials so far: the identified robot and the forward model."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from imitation_ros.arrays import Array, named_under, prefixed
+from imitation_ros.balance.pendulum import feedback_for
 from imitation_ros.imitation.actions import ActionSpace
-from imitation_ros.imitation.identification.identify import identify, same_robot
+from imitation_ros.imitation.identification.identify import identify, same_robot, same_weight
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.prior import pendulum_slopes
-from imitation_ros.imitation.residual import NO_RESIDUAL, residual_of
-from imitation_ros.imitation.states import Layout, episode_of
+from imitation_ros.imitation.prior import designed_model, designed_slopes
+from imitation_ros.imitation.residual import NO_RESIDUAL, differences, residual_of
+from imitation_ros.imitation.states import Episode, episode_of
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.learning.forward_model import ForwardModel
 from imitation_ros.robot.humanoid import Robot
@@ -20,6 +21,7 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 
 _MOST_TRIALS = 5  # the newest, so that a fit takes no longer as a run goes on
+_MOST_GENTLE = 2
 _LEAST_TRANSITIONS = 30
 _TRANSITIONS_A_COMPONENT = 60  # with fewer, a component's slopes are noise, which a plan exploits
 
@@ -41,8 +43,8 @@ class Knowledge:
 
     Attributes:
         specimen: The robot as identified.
-        dynamics: The forward model. None while there are too few transitions.
-        residual: What both left unexplained in the last attempt at the whole motion; see `residual_of`.
+        dynamics: The forward model. None before any attempt at a whole motion.
+        residual: The errors that this run's attempts have in common; see `residual_of`.
     """
 
     specimen: Specimen
@@ -87,46 +89,58 @@ class Experience:
         """Take one more trial, of this run or an earlier one."""
         self.trials.append(Measurement(self._nominal, trial))
 
-    def _identify(self, sources: set[int]) -> tuple[Specimen, list[Measurement]]:
-        trials = [measured for measured in self.trials if measured.trial.source in sources]
-        trials = sorted(trials, key=lambda measured: -measured.trial.source)[-_MOST_TRIALS:]
+    def _identify(self, sources: Collection[int]) -> Specimen:
+        """From the newest trials of these runs. Gentle ones show the robot best, so they are dropped last."""
         if not self._settings.identify:
-            return Specimen.described(self._robot), trials
-        return identify(trials, self._settings.weigh)
+            return Specimen.described(self._robot)
+        trials = sorted(
+            self._of(sources), key=lambda m: (m.trial.attempt.kind == "babbling", -m.trial.source)
+        )
+        newest = {id(measured) for measured in trials[-_MOST_GENTLE:]}
+        newest |= {id(m) for m in sorted(trials, key=lambda m: -m.trial.source)[-_MOST_TRIALS:]}
+        return identify([m for m in self.trials if id(m) in newest], self._settings.weigh)[0]
 
-    def _pooled(self) -> tuple[Specimen, list[Measurement]]:
-        """The newest run's trials, with those of each earlier run that had the same robot and load."""
-        newest, *earlier = sorted({measured.trial.source for measured in self.trials})
-        alone = self._identify({newest})
-        alike = [
-            source for source in earlier if same_robot(self._robot, alone[0], self._identify({source})[0])
-        ]
-        return self._identify({newest, *alike}) if alike else alone
+    def _of(self, sources: Collection[int]) -> list[Measurement]:
+        return [measured for measured in self.trials if measured.trial.source in sources]
+
+    def _pooled(self) -> tuple[Specimen, list[int]]:
+        """The robot by the newest run and the earlier ones that had the same robot and load; and those runs.
+
+        A run that relied on earlier ones, with no gentle trial, shows too little to differ but in weight.
+        """
+        sources = sorted({measured.trial.source for measured in self.trials})
+        alone = [self._identify([source]) for source in sources]
+        alike, judge = sources[:1], 0
+        for later, source in enumerate(sources[1:], 1):
+            relied = all(m.trial.attempt.kind == "planned" for m in self._of([sources[judge]]))
+            if (same_weight if relied else same_robot)(self._robot, alone[judge], alone[later]):
+                alike.append(source)
+                judge = later if relied else judge
+        return self._identify(alike) if len(alike) > 1 else alone[0], alike
+
+    def _episodes(self, source: int, specimen: Specimen) -> list[Episode]:
+        """A run's newest attempts at the whole motion that were steered, or not, as the next will be."""
+        steered = bool(feedback_for(self._robot, specimen))
+        trials = [m for m in self._of([source]) if m.trial.attempt.kind != "babbling"]
+        trials = [m for m in trials if bool(m.trial.attempt.motion.feedback) == steered][-_MOST_TRIALS:]
+        episodes = [episode_of(measured, self._space, specimen) for measured in trials]
+        return [episode for episode in episodes if np.isfinite(episode.states).any()]
 
     def fit(self) -> Knowledge:
         """What is known now. The same trials and seed give the same answer."""
         if not self.trials:
             return Knowledge(Specimen.described(self._robot), None)
-        specimen, trials = self._pooled()
-        if trials[-1].trial.readings.has_torques:  # whole-body control leaves no lean to plan
+        specimen, sources = self._pooled()
+        runs = {source: episodes for source in sources if (episodes := self._episodes(source, specimen))}
+        if not runs:
             return Knowledge(specimen, None)
-        episodes = [episode_of(measured, self._space, specimen) for measured in trials]
-        parts = [episode.transitions() for episode in episodes]
-        states, actions, following = (np.concatenate(part) for part in zip(*parts, strict=True))
-        if len(states) < _LEAST_TRANSITIONS:
-            return Knowledge(specimen, None)
-        settings, rng = self._settings, np.random.default_rng([self._settings.seed, len(self)])
-        most = max(min(settings.most_components, len(states) // _TRANSITIONS_A_COMPONENT), 1)
-        layout = Layout(self._space.latents)
-        slopes = pendulum_slopes(layout, self._robot, specimen)
-        dynamics = ForwardModel.fit(
-            states, actions, following, rng, learner=settings.learner, max_size=most, slopes=slopes
-        )
-        whole = [
-            (measured, episode)
-            for measured, episode in zip(trials, episodes, strict=True)
-            if measured.trial.source == 0 and measured.trial.attempt.kind != "babbling"
-        ]
-        return Knowledge(
-            specimen, dynamics, residual_of(*whole[-1], dynamics, layout) if whole else NO_RESIDUAL
-        )
+        slopes = designed_slopes(self._robot, specimen, self._space.latents)
+        dynamics, transitions = designed_model(slopes), np.concatenate(list(map(differences, runs.values())))
+        if len(transitions) >= _LEAST_TRANSITIONS:
+            settings, rng = self._settings, np.random.default_rng([self._settings.seed, len(self)])
+            most = max(min(settings.most_components, len(transitions) // _TRANSITIONS_A_COMPONENT), 1)
+            states, actions, following = np.split(transitions, [len(slopes), -len(slopes)], axis=1)
+            dynamics = ForwardModel.fit(
+                states, actions, following, rng, learner=settings.learner, max_size=most, slopes=slopes
+            )
+        return Knowledge(specimen, dynamics, residual_of(runs[0]) if 0 in runs else NO_RESIDUAL)

@@ -24,6 +24,7 @@ class Cause(Enum):
     BACKED_OUT = _Rule("wobbled, and backed out at {:.1f} s")
     EXPLORING = _Rule("was only exploring")
     TIPPING = _Rule("rocked {:.0%} of the way to tipping over", at_most=0.85)
+    OVERSTEP = _Rule("came {:.0%} of the way to needing a recovery step", at_most=0.5)
     EDGE_S = _Rule("stood on the edge of its soles for {:.1f} s", at_most=0.4)
     LAST_SWAY_DEG = _Rule("was still swaying by {:.1f} degrees at the end", at_most=0.7)
     LIMB_ERROR_DEG = _Rule("limbs were off by {:.0f} degrees, the {limb} most", at_most=15)
@@ -53,7 +54,7 @@ class Cause(Enum):
         return Fault(self, self.value.words.format(value, limb=limb, direction=direction), limb)
 
 
-_OF_BALANCE = (Cause.FELL, Cause.BACKED_OUT, Cause.TIPPING, Cause.EDGE_S, Cause.LAST_SWAY_DEG)
+_OF_BALANCE = (Cause.FELL, Cause.BACKED_OUT, Cause.TIPPING, Cause.OVERSTEP, Cause.EDGE_S, Cause.LAST_SWAY_DEG)
 _PART_OF_BONE = {"thigh": "leg", "shank": "leg", "upper arm": "arm", "forearm": "arm", "trunk": "torso"}
 
 

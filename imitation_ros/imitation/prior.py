@@ -1,30 +1,41 @@
-"""The prior of the forward model: an inverted pendulum on a spring."""
+"""The prior of the forward model: how the controller's tasks answer a feedforward, by their design."""
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.pendulum import Pendulum, softness
-from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.imitation.actions import LEANS
-from imitation_ros.imitation.states import STEP_KNOTS, Layout
+from imitation_ros.balance.feedforward import SWAY, TASKS
+from imitation_ros.balance.pendulum import Pendulum, feedback_for
+from imitation_ros.control.whole_body import DCM_RATE, HEIGHT_RATE, JOINT_RATE, SWING_RATE, TRUNK_RATE
+from imitation_ros.imitation.states import CONTEXTS, STEP_S
+from imitation_ros.learning.forward_model import ForwardModel
+from imitation_ros.learning.mixture.gaussian_mixture import GaussianMixture
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.specimen import Specimen
 
-_USUAL_COMPLIANCE = 0.6  # of that on one leg, since much of a motion is on two
+_NOISE = 0.005  # of a state in a step, between two trials of one plan
 
 
-def pendulum_slopes(layout: Layout, robot: Robot, specimen: Specimen) -> Array:
-    """(size, size + latents + 3) the next state from a state, an action and the support.
+def designed_slopes(robot: Robot, specimen: Specimen, latents: int) -> Array:
+    """(size, 2 size + 3) the next state from a state, an action and the context.
 
-    The step is implicit, so that it is damped, and a rigid robot's lean is simply the commanded one.
+    Each error decays as a first-order lag with the mean delay of its task. Open loop, only a push acts.
     """
-    latents, size, step_s = layout.latents, layout.size, STEP_KNOTS * KNOT_S
-    kinematics = specimen.kinematics(robot)
-    kinematics.update(kinematics.stance)
-    pendulum = Pendulum(kinematics.centre()[2])
-    inertia = _USUAL_COMPLIANCE * softness(robot, specimen) * (pendulum.time_constant / step_s) ** 2
-    inputs = np.eye(size + latents + LEANS + 1)
-    now, before, commanded = (inputs[at : at + LEANS] for at in (latents, latents + LEANS, size + latents))
-    lean = (commanded + inertia * (2 * now - before)) / (1 + inertia)
-    pressure = pendulum.zmp(now, (lean - 2 * now + before) / step_s**2)
-    return np.vstack([inputs[size : size + latents], lean, now, 0 * now, pressure])
+    rates = np.repeat([0, HEIGHT_RATE, SWING_RATE, TRUNK_RATE, JOINT_RATE], [2, 1, 3, 3, latents]) / 2
+    gains, size = np.ones(len(rates)), TASKS + latents
+    if feedback_for(robot, specimen):
+        kinematics = specimen.kinematics(robot)
+        kinematics.update(kinematics.stance)
+        rates[SWAY], gains[SWAY] = DCM_RATE / Pendulum(kinematics.centre()[2]).time_constant, 1 / DCM_RATE
+    else:
+        rates[:], gains[SWAY.stop :] = np.inf, 0
+    kept = np.exp(-rates * STEP_S)
+    return np.c_[np.diag(kept), np.diag(gains * (kept - 1)), np.zeros((size, CONTEXTS))]
+
+
+def designed_model(slopes: Array) -> ForwardModel:
+    """The model of one component with these `slopes`, for as long as no two trials can be compared."""
+    size, inputs = slopes.shape
+    factor = block_diag(np.eye(inputs), _NOISE * np.eye(size))
+    factor[inputs:, :inputs] = slopes
+    return ForwardModel(GaussianMixture(np.zeros(1), np.zeros((1, len(factor))), factor[None]), size)

@@ -1,48 +1,52 @@
-"""Iterative learning control: the error that neither the identified robot nor the forward model explains.
+"""What the trials of one motion have in common, and how they differ.
 
-It comes from such things as an early touchdown, and it repeats from trial to trial. The planner treats it as
-a known disturbance, and feeds its opposite forward.
+What they have in common is the residual: the errors that neither identification nor feedback has removed,
+such as those of an early touchdown or a swinging load. The forward model is fitted to the differences alone.
+Fitted to the trials themselves, it would see a feedforward wherever there is a disturbance, and take the
+one for the cause of the other.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
-from imitation_ros.arrays import Array
-from imitation_ros.balance.targets import KNOT_S
-from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.states import STEP_KNOTS, Episode, Layout
-from imitation_ros.learning.forward_model import ForwardModel
+from imitation_ros.arrays import Array, resample
+from imitation_ros.imitation.states import Episode
 
-NO_RESIDUAL = np.zeros((0, 3))
-_LEAN_S, _PRESSURE_S = 0.1, 0.4  # over which each is smoothed
-_LARGEST = 0.4  # sole widths
-_FALLING = np.radians(5)  # of tilt, from which the rest of a trial that fell is discarded
+NO_RESIDUAL = np.zeros((0, 0))
+_OLDER = 0.5  # the weight of a trial over that of the next
 
 
-def residual_of(measured: Measurement, episode: Episode, model: ForwardModel, layout: Layout) -> Array:
-    """(steps, 3) the phase of the motion, then the forward and left error of the centre of pressure.
-
-    The lean measures it with little noise. The pads spike at every touchdown, so they are smoothed for
-    longer, and add only the lasting error of a misplaced mass.
-    """
-    steps = len(episode.commanded)
-    errors = episode.states[1:] - model.rollout(episode.commanded)
-    leans = errors[:, layout.lean]
-    parts = np.array([leans, (errors[:, layout.pressure] - leans) * measured.has_pads])
-    largest = _LARGEST * measured.body.kinematics.robot.feet[0].size.min()
-    parts = np.clip(parts, -largest, largest)
-    if measured.trial.fell:
-        tilts = np.linalg.norm(measured.knot_tilts[::STEP_KNOTS][:steps], axis=1)
-        parts[:, np.flatnonzero(np.r_[True, tilts < _FALLING])[-1] :] = 0
-    lean, pressure = (
-        gaussian_filter1d(part, seconds / KNOT_S / STEP_KNOTS, axis=0) if steps else part
-        for part, seconds in zip(parts, (_LEAN_S, _PRESSURE_S), strict=True)
-    )
-    return np.c_[measured.trial.attempt.base.targets.phases[::STEP_KNOTS][:steps], lean + pressure]
+def _stacked(episodes: Sequence[Episode]) -> tuple[Array, Array]:
+    """States and actions (trials, steps, 2 size) at the newest one's phases, and where they are known."""
+    aligned = (episode.at(episodes[-1].phases) for episode in episodes)
+    rows = np.array([np.c_[episode.states, episode.actions] for episode in aligned])
+    return np.nan_to_num(rows), np.isfinite(rows).all(axis=2, keepdims=True)
 
 
-def residual_at(residual: Array, phases: Array) -> Array:
-    """(len(phases), 2) a `residual_of` at these phases, and 0 beyond the end of its trial."""
-    if not len(residual):
-        return np.zeros((len(phases), 2))
-    return np.stack([np.interp(phases, residual[:, 0], errors, 0, 0) for errors in residual[:, 1:].T], axis=1)
+def _mean(rows: Array, weights: Array) -> Array:
+    return (rows * weights).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9)
+
+
+def residual_of(episodes: Sequence[Episode]) -> Array:
+    """(steps, 1 + 2 size) the phase, then the mean state and action. Both are 0 where no trial got to."""
+    rows, known = _stacked(episodes)
+    ages = np.arange(len(rows))[::-1, None, None]
+    return np.c_[episodes[-1].phases, _mean(rows, known * _OLDER**ages)]
+
+
+def residual_at(residual: Array, phases: Array) -> list[Array]:
+    """The mean states and the mean actions of a `residual_of`, at these phases."""
+    return np.split(resample(phases, residual[:, 0], residual[:, 1:]), 2, axis=1)
+
+
+def differences(episodes: Sequence[Episode]) -> Array:
+    """(transitions, 3 size + 3) each trial's state, action, context and next state, less the trials' mean."""
+    rows, known = _stacked(episodes)
+    known = known[:, 1:] & known[:, :-1]
+    count, size = known.sum(axis=0), episodes[-1].states.shape[1]
+    steps = np.concatenate([rows[:, :-1], rows[:, 1:, :size]], axis=2)
+    steps = (steps - _mean(steps, known)) * np.sqrt(count / np.maximum(count - 1, 1))
+    phases = np.broadcast_to(episodes[-1].contexts[:-1], (*steps.shape[:2], episodes[-1].contexts.shape[1]))
+    joined = np.concatenate([steps[..., : 2 * size], phases, steps[..., 2 * size :]], axis=2)
+    return joined[(known & (count > 1))[..., 0]]

@@ -1,6 +1,4 @@
-"""Safer versions of a motion, for motor babbling. They are never accepted as the result."""
-
-from dataclasses import replace
+"""A safer version of a motion, by which to identify the robot. It is never accepted as the result."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -8,7 +6,6 @@ from scipy.spatial.transform import Rotation
 
 from imitation_ros.arrays import Array, ease
 from imitation_ros.balance.targets import KNOT_S, Targets, knots_in
-from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 
 _GENTLE_SHARE = 0.35  # of the way from the stance to each posture
@@ -17,8 +14,6 @@ _GENTLE_SHARE = 0.35  # of the way from the stance to each posture
 _SHIFT_SHARE, _BLIND_SHIFT_SHARE, _MOTORS_SHIFT_SHARE = 0.92, 0.6, 0.5
 _EASING_S = 0.2
 _GENTLE_S, _RETURN_S = 6.0, 1.0
-_TURN_BACK_S = 0.3  # before the trouble
-_SHORTEST_S = 1.0
 
 
 def gentle(kinematics: Kinematics, targets: Targets) -> Targets:
@@ -51,20 +46,3 @@ def weight_shifts(kinematics: Kinematics, knots: int, tried: bool) -> Array:
     corners = np.array([0, 0.08, 0.25, 0.37, 0.63, 0.75, 0.92, 1]) * knots
     sides = np.interp(np.arange(knots), corners, [0, 0, 1, 1, -1, -1, 0, 0])
     return reach * gaussian_filter1d(sides, knots_in(_EASING_S * kinematics.time_scale))
-
-
-def shortened(trajectory: Trajectory, trouble_s: float) -> Trajectory:
-    """`trajectory` up to shortly before `trouble_s`, coming to rest there and going back the way it came."""
-    last = min(knots_in(max(trouble_s - _TURN_BACK_S, _SHORTEST_S)), len(trajectory.configurations) - 1)
-    braking = min(knots_in(_SHORTEST_S), last)
-    speeds = np.r_[np.ones(last - braking // 2), np.linspace(1, 0, braking)]
-    outward = np.r_[0, np.cumsum(speeds)] * last / speeds.sum()
-    there_and_back = trajectory.retimed(np.r_[outward, outward[::-1]])
-    targets = there_and_back.targets
-    aimless = replace(
-        targets,
-        teacher_times=targets.teacher_times * np.nan,
-        headings=targets.headings * 0,
-        strides=targets.strides * 0,
-    )
-    return replace(there_and_back, targets=aimless)

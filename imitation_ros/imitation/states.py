@@ -1,138 +1,104 @@
 """Trials as the states and actions that the forward model knows, one step of `STEP_KNOTS` at a time.
 
-A state is: the latent offset from the teacher as the encoders measure it; the measured lean, tilt included,
-now and a step ago; and, over the step just ended, the two tipping rates and the centre of pressure, measured
-from where the robot's model puts the base's ZMP. All are deviations from the base, so one forward model holds
-for every moment of every motion, and need not extrapolate to poses that it has not seen.
+A state is the error of each of the controller's tasks, and then the error of the posture along the teacher's
+latent directions. An action is what the plan feeds forward on the same coordinates. Lengths are in leg
+lengths. A plan that is played open loop has one error only: that of the centre of pressure, by the pads.
 
-Beside the actions, the model is given the support: which foot the base stands on. So it can learn that the
-robot is more compliant on one leg than on two, and apply that to steps that no trial has reached.
+Beside the actions, the model is given the phase of contact, which it cannot choose.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import convolve1d, minimum_filter1d
+from scipy.ndimage import distance_transform_edt, gaussian_filter1d
 
-from imitation_ros.arrays import Array
-from imitation_ros.balance.dynamics import TrajectoryKinematics
+from imitation_ros.arrays import Array, resample
+from imitation_ros.balance.feedforward import SWAY, TASKS, TRUNK
 from imitation_ros.balance.targets import KNOT_S, Targets
-from imitation_ros.balance.trajectory import Trajectory
-from imitation_ros.imitation.actions import ActionSpace, carried
+from imitation_ros.imitation.actions import ActionSpace
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.robot.kinematics import ROOT, Kinematics
+from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.specimen import Specimen
 
 STEP_KNOTS = 2
-_TIPPED = np.radians(3)  # beyond which the robot topples, whatever the action
+STEP_S = STEP_KNOTS * KNOT_S
+CONTEXTS = 3
+_TOUCHDOWN_S = 0.15  # before and after a foot lands
+_PADS_S = 0.3  # over which they are smoothed, since they spike at every touchdown
+_LARGEST = 0.15  # of an error. More is a loss of balance, which says nothing of how to do better.
+_FALLING = np.radians(5)  # of tilt, from which the rest of a trial that fell is discarded
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Where each quantity is in a state."""
-
-    latents: int
-
-    @property
-    def size(self) -> int:
-        """The numbers in a state."""
-        return self.latents + 8
-
-    @property
-    def latent(self) -> range:
-        """The latent offset."""
-        return range(self.latents)
-
-    @property
-    def lean(self) -> range:
-        """The lean a step ago, which is of the same moment as the pressure."""
-        return range(self.latents + 2, self.latents + 4)
-
-    @property
-    def lean_change(self) -> Array:
-        """(2, size) takes from a state how much the lean has changed in the last step."""
-        return np.eye(2, self.size, self.latents) - np.eye(2, self.size, self.latents + 2)
-
-    @property
-    def tipping(self) -> range:
-        """The tipping rates."""
-        return range(self.size - 4, self.size - 2)
-
-    @property
-    def pressure(self) -> range:
-        """The centre of pressure."""
-        return range(self.size - 2, self.size)
+def units(leg_length: float) -> Array:
+    """(9,) the metres or radians in one unit of each task's error."""
+    return np.where(np.arange(TASKS) < TRUNK.start, leg_length, 1.0)
 
 
-def _over_steps(values: Array) -> Array:
-    return convolve1d(values, [0.25, 0.5, 0.25], axis=0, mode="nearest")[::STEP_KNOTS]
+def contexts(targets: Targets) -> Array:
+    """(steps, 3) the support, from -1 on the right foot to 1 on the left; a touchdown's nearness; a jump's."""
+    landing = (np.diff(targets.contacts, axis=0, prepend=1) > 0).any(axis=1)
+    nearness = np.exp(-((distance_transform_edt(~landing) * KNOT_S / _TOUCHDOWN_S) ** 2)) * landing.any()
+    return np.c_[2 * targets.shares[:, 0] - 1, nearness, targets.jumping][::STEP_KNOTS]
 
 
-def base_zmp(kinematics: Kinematics, base: Trajectory) -> Array:
-    """(steps, 2) where the model puts the ZMP of `base`, from the support's middle."""
-    body = TrajectoryKinematics(kinematics, base.configurations, KNOT_S)
-    return _over_steps(body.from_support(body.zmp, base.targets.shares))
-
-
-def supports(targets: Targets) -> Array:
-    """(steps, 1) the support at each step: 1 on the left foot alone, -1 on the right, 0 on both alike."""
-    return 2 * targets.shares[::STEP_KNOTS, :1] - 1
-
-
-def leans_from(base: TrajectoryKinematics, body: TrajectoryKinematics, shares: Array) -> Array:
-    """(knots, 2) how much further forward and left than `base` the centre of mass of `body` is."""
-    return body.from_support(body.centres, shares) - base.from_support(base.centres, shares)
-
-
-def _played_offsets(measured: Measurement, specimen: Specimen) -> Array:
-    """(knots, joints) by which the trial's motion takes `specimen` away from the trial's base.
-
-    That covers its actions, and what its commands got wrong about the robot. The balancer's corrections are
-    left out, and so count as part of the plant: they correlate with the errors, which would bias the fit.
-    """
-    base, robot = measured.trial.attempt.base, measured.body.kinematics.robot
-    times = base.targets.times[: len(measured.shares)]
-    extra, offsets = (
-        measured.trial.attempt.motion.at(times) - base.plan(robot, specimen).at(times),
-        [],
-    )
-    follows, offset = KNOT_S / (KNOT_S + specimen.lag), np.zeros(len(robot.joints))
-    for row in extra:
-        offsets.append(offset := offset + follows * (row - offset))
-    return np.array(offsets)
+def task_errors(measured: Measurement, specimen: Specimen) -> Array:
+    """(samples, 9) in metres and radians. NaN where the trial does not tell, or had been given up."""
+    trial, base = measured.trial, measured.trial.attempt.base
+    times = trial.readings.times
+    errors = np.full((len(times), TASKS), np.nan)
+    if len(trial.readings.errors):
+        errors[:] = trial.readings.errors[:, :TASKS]
+    elif measured.has_pads and not trial.attempt.motion.feedback:
+        planned, knots = base.body(specimen.kinematics(measured.body.robot)), len(measured.shares)
+        wanted = (planned.from_support(planned.zmp, base.targets.shares) + base.targets.pushes)[:knots]
+        missed = measured.body.from_support(measured.centre_of_pressure, measured.shares) - wanted
+        reach = measured.body.robot.feet[0].size / 2
+        missed = gaussian_filter1d(np.clip(missed, -reach, reach), _PADS_S / KNOT_S, axis=0)
+        errors[:] = 0
+        errors[:, SWAY] = resample(times, base.targets.times[:knots], missed)
+    errors[times > trial.backed_out_s] = np.nan
+    if trial.fell:
+        errors[np.flatnonzero(np.r_[True, np.linalg.norm(measured.tilts, axis=1) < _FALLING])[-1] :] = np.nan
+    return errors
 
 
 @dataclass(frozen=True)
 class Episode:
-    """A trial's `states` (steps, ds), the actions `commanded` between them, and which of those to trust."""
+    """A trial at the `phases` (steps,) of its motion: `states`, the `actions` in force, and `contexts`.
 
+    A state is NaN where it is not known.
+    """
+
+    phases: Array
     states: Array
-    commanded: Array
-    trusted: Array
+    actions: Array
+    contexts: Array
 
-    def transitions(self) -> tuple[Array, Array, Array]:
-        """States, actions and next states to learn from."""
-        return self.states[:-1][self.trusted], self.commanded[self.trusted], self.states[1:][self.trusted]
+    def at(self, phases: Array) -> "Episode":
+        """The same trial at other phases, as those of a version of the motion that is slower."""
+        return Episode(
+            phases, *(resample(phases, self.phases, rows) for rows in list(vars(self).values())[1:])
+        )
 
 
 def episode_of(measured: Measurement, space: ActionSpace, specimen: Specimen) -> Episode:
-    """A trial as deviations from its base, for the robot that `specimen` describes."""
-    shares, body, trajectory = measured.shares, measured.body, measured.trial.attempt.base
-    kinematics = specimen.kinematics(body.kinematics.robot)
-    planned = TrajectoryKinematics(kinematics, trajectory.configurations[: len(shares)], KNOT_S)
-    moved = TrajectoryKinematics(kinematics, body.configurations, KNOT_S)
-    offsets = _played_offsets(measured, specimen)
-    along = space.encode(offsets)
-    actions = np.c_[along, carried(planned, shares, offsets - along @ space.directions)][::STEP_KNOTS]
-    commanded = np.c_[actions[1:], supports(trajectory.targets)[: len(actions) - 1]]
-    latent = space.encode((moved.configurations - planned.configurations)[::STEP_KNOTS, ROOT:])
-    tipped = moved.centres[:, 2:] * measured.knot_tilts[:, ::-1] * [1, -1]  # `moved` takes its sole for flat
-    leans = _over_steps(leans_from(planned, moved, shares) + tipped)
-    pressure = moved.from_support(measured.centre_of_pressure if measured.has_pads else moved.zmp, shares)
-    sensed = np.c_[leans, _over_steps(np.c_[measured.tipping, pressure])]
-    sensed[:, -2:] -= base_zmp(kinematics, trajectory)[: len(sensed)]
-    reach = kinematics.robot.feet[0].size / 2  # a touchdown's impact would outweigh all other steps
-    sensed[:, -2:] = np.clip(sensed[:, -2:], leans - reach, leans + reach)
-    states = np.c_[latent, leans, np.r_[sensed[:1], sensed[:-1]]]
-    trusted = minimum_filter1d(np.linalg.norm(measured.knot_tilts, axis=1) < _TIPPED, 3)[::STEP_KNOTS]
-    return Episode(states, commanded, (trusted & np.r_[False, trusted[:-1]])[:-1])
+    """A trial of the whole motion, on the robot that `specimen` describes."""
+    readings, plan, targets = (
+        measured.trial.readings,
+        (attempt := measured.trial.attempt).motion,
+        attempt.base.targets,
+    )
+    times, scale = targets.times[::STEP_KNOTS], units(measured.body.kinematics.leg_length)
+    tasks, postures = task_errors(measured, specimen) / scale, 0 * readings.angles
+    actions = np.zeros((len(times), TASKS + space.latents))
+    actions[:, SWAY] = targets.pushes[::STEP_KNOTS] / scale[SWAY]
+    if plan.feedback:
+        postures = readings.angles + plan.feedback.zeros - resample(readings.times, plan.times, plan.postures)
+    if len(plan.feedforward):
+        fed = resample(times, plan.times, plan.feedforward)
+        actions = np.c_[fed[:, :TASKS] / scale, space.encode(fed[:, TASKS:])]
+    states = np.c_[tasks.clip(-_LARGEST, _LARGEST), space.encode(postures)]
+    states = gaussian_filter1d(states, STEP_S / SAMPLE_S / 3, axis=0, mode="nearest", truncate=2)
+    states = resample(times, readings.times, states)
+    states[np.isnan(states).any(axis=1) | (times > readings.times[-1])] = np.nan
+    return Episode(targets.phases[::STEP_KNOTS], states, actions, contexts(targets))

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from imitation_ros.arrays import Array, named_under, prefixed
+from imitation_ros.balance.feedforward import TASKS
 from imitation_ros.balance.plan import Plan
 from imitation_ros.balance.trajectory import Trajectory
 from imitation_ros.control.states import State
@@ -15,6 +16,7 @@ from imitation_ros.robot.motion import Readings
 
 KINDS = ("reference", "babbling", "planned")
 _SAME_COMMAND = np.radians(0.3)  # about a gear's play
+_NO_ROWS = np.zeros((0, 0))
 ENDINGS = (State.DONE, State.FALLEN, State.FAULT, State.DISARMED)
 
 
@@ -24,11 +26,13 @@ class Attempt:
 
     Attributes:
         kind: One of `KINDS`.
-        base: What the robot would do with every action at 0.
-        joint_offsets: (knots, joints) radians that the latent actions add to the base.
-        leans: (knots, 2) metres by which the centre of mass is moved forward and to the left.
+        base: What the robot is to do, but for any babbling.
+        joint_offsets: (knots, joints) radians that babbling adds to the base.
+        leans: (knots, 2) metres by which it moves the centre of mass forward and to the left.
         variances: (steps, actions) of the planner's beliefs. Empty unless planned.
         motion: The plan that results.
+        predicted: (steps, 9) the errors of the controller's tasks that the forward model expects, in metres
+            and radians. Empty before there is a residual to plan against.
     """
 
     kind: str
@@ -37,15 +41,23 @@ class Attempt:
     leans: Array
     variances: Array
     motion: Plan
+    predicted: Array = field(default_factory=_NO_ROWS.copy)
+
+    @property
+    def commands(self) -> Array:
+        """(rows, n) the plan's angles, and beside them its feedforward on the controller's tasks."""
+        angles, fed = self.motion.angles, self.motion.feedforward[:, :TASKS]
+        return np.c_[angles, fed if len(fed) else np.zeros((len(angles), TASKS))]
 
     def repeats(self, commands: Array) -> bool:
-        """Whether its motion begins with the same `commands` (rows, joints), of which there must be some."""
-        own = self.motion.angles[: len(commands)]
+        """Whether it begins with the same `commands`, of which there must be some rows."""
+        own = self.commands[: len(commands)]
         return bool(len(own) == len(commands) > 0 and np.abs(own - commands).max() < _SAME_COMMAND)
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""
         own = {"joint_offsets": self.joint_offsets, "leans": self.leans, "variances": self.variances}
+        own |= {"predicted": self.predicted} if len(self.predicted) else {}
         parts = prefixed("base", self.base.to_arrays()) | prefixed("commands", self.motion.to_arrays())
         return {"kind": KINDS.index(self.kind), **own, **parts}
 
@@ -59,6 +71,7 @@ class Attempt:
             arrays["leans"],
             arrays["variances"],
             Plan.from_arrays(named_under("commands", arrays)),
+            arrays.get("predicted", _NO_ROWS),
         )
 
 
@@ -100,9 +113,9 @@ class Trial:
 
     @property
     def failed_commands(self) -> Array:
-        """(rows, joints) the commands until the robot fell or backed out. No rows if it did neither."""
+        """The attempt's `commands` until the robot fell or backed out. No rows if it did neither."""
         motion, until_s = self.attempt.motion, np.fmin(self.backed_out_s, self.readings.times[-1])
-        return motion.angles[(motion.times <= until_s) & (self.fell or self.backed_out)]
+        return self.attempt.commands[(motion.times <= until_s) & (self.fell or self.backed_out)]
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message or a file."""

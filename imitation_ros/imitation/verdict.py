@@ -26,7 +26,7 @@ from imitation_ros.robot.motion import SAMPLE_S
 FIGURES = ("tipping", "edge_s", "last_sway_deg", "limb_error_deg", "foot_lift", "follows", "leg_amplitude",
            "arm_amplitude", "travel", "peak_tilt_deg", "foot_slide_mm", "slowdown", "worst_slowdown",
            "worst_limb_deg", "path", "turn", "excursion", "height", "worst_moment_deg", "lurch_deg",
-           "twist_error_deg", "within_reach", "jump")  # fmt: skip
+           "twist_error_deg", "within_reach", "jump", "overstep")  # fmt: skip
 _ONLY_BY_REACH = ("worst_limb_deg", "worst_moment_deg", "lurch_deg", "twist_error_deg", "within_reach")
 _TEACHER_RAISED, _ROBOT_RAISED = 0.07, 0.05  # leg lengths
 _RAISED_S = 4 * KNOT_S  # a foot that the teacher raises for less than this in total is not judged
@@ -164,8 +164,10 @@ def _verdict(measured: Measurement, reach: Reach) -> Verdict:
     trial, tilts = measured.trial, np.linalg.norm(measured.tilts, axis=1)
     on_edge = max(spans(measured.on_edge), key=lambda span: span[1] - span[0], default=(0, 0))
     tipping = _tipping(measured)
+    overstep = np.nan_to_num(trial.readings.errors[:, -1]) if len(trial.readings.errors) else np.zeros(1)
     figures = {
         "tipping": float(tipping.max()),
+        "overstep": float(overstep.max()) if len(trial.readings.errors) else np.nan,
         "peak_tilt_deg": float(np.degrees(tilts.max())),
         "edge_s": (on_edge[1] - on_edge[0]) * KNOT_S if measured.has_pads else np.nan,
         "last_sway_deg": float(
@@ -191,6 +193,7 @@ def _verdict(measured: Measurement, reach: Reach) -> Verdict:
         return Verdict((Cause.BACKED_OUT.fault(at_s),), at_s, at_s, "", figures)
     troubles = {
         Cause.TIPPING: tipping.argmax() * SAMPLE_S,
+        Cause.OVERSTEP: overstep.argmax() * SAMPLE_S,
         Cause.EDGE_S: on_edge[0] * KNOT_S,
         Cause.LAST_SWAY_DEG: ended_s,
     }

@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Imu, JointState
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.feedforward import ERROR_NAMES
 from imitation_ros.nodes.messages import NANOSECONDS, SAMPLES, doubles, to_stamp
 from imitation_ros.robot.feet import FEET
 from imitation_ros.robot.humanoid import Robot
@@ -26,7 +27,7 @@ class SamplePublisher:
         """`root_pose` gives (7,) the root link's position and quaternion at the last sample."""
         self._robot, self._root_pose, self._published = robot, root_pose, 0
         self._joints, self._commands = JointState(name=robot.joints), JointState(name=robot.joints)
-        self._pads = JointState(name=robot.pad_names)
+        self._pads, self._errors = JointState(name=robot.pad_names), JointState(name=ERROR_NAMES)
         self._imu = Imu(orientation_covariance=[-1.0] + [0.0] * 8)  # it gives no orientation
         owner, mount = robot.model.mounts[robot.imu.link]  # a sample is in the root link's axes
         aligned = owner == robot.urdf.root and np.allclose(mount[:3, :3], np.eye(3))
@@ -36,6 +37,7 @@ class SamplePublisher:
             "imu": self._imu,
             "foot_pressure": self._pads,
             "joint_commands": self._commands,
+            "tracking_errors": self._errors,
         }
         self._topics = [(node.create_publisher(type(m), topic, SAMPLES), m) for topic, m in messages.items()]
         self._wrenches = [node.create_publisher(WrenchStamped, f"foot_wrench/{side}", 10) for side in FEET]
@@ -49,6 +51,7 @@ class SamplePublisher:
         self._joints.position, self._commands.position = doubles(sample.angles), doubles(sample.command)
         self._joints.velocity, self._joints.effort = doubles(sample.speeds), doubles(sample.torques)
         self._commands.effort, self._pads.effort = doubles(sample.demands), doubles(sample.pressures)
+        self._errors.position = doubles(sample.errors)
         spin, push = self._imu.angular_velocity, self._imu.linear_acceleration
         spin.x, spin.y, spin.z = sample.gyro.tolist()
         push.x, push.y, push.z = sample.acceleration.tolist()

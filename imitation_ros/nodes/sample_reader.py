@@ -1,4 +1,4 @@
-"""A backend's samples, put together again from their four topics."""
+"""A backend's samples, put together again from their topics."""
 
 import time
 from collections import defaultdict
@@ -20,6 +20,7 @@ _STREAMS: dict[str, Any] = {  # the type of each topic of a sample, and what rea
     "imu": (Imu, lambda m: {"gyro": imu_values(m)[:3], "acceleration": imu_values(m)[3:]}),
     "foot_pressure": (JointState, lambda m: {"pressures": m.effort}),
     "joint_commands": (JointState, lambda m: {"command": m.position, "demands": m.effort}),
+    "tracking_errors": (JointState, lambda m: {"errors": m.position}),
 }
 
 

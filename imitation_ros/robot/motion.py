@@ -1,7 +1,7 @@
 """Joint commands over time, and the sensor readings that playing them gives."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -133,6 +133,7 @@ class Sample(NamedTuple):
     torques: Array = _NONE  # (joints,) N m, as the motors report them
     demands: Array = _NONE  # (joints,) N m that the newest command asks for, at these angles and speeds
     up: Array = _NONE  # (3,) against gravity in the gyro's axes, by the inertial unit's own filter
+    errors: Array = _NONE  # of the controller's tasks, while it steers by a plan
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,7 @@ class Readings:
     """The samples of one trial as columns. `times` count from the motion's start, `SAMPLE_S` apart.
 
     `speeds`, `torques` and `demands` are kept for a device that takes torques, and are otherwise empty.
+    So are the `errors` of a trial that was steered, which are NaN in a sample that has none.
     """
 
     times: Array
@@ -151,14 +153,18 @@ class Readings:
     speeds: Array = field(default_factory=_NONE.copy)
     torques: Array = field(default_factory=_NONE.copy)
     demands: Array = field(default_factory=_NONE.copy)
+    errors: Array = field(default_factory=_NONE.copy)
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Readings":
         """Stack the samples of a trial, from its time 0 on."""
-        _, *columns, _ = zip(*samples, strict=True)
+        _, *columns, _, errors = zip(*samples, strict=True)
         if not len(samples[0].demands):
             del columns[-3:]
-        return cls(np.arange(len(samples)) * SAMPLE_S, *map(np.array, columns))
+        readings = cls(np.arange(len(samples)) * SAMPLE_S, *map(np.array, columns))
+        if not (size := max(map(len, errors))):
+            return readings
+        return replace(readings, errors=np.array([e if len(e) else np.full(size, np.nan) for e in errors]))
 
     @property
     def has_torques(self) -> bool:
@@ -170,5 +176,5 @@ class Readings:
         return Readings(*(column[rows] for column in vars(self).values()))
 
     def samples(self) -> Iterator[Sample]:
-        """The inverse of `of`."""
-        return map(Sample, *(column for column in vars(self).values() if len(column)))
+        """The inverse of `of`, without the `errors`."""
+        return map(Sample, *(column for column in list(vars(self).values())[:-1] if len(column)))

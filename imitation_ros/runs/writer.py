@@ -19,7 +19,7 @@ from imitation_ros.balance.targets import Targets
 from imitation_ros.balance.tempo import stretches
 from imitation_ros.control.states import State
 from imitation_ros.errors import InputError
-from imitation_ros.imitation.coach import Judged, Outcome, merit
+from imitation_ros.imitation.coach import Judged, Outcome, best_of
 from imitation_ros.imitation.experience import Knowledge
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
@@ -190,10 +190,8 @@ class RunWriter(RunFolder):
         `notes` are further entries of the summary.
         """
         write_csv(self.path / layout.TABLE, _COLUMNS, starmap(_row, enumerate(history, 1)))
-        accepted = [judged for judged in history if judged[1].accepted]
-        success = bool(accepted)
-        attempts = [judged for judged in history if judged[0].attempt.kind != "babbling"]
-        best = accepted[-1] if success else max(attempts, key=merit, default=None)
+        best = best_of(history)
+        success = bool(best and best[1].accepted)
         if best:
             name = layout.MOTION if success else layout.UNSAFE_MOTION
             enter(self.path, self.path / name)

@@ -89,7 +89,7 @@ class ZmpInside(Task):
         reaches = np.where(planted, normals @ corners[..., :2].swapaxes(1, 2), -np.inf)
         furthest = rates[np.arange(len(rates))[:, None], reaches.argmax(axis=2), :2]
         edges = over_knots((normals[:, :, None] @ furthest)[:, :, 0], MIDDLE_KNOT)
-        outside = matvec(normals, at.zmp) - reaches.max(axis=2)
+        outside = matvec(normals, at.zmp + at.pushes) - reaches.max(axis=2)
         return outside[1:-1], normals[1:-1] @ jacobians - edges
 
 
@@ -130,14 +130,3 @@ class SoleMoves(Task):
         before[:, :, 1] = turned(before[:, :, 1], turns)
         before_rates[:, :, 1] = transposed(turned(transposed(before_rates[:, :, 1]), turns[..., None]))
         return after - before, np.concatenate([-before_rates, after_rates], axis=-1)
-
-
-@dataclass(eq=False)
-class Footsteps(Task):
-    """Have the left sole lie at `apart` (knots, 2) from the right one. The cost is per metre."""
-
-    apart: Array
-
-    def linearise(self, at: Linearisation) -> Linear:
-        rates = at.sole_jacobians[:, :, :2]
-        return (at.soles[:, 0] - at.soles[:, 1])[:, :2] - self.apart, rates[:, 0] - rates[:, 1]

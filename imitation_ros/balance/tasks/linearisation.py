@@ -8,6 +8,8 @@ from imitation_ros.arrays import Array, skew
 from imitation_ros.balance.dynamics import TrajectoryKinematics
 from imitation_ros.balance.targets import KNOT_S, Targets
 from imitation_ros.balance.tasks.difference import ACCELERATION, MIDDLE_KNOT, over_knots
+from imitation_ros.mocap.human import heading
+from imitation_ros.robot.directions import turned
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import Linear
 
@@ -51,8 +53,13 @@ class Linearisation(TrajectoryKinematics):
         return self.wrench_at(middle)[1:-1], jacobians
 
     @cached_property
+    def pushes(self) -> Array:
+        """(knots, 2) those of the targets, in the world's axes."""
+        return turned(self.targets.pushes, heading(self.points))
+
+    @cached_property
     def zmp_offset(self) -> Linear:
-        """The ZMP from the support's middle, (knots - 2, 2), and its three-knot Jacobians."""
+        """The ZMP with the `pushes`, from the support's middle: (knots - 2, 2), and three-knot Jacobians."""
         offsets, rates = (self.zmp - self.support_middle[0])[1:-1], self.floor_wrench[1]
         tipping = np.stack([-rates[:, 4], rates[:, 3]], axis=1) - offsets[..., None] * rates[:, 2:3]
-        return offsets, tipping / self.loads[1:-1, :, None]
+        return offsets + self.pushes[1:-1], tipping / self.loads[1:-1, :, None]

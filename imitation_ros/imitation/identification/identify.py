@@ -37,6 +37,16 @@ def identify(trials: Sequence[Measurement], weigh: bool = True) -> tuple[Specime
     return specimen, [measured.with_zeros(specimen.zeros) for measured in trials]
 
 
+def same_weight(robot: Robot, first: Specimen, second: Specimen) -> bool:
+    """Whether two specimens weigh the same, as far as pads or torques can tell."""
+    masses = [specimen.kinematics(robot).mass for specimen in (first, second)]
+    burdens = [mass / s.strength.mean() for mass, s in zip(masses, (first, second), strict=True)]
+    return bool(
+        (not robot.pad_names or abs(masses[0] / masses[1] - 1) < _SAME_WEIGHT)
+        and (not robot.motors or abs(burdens[0] / burdens[1] - 1) < _SAME_BURDEN)
+    )
+
+
 def same_robot(robot: Robot, first: Specimen, second: Specimen) -> bool:
     """Whether the trials behind two specimens may be pooled."""
     bodies, centres = [specimen.kinematics(robot) for specimen in (first, second)], []
@@ -44,10 +54,8 @@ def same_robot(robot: Robot, first: Specimen, second: Specimen) -> bool:
         body.update(body.stance)
         centres.append(body.centre()[:2])
     sags = [np.mean(specimen.compliance * robot.torque) for specimen in (first, second)]
-    burdens = [body.mass / s.strength.mean() for body, s in zip(bodies, (first, second), strict=True)]
     return bool(
-        (not robot.pad_names or abs(bodies[0].mass / bodies[1].mass - 1) < _SAME_WEIGHT)
-        and (not robot.motors or abs(burdens[0] / burdens[1] - 1) < _SAME_BURDEN)
+        same_weight(robot, first, second)
         and np.linalg.norm(centres[0] - centres[1]) < _SAME_CENTRE * robot.feet[0].size.min()
         and np.abs(first.zeros - second.zeros).max() < _SAME_ZEROS
         and abs(sags[0] - sags[1]) < max(_SAME_SAG, max(sags) / 4)

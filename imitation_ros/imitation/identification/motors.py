@@ -40,7 +40,9 @@ class MotorProblem(Problem):
         self._alignment /= np.sqrt(INDEPENDENT)  # they are weighted already
         stuck = 1 - np.abs(loads.directions)
         # Friction at rest keeps its value, so all the rows of a joint that never moves count as one.
-        lasting = np.sqrt(1 + stuck.mean(axis=0) ** 4 * loads.spans[:, None] * INDEPENDENT)
+        lasting = np.sqrt(
+            1 + (stuck.sum(axis=0) / max(len(stuck), 1)) ** 4 * loads.spans[:, None] * INDEPENDENT
+        )
         friction = np.hypot(_STICTION * stuck * lasting, _SLIDING) * self._motors.dry_friction
         self._noise = np.hypot(_SENSING * robot.torque, friction)
 

@@ -10,6 +10,7 @@ import numpy as np
 from imitation_ros.arrays import Array
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.identification.weighing import load_change
+from imitation_ros.imitation.recognition import REPEATABILITY, WEIGHING_SAMPLES, newtons_gained, pad_doubt
 from imitation_ros.robot.body_parts import body_parts
 from imitation_ros.robot.humanoid import GRAVITY, Robot
 from imitation_ros.robot.kinematics import Kinematics
@@ -19,11 +20,8 @@ from imitation_ros.robot.payloads import describe_payloads
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.permission import refusal
 
-WEIGHING_SAMPLES = 20
 _STANDING = 0.9  # of the bare robot's weight: with less on its feet, someone is holding it
-_REPEATABILITY = 0.03  # of the weight: the most that two weighings of one robot differ
 _SPECIMEN_SPREAD = 0.1  # of the weight, by which a robot and its pads may differ from a simulated one
-_PAD_GAIN = 0.1  # the tolerance of one pad's gain
 _SAME_PLACE = 0.2  # sole widths between the centres of pressure
 
 
@@ -57,11 +55,6 @@ def _weighs(robot: Robot, before: Readings, now: Readings, same_specimen: bool =
         return ""
     amount = f"about {abs(change.kg):.2g} kg {'more' if change.kg > 0 else 'less'}"
     return f"{amount} at its {body_parts(robot)[change.link]}"
-
-
-def _doubt(before: Array, now: Array) -> float:
-    """Newtons by which the sums of two weighings (pads,) may differ because other pads bear the load."""
-    return _PAD_GAIN * float(np.abs(now * before.sum() / max(now.sum(), 1e-9) - before).sum())
 
 
 class LoadCheck(ABC):
@@ -101,15 +94,15 @@ class PadCheck(LoadCheck):
         self._ends = pressures[-WEIGHING_SAMPLES:].mean(axis=0), pressures[:WEIGHING_SAMPLES].mean(axis=0)
         self._weight = self._kinematics.mass * GRAVITY
         self._half_load = sum(run.payloads().values()) * GRAVITY / 2
-        self._spread = (_SPECIMEN_SPREAD if run.simulated else _REPEATABILITY) * self._weight
+        self._spread = (_SPECIMEN_SPREAD if run.simulated else REPEATABILITY) * self._weight
 
     def _learned(self, pressures: Array) -> Array:
-        return min(self._ends, key=lambda end: _doubt(end, pressures))
+        return min(self._ends, key=lambda end: pad_doubt(end, pressures))
 
     def _require_load(self, pressures: Array) -> None:
         learned, tolerance = self._learned(pressures), self._half_load
         if not self._run.simulated:
-            tolerance = max(tolerance, self._spread + _doubt(learned, pressures))
+            tolerance = max(tolerance, self._spread + pad_doubt(learned, pressures))
         if self._half_load and (missing := learned.sum() - pressures.sum()) > tolerance:
             raise self._refusal(f"weighs {missing / GRAVITY:.2f} kg less")
 
@@ -124,7 +117,7 @@ class PadCheck(LoadCheck):
         pressures = now.pressures.mean(axis=0)
         self._require_load(pressures)
         learned = self._learned(pressures)
-        tolerance = max(self._spread + _doubt(learned, pressures), self._half_load)
+        tolerance = max(self._spread + pad_doubt(learned, pressures), self._half_load)
         if (gained := pressures.sum() - learned.sum()) > tolerance:
             raise self._refusal(f"weighs {gained / GRAVITY:.2f} kg more")
         if not self._half_load:
@@ -142,10 +135,7 @@ def require_same_weight(robot: Robot, trial: Readings, now: Readings) -> None:
     """Raise InputError unless a standing robot weighs what it did as `trial` began, if that can be told."""
     before, change = trial.part(slice(WEIGHING_SAMPLES)), ""
     if robot.pad_names:
-        then, pressures = before.pressures.mean(axis=0), now.pressures.mean(axis=0)
-        if abs(gained := pressures.sum() - then.sum()) > _REPEATABILITY * then.sum() + _doubt(
-            then, pressures
-        ):
+        if gained := newtons_gained(before, now):
             change = f"{gained / GRAVITY:+.2f} kg"
     elif before.has_torques and now.has_torques:
         change = _weighs(robot, before, now)
