@@ -14,7 +14,8 @@ from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.specimen import Specimen
 
 # Shares of the gains that hold a stance. A soft ankle lets its sole lie flat on any floor.
-_LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.8, 0.1, 0.4
+# With stiffer legs, a foot that strikes the floor early in a stride throws the whole robot up.
+_LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.45, 0.1, 0.4
 _TORQUE_SHARE = 0.9  # of a motor's peak; the rest is for its own feedback
 _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work

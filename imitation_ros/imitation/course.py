@@ -17,13 +17,16 @@ from imitation_ros.imitation.coach import (
     polishing,
 )
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
+from imitation_ros.imitation.identification.weighing import softer_by
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.recognition import recognised
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.imitation.verdict import judge, reach_of
 from imitation_ros.mocap.human import HumanMotion
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.motion import Readings
 
 Play = Callable[[Attempt, int], Trial]  # executes an attempt as the trial with that number
 
@@ -91,16 +94,25 @@ class Course:
         self._careful, self._experienced = careful, bool(earlier)
         self.history: list[Judged] = []
         self.knowledge: Knowledge | None = None
-        self._would_repeat, self._known = False, UNKNOWN
+        self._would_repeat, self._known, self._softer = False, UNKNOWN, 1.0
         self._untold = [replace(t, source=source) for source, trials in enumerate(earlier, 1) for t in trials]
         if not careful:  # a physical robot may lack the load of those runs, so its first trial must weigh it
             self._tell_earlier()
 
-    def recognise(self, trials: Sequence[Trial]) -> None:
-        """Take the robot for that of these earlier `trials`, so that it needs no gentle one."""
-        jumps = any(t.completed and t.attempt.base.targets.airborne.any() for t in trials)
-        self._known = Known(robot=True, jumps=jumps)
-        self._tell_earlier()
+    def meet(self, standing: Readings, experience: Sequence[Trial] = ()) -> bool:
+        """Take what the robot senses at its stance, before the first trial.
+
+        Returns:
+            Whether that agrees with the `experience`, which then replaces the gentle trial.
+        """
+        robot, newest = self._kinematics.robot, [t for t in experience if t.source == experience[-1].source]
+        if newest and recognised(robot, newest[0].readings, standing):
+            jumps = any(t.completed and t.attempt.base.targets.airborne.any() for t in experience)
+            self._known = Known(robot=True, jumps=jumps)
+            self._tell_earlier()
+        elif robot.servos:
+            self._softer = softer_by(self._kinematics, standing)
+        return self._known.robot
 
     def _tell_earlier(self) -> None:
         while self._untold:
@@ -130,7 +142,7 @@ class Course:
         if not request:
             return unchanged(self._kinematics, self._start)
         self.knowledge = self._learner.fit()
-        return self._learner.plan(request, number)
+        return self._learner.plan(request if self.history else replace(request, softer=self._softer), number)
 
     def run(self, play: Play) -> Iterator[Judged]:
         """Each further trial, once it has been judged."""

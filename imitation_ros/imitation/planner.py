@@ -66,25 +66,26 @@ class Request:
         base: The whole motion, as last tried.
         trouble_s: When in `base` the robot last lost its balance, or NaN if it did not.
         avoid: The `failed_commands` that led to that. A plan that would repeat them is slowed.
+        softer: How many times as far as described the servos sag, until a trial has identified them.
     """
 
     mode: str
     base: Trajectory
     trouble_s: float = float("nan")
     avoid: Array = field(default_factory=_NO_ROWS.copy)
+    softer: float = 1.0
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message."""
         own = {"wish": MODES.index(self.mode), "trouble_s": self.trouble_s, "avoid": self.avoid}
-        return own | prefixed("base", self.base.to_arrays())
+        return own | {"softer": self.softer} | prefixed("base", self.base.to_arrays())
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Request":
         """The inverse of `to_arrays`."""
         base = Trajectory.from_arrays(named_under("base", arrays))
-        return cls(
-            MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]), arrays.get("avoid", _NO_ROWS)
-        )
+        avoid, softer = arrays.get("avoid", _NO_ROWS), float(arrays.get("softer", 1))
+        return cls(MODES[int(arrays["wish"])], base, float(arrays["trouble_s"]), avoid, softer)
 
 
 def _knots_to_slow(kinematics: Kinematics, request: Request) -> Array:
@@ -117,7 +118,8 @@ class Planner:
 
     def propose(self, request: Request, knowledge: Knowledge, number: int) -> Attempt:
         """The attempt for trial `number`."""
-        specimen, kinematics = knowledge.specimen, knowledge.specimen.kinematics(self._robot)
+        specimen = knowledge.specimen.softened(request.softer)
+        kinematics = specimen.kinematics(self._robot)
         base = _requested(kinematics, request, bool(feedback_for(self._robot, specimen)))
         if request.mode in ("gentle", "full"):
             attempt = self._babbling(kinematics, base, specimen, request.mode == "gentle", number)

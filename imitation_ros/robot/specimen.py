@@ -1,7 +1,7 @@
 """How one particular robot differs from its description, as far as trials can tell."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
 
@@ -63,6 +63,10 @@ class Specimen:
     def kinematics(self, robot: Robot) -> Kinematics:
         """With these masses."""
         return Kinematics(robot, self.extra_masses, self.trunk_shift)
+
+    def softened(self, factor: float) -> "Specimen":
+        """The same with servos that are `factor` times as compliant."""
+        return replace(self, compliance=factor * self.compliance, inertia=factor * self.inertia)
 
     def to_arrays(self) -> dict[str, Array]:
         """Named arrays, for a message or a file."""

@@ -1,4 +1,4 @@
-"""Whether a standing robot carries another load than it did, from the torques that its motors report.
+"""What a standing robot shows: how soft its servos are, and by its motors' torques whether its load changed.
 
 Friction at rest hides a part of each torque, and the feet may push against each other with any wrench. A load
 has changed only if no such friction and wrench explain the change in the torques. So the same load is not
@@ -20,6 +20,8 @@ _STICTION = 3.2  # times the described friction: it may be 1.6 times that, and a
 _NOISE = 0.005  # of the peak torque
 # A motor's strength and the direction of gravity: on another day, and on another specimen.
 _STRENGTH, _TILT = (0.1, 0.25), (np.radians(0.5), np.radians(2.5))
+_PLAY = np.radians(1)  # a servo that is expected to sag by less tells little
+_SOFTER = (0.7, 2.5)
 
 
 class LoadChange(NamedTuple):
@@ -43,8 +45,18 @@ class _Weighing:
             kinematics.masses @ by_force,
         )
         self.internal = kinematics.robot.transmission.T @ (by_leg[0] - by_leg[1])
-        self.torques = readings.torques.mean(axis=0)
-        self.surplus = self.torques - self.by_mass @ kinematics.masses
+        self.needed = self.by_mass @ kinematics.masses
+
+
+def softer_by(kinematics: Kinematics, standing: Readings) -> float:
+    """How many times as far as described a standing robot's servos sag. A load counts as softness."""
+    servos = kinematics.robot.servos
+    assert servos
+    weighing = _Weighing(kinematics, standing)
+    expected, internal = weighing.needed / servos.stiffness, weighing.internal / servos.stiffness[:, None]
+    expected -= internal @ np.linalg.lstsq(internal, expected, rcond=None)[0]
+    sag = (standing.commands - standing.angles).mean(axis=0)
+    return float(np.clip((sag @ expected + _PLAY**2) / (expected @ expected + _PLAY**2), *_SOFTER))
 
 
 def load_change(
@@ -53,11 +65,12 @@ def load_change(
     """None if the robot may carry the same load `now` as `before`. In both it stands still on two feet."""
     robot, first, second = kinematics.robot, _Weighing(kinematics, before), _Weighing(kinematics, now)
     assert robot.motors
-    larger = np.maximum(np.abs(first.torques), np.abs(second.torques))
+    torques = np.array([readings.torques.mean(axis=0) for readings in (before, now)])
+    larger, surplus = np.abs(torques).max(axis=0), torques - [first.needed, second.needed]
     hidden = (
         _STICTION * robot.motors.dry_friction + _NOISE * robot.torque + _STRENGTH[not same_specimen] * larger
     )
-    change, internal = (second.surplus - first.surplus) / hidden, second.internal / hidden[:, None]
+    change, internal = (surplus[1] - surplus[0]) / hidden, second.internal / hidden[:, None]
     tilted = second.by_felt * GRAVITY * _TILT[not same_specimen] / hidden[:, None]
     most = np.r_[np.ones(len(hidden) + 3), np.full(TWIST, np.inf)]
     if lsq_linear(np.c_[np.eye(len(hidden)), tilted, internal], change, (-most, most), "bvls").cost < 1e-6:
