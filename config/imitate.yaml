@@ -15,24 +15,23 @@
 /**/planner:
   ros__parameters:
     stabilise: true           # false plays every planned trial open loop
-    lean: true                # false leaves only the PCA directions as actions, as in the paper
-    learn_steps: true         # make up for footsteps that miss their place or time in the trials
+    lean: true                # false leaves the centre of mass alone, in babbling and in planning
     message_components: 10    # the most that a message of belief propagation keeps
-    # Standard deviations. Lengths are in sole widths.
-    latent_deviation: 0.05    # prior of a latent action
-    lean_deviation: 0.6       # prior of a lean
-    teacher_deviation: 0.3    # evidence: the latent is the teacher's
-    pressure_deviation: 0.06  # evidence: the centre of pressure is where it should be
-    tipping_deviation: 0.3    # evidence: the sole does not turn, rad/s
-    lean_change_deviation: 0.05  # evidence: the lean changes little from step to step
-    residual_share: 0.8       # of the last trial's unexplained error, that the next plan leans against
+    # Standard deviations: the prior of a change of the feedforward, and the evidence that an error is 0.
+    lean_deviation: 0.2       # a push, in sole widths
+    task_deviation: 0.03      # the height and the swinging foot, in leg lengths; the trunk, in rad
+    latent_deviation: 0.05    # the posture, along the teacher's PCA directions
+    pressure_deviation: 0.06  # evidence: the DCM or, open loop, the centre of pressure
+    error_deviation: 0.015    # evidence: the height, the swinging foot and the trunk
+    teacher_deviation: 0.05   # evidence: the posture
+    residual_share: 1.0       # of the errors that the trials repeat, that the next plan aims to cancel
     babbling_latent: 0.04
-    babbling_lean: 0.08
+    babbling_lean: 0.08       # sole widths
 
 /**/coach:
   ros__parameters:
-    babbling: 1               # trials of exploration before the first plan
-    gentle: true              # babble about small or shortened versions, not the whole motion
+    babbling: 1               # trials that identify the robot before the first plan
+    gentle: true              # babble about a small version, not the whole motion
     patience: 6               # give up after this many plans in a row that do no better
 
 /**/ros2_control:

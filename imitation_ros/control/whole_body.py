@@ -118,7 +118,8 @@ class WholeBody:
             return None
         command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
         if len(command.torques):
-            command = command._replace(at_rest=self._at_rest(goal)[1])
+            stiffness = command.stiffness * (drives.bracing if goal.committed else 1)
+            command = command._replace(stiffness=stiffness, at_rest=self._at_rest(goal)[1])
         estimator.weigh(goal, solution.wrenches[:, 2], solution.torques, command, step_s)
         yielding, miss = drives.yielding, self.sway_error
         slack = in_disc(miss, yielding.slack * estimator.model.leg_length)

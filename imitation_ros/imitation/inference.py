@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array
+from imitation_ros.balance.feedforward import SWAY
 from imitation_ros.balance.targets import Targets
 from imitation_ros.imitation.actions import envelope
 from imitation_ros.imitation.residual import residual_at
@@ -16,15 +17,19 @@ from imitation_ros.learning.evidence import Evidence
 from imitation_ros.learning.forward_model import ForwardModel
 
 _QUICKEST_S = 0.06  # a change is smoothed over this, since a touchdown is not repeated more exactly
-LARGEST = 0.12  # of an action
+_LARGEST = 0.12  # of an action
 
 
 @dataclass(frozen=True)
 class Deviations:
-    """Standard deviations (size,) in the units of a state: of a change of action, and of the evidence."""
+    """Standard deviations (size,) in the units of a state: of a change of action, and of the evidence.
+
+    Where the estimate of the DCM rings for `jolt_s` after a touchdown, a push changes no quicker than that.
+    """
 
     actions: Array
     errors: Array
+    jolt_s: float = 0.0
 
 
 class Inferred(NamedTuple):
@@ -64,6 +69,8 @@ def infer(
         np.pad(rows[:, :size], ((0, 1), (0, 0))) for rows in (plan.actions, plan.action_variances)
     )
     changes = gaussian_filter1d(changes, _QUICKEST_S / STEP_S, axis=0)
-    actions = np.clip(tried + changes, -LARGEST * free, LARGEST * free)
+    if deviations.jolt_s:
+        changes[:, SWAY] = gaussian_filter1d(changes[:, SWAY], deviations.jolt_s / STEP_S, axis=0)
+    actions = np.clip(tried + changes, -_LARGEST * free, _LARGEST * free)
     expected = model.rollout(np.c_[actions - tried, context][:-1])
     return Inferred(actions, variances, errors + np.pad(expected, ((1, 0), (0, 0))))

@@ -7,14 +7,20 @@ from imitation_ros.imitation.identification.weighing import load_change
 from imitation_ros.robot.directions import angles_between
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import Readings
+from imitation_ros.robot.motion import Motion, Readings
 
 WEIGHING_SAMPLES = 20
+STANDING = "stance"  # the id under which a simulated robot stands to be weighed
 REPEATABILITY = 0.03  # of the weight: the most that two weighings of one robot differ
 _PAD_GAIN = 0.1  # the tolerance of one pad's gain
 _UNMOVED = 3  # samples at the start of a trial, in which its commands have yet to act
 # What play, friction and another floor explain: of a servo's sag, and of the trunk's tilt.
 _SAG, _TILT = np.radians(1.2), np.radians(2.5)
+
+
+def standing(robot: Robot) -> Motion:
+    """The stance, held. A simulated robot's time passes only in a motion."""
+    return Motion.of(np.zeros(1), robot.stance[None])
 
 
 def pad_doubt(before: Array, now: Array) -> float:

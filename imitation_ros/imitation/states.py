@@ -35,7 +35,7 @@ def units(leg_length: float) -> Array:
 
 
 def contexts(targets: Targets) -> Array:
-    """(steps, 3) the support, from -1 on the right foot to 1 on the left; a touchdown's nearness; a jump's."""
+    """(steps, 3) the support, -1 on the right foot and 1 on the left; and how near a touchdown or jump is."""
     landing = (np.diff(targets.contacts, axis=0, prepend=1) > 0).any(axis=1)
     nearness = np.exp(-((distance_transform_edt(~landing) * KNOT_S / _TOUCHDOWN_S) ** 2)) * landing.any()
     return np.c_[2 * targets.shares[:, 0] - 1, nearness, targets.jumping][::STEP_KNOTS]

@@ -6,6 +6,7 @@ from imitation_ros.activity import Activity
 from imitation_ros.control.states import State
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.coach import CoachSettings
+from imitation_ros.imitation.recognition import STANDING, WEIGHING_SAMPLES, standing
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.learner_client import LearnerClient
@@ -13,9 +14,9 @@ from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.progress import Progress
 from imitation_ros.nodes.task import Task
 from imitation_ros.report.closing import report_or_folder
-from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.motion import Motion, Readings
 from imitation_ros.robot.specimen import Specimen
-from imitation_ros.runs.playback.load_check import WEIGHING_SAMPLES, require_same_weight
+from imitation_ros.runs.playback.load_check import require_same_weight
 from imitation_ros.runs.playback.same_robot import link_of, other_link
 from imitation_ros.runs.storage import read_json
 from imitation_ros.runs.training import RunSettings, Training
@@ -64,7 +65,18 @@ class CoachNode(StackNode):
             self._activity.begin(f"learning from trial {number}")
             return Trial(attempt, readings, ending, self._backend.backed_out_s)
 
-        return 0 if training.run(play, self._rehearse, lambda: progress.judged(history)) else 1
+        def stand() -> Readings:
+            self._activity.begin("weighing the robot")
+            self._require_same_robot(training.folder)
+            readings = None
+            while readings is None:
+                self._backend.prepare()
+                if not self._backend.simulated:
+                    return self._backend.weigh(WEIGHING_SAMPLES)
+                readings = self._backend.play(standing(self.robot), STANDING)[0]
+            return readings.part(slice(-WEIGHING_SAMPLES, None))
+
+        return 0 if training.run(play, stand, self._rehearse, lambda: progress.judged(history)) else 1
 
     def _require_same_robot(self, run: RunWriter) -> None:
         """All of a run's trials must be of one robot with one calibration."""

@@ -10,12 +10,13 @@ from nav_msgs.msg import Odometry
 from imitation_ros.control.states import Cause, State
 from imitation_ros.errors import ImitationError
 from imitation_ros.hardware.hoap2.calibration import load_pulse_factors
+from imitation_ros.imitation.recognition import WEIGHING_SAMPLES
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.messages import SAMPLES, from_stamp
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.motion import Motion
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.runs.playback.load_check import WEIGHING_SAMPLES, LoadCheck, load_check
+from imitation_ros.runs.playback.load_check import LoadCheck, load_check
 from imitation_ros.runs.playback.same_robot import require_same_link
 from imitation_ros.runs.playback.source import read_source, require_safe, run_of, to_playable
 from imitation_ros.text import about

@@ -14,12 +14,13 @@ from std_srvs.srv import Trigger
 
 from imitation_ros.control.states import AT_REST, Cause, State, describe
 from imitation_ros.errors import ImitationError, InputError, unknown_name
+from imitation_ros.imitation.recognition import WEIGHING_SAMPLES
 from imitation_ros.nodes.backend_link import SILENCE_S, BackendLink, Order
 from imitation_ros.nodes.messages import COMMANDS, HISTORY, LATCHED, NANOSECONDS, to_status
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.nodes.sample_reader import RecentSamples
 from imitation_ros.runs.folder import RunFolder
-from imitation_ros.runs.playback.load_check import WEIGHING_SAMPLES, load_check
+from imitation_ros.runs.playback.load_check import load_check
 from imitation_ros.runs.playback.repertoire import require_servable
 from imitation_ros.runs.playback.same_robot import require_same_link
 from imitation_ros.runs.playback.source import to_playable

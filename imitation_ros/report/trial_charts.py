@@ -1,12 +1,14 @@
-"""The charts of one trial: what the robot sensed, what the balancer did, and its likeness."""
+"""The charts of one trial: what was predicted and sensed, what the balancer did, and its likeness."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from imitation_ros.arrays import Array, resample, spans
+from imitation_ros.balance.feedforward import SWAY, SWING, TASKS, TRUNK
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.measurement import Measurement
+from imitation_ros.imitation.states import STEP_KNOTS, task_errors
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.report.charts import Band, Chart, Line, covering
 from imitation_ros.report.scene.replay import FRAME_S
@@ -15,12 +17,21 @@ from imitation_ros.retarget.likeness import limb_errors
 from imitation_ros.robot.feet import FEET
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.motion import SAMPLE_S
+from imitation_ros.robot.specimen import Specimen
 
 _TILT, _GYRO, _PRESSURE = "Tilt (°)", "Gyro (°/s)", "Foot pressure (N)"
 _CORRECTION = "Balancer's largest correction (°)"
 _ERROR, _SLIDE, _SLOWDOWN = "Limb error (°)", "Foot slide (mm)", "Slow-down (times)"
+_DCM, _SWING, _TRUNK = "Balance error (mm)", "Swinging foot's error (mm)", "Trunk's error (°)"
 # The charts in their order, each with a value that its y axis reaches at least.
-_LEAST = {_TILT: 2, _GYRO: 5, _PRESSURE: 5, _CORRECTION: 1, _ERROR: 5, _SLIDE: 2, _SLOWDOWN: 2}
+_LEAST = {_DCM: 5, _SWING: 5, _TRUNK: 1, _TILT: 2, _GYRO: 5, _PRESSURE: 5, _CORRECTION: 1, _ERROR: 5,
+          _SLIDE: 2, _SLOWDOWN: 2}  # fmt: skip
+# For each chart of a prediction: its unit in metres or radians, and its lines by their index among the tasks.
+_PREDICTED = {
+    _DCM: (1e-3, {SWAY.start: "forward", SWAY.start + 1: "left"}),
+    _SWING: (1e-3, {SWING.start: "forward", SWING.start + 2: "up"}),
+    _TRUNK: (np.radians(1), {TRUNK.start + 1: "forward", TRUNK.start: "to the right"}),
+}
 _SATURATED = 0.97  # of the gyro's range. Its bias has been taken off the readings.
 
 
@@ -75,6 +86,23 @@ def _likeness(stage: Stage, measured: Measurement) -> dict[str, list[Line]]:
     }
 
 
+def _tracking(measured: Measurement) -> dict[str, list[Line]]:
+    """The errors that were sensed, and those that were predicted: 0 before there was a residual."""
+    attempt, times = measured.trial.attempt, measured.trial.readings.times
+    errors = task_errors(measured, attempt.motion.feedback or Specimen.described(measured.body.robot))
+    known, steps = np.isfinite(errors[:, 0]), attempt.base.targets.times[::STEP_KNOTS]
+    predicted = attempt.predicted if len(attempt.predicted) else np.zeros((len(steps), TASKS))
+    lines: dict[str, list[Line]] = {}
+    for title, (unit, names) in _PREDICTED.items():
+        for colour, (task, name) in enumerate(names.items()):
+            if errors[known, task].any():
+                lines.setdefault(title, []).append(
+                    Line(name, f"c{colour}", times[known], errors[known, task] / unit)
+                )
+                lines[title].append(Line("", f"c{colour} predicted", steps, predicted[:, task] / unit))
+    return lines
+
+
 def _saturated(robot: Robot, trial: Trial) -> list[tuple[float, float]]:
     """The stretches of the trial, in seconds, in which the gyro is at the end of its range."""
     full = np.abs(trial.readings.gyro).max(axis=1) >= _SATURATED * robot.imu.gyro_range
@@ -102,7 +130,9 @@ def trial_charts(stage: Stage, numbers: Sequence[int]) -> dict[int, list[Chart]]
     lines = {}
     for number, trial in trials.items():
         measured = Measurement(stage.kinematics, trial)
-        lines[number] = _sensed(stage.kinematics.robot, measured) | _likeness(stage, measured)
+        lines[number] = (
+            _sensed(stage.kinematics.robot, measured) | _likeness(stage, measured) | _tracking(measured)
+        )
     end = max([1.0, *(trial.readings.times[-1] for trial in trials.values())])
     charts: dict[int, list[Chart]] = {number: [] for number in trials}
     for title, least in _LEAST.items():

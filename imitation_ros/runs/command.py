@@ -17,6 +17,7 @@ _DEFAULTS = {
     "baud": 115_200,
     "backend": "sim",
     "tempo": 1.0,
+    "method": "default",
 }  # defaults that are left out of the command
 
 

@@ -14,9 +14,11 @@ from imitation_ros.imitation.coach import CoachSettings
 from imitation_ros.imitation.course import LocalLearner
 from imitation_ros.imitation.experience import LearnerSettings
 from imitation_ros.imitation.planner import PlannerSettings
+from imitation_ros.imitation.recognition import STANDING, WEIGHING_SAMPLES, standing
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.motion import Readings
 from imitation_ros.robot.payloads import format_payloads, parse_payloads
 from imitation_ros.robot.standing import require_standing
 from imitation_ros.runs.options import ALL_OPTIONS, WHERE_OPTIONS
@@ -71,9 +73,13 @@ def train(options: Mapping[str, Any]) -> Path:
         readings = simulator.run(attempt.motion, trial_seed(values["seed"], str(number)))
         return Trial(attempt, readings, simulator.loop.state, simulator.loop.backed_out_s)
 
+    def stand() -> Readings:
+        readings = simulator.run(standing(described), trial_seed(values["seed"], STANDING))
+        return readings.part(slice(-WEIGHING_SAMPLES, None))
+
     with closing(simulator.device):
         run, coach = settings(RunSettings, "coach"), settings(CoachSettings, "coach")
         training = Training(run, coach, values, teacher, reference, learner, _say)
         with closing(training.folder):
-            training.run(play, partial(rehearse, described, coach.flawed))
+            training.run(play, stand, partial(rehearse, described, coach.flawed))
     return training.folder.path

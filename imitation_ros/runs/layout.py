@@ -3,9 +3,7 @@
 import re
 from pathlib import Path
 
-FORMAT = 2
-# Of a run that an earlier release would misread: a rehearsal as a trial on the robot, or a jump as a step.
-NEWEST_FORMAT = 3
+FORMAT = 4
 MANIFEST, SUMMARY, TABLE = "run.json", "summary.json", "trials.csv"
 MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
 TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
@@ -14,6 +12,8 @@ REPORT, ANIMATION, RECORDING = "report.html", "animation.gif", "recording"
 SEQUENCE = "sequence.yaml"
 # By option, the run's copy of the file that it names.
 COPIES = {"params": "params.yaml", "calibration": "robot_calibration.yaml"}
+# Those that an older run's copy may name, and that no node has any more.
+RETIRED_PARAMETERS = ("tipping_deviation", "lean_change_deviation", "learn_steps")
 # By option, the folder with the run's copies of the trials of the run that it names.
 EARLIER_TRIALS = {"from": "trials_from", "experience": "trials_experience"}
 

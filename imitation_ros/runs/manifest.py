@@ -27,7 +27,7 @@ class Manifest(Schema):
     """
 
     model_config = ConfigDict(extra="allow", frozen=False)
-    newest_format = layout.NEWEST_FORMAT
+    newest_format = layout.FORMAT
 
     format: int
     settings: dict[str, Any]

@@ -125,7 +125,9 @@ class Sequence:
     def _part(run: RunFolder) -> Part:
         if run.edited:
             raise InputError(f"the motion.csv of {run.path} has been edited, so it has no plan to join")
-        return Part(run.teacher().motion, run.accepted_trial().attempt.base, run.reference().certainty)
+        base = run.accepted_trial().attempt.base  # its pushes belong to a feedforward that is not joined
+        base = replace(base, targets=replace(base.targets, pushes=0 * base.targets.pushes))
+        return Part(run.teacher().motion, base, run.reference().certainty)
 
     def _window(self, item: Item) -> tuple[float, float]:
         length = self._parts[item.run].teacher.duration

@@ -64,7 +64,8 @@ def _resume(values: dict[str, Any]) -> None:
         )
     stored = run.settings
     values.setdefault("trials", stored["trials"])
-    values.setdefault("flawed", stored.get("flawed", 0))
+    for name in ("flawed", "polish"):
+        values.setdefault(name, stored.get(name, 0))
     values["params"] = run.copy_of("params")
     if "calibration" not in values:  # a given one is compared with the run's once the link is open
         values["calibration"] = stored_calibration(run, values)

@@ -2,25 +2,29 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from imitation_ros.imitation.coach import CoachSettings, Outcome
+from imitation_ros.imitation.coach import CoachSettings, Outcome, best_of
 from imitation_ros.imitation.course import Course, Learner, Play
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.robot.description import DEFAULT_ROBOT, load_robot
-from imitation_ros.robot.motion import Motion
+from imitation_ros.robot.motion import Motion, Readings
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.destination import claim_beside
 from imitation_ros.runs.findings import NOTES, notes_on
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.manifest import holds_run
 from imitation_ros.runs.summary_text import closing_lines, trial_line
 from imitation_ros.runs.writer import RunWriter
 
+Stand = Callable[[], Readings]  # what the robot senses while it stands still in its stance
 Rehearse = Callable[[Motion, Specimen], int]  # counts the flawed specimens, with that load, that stay up
 _NOTES = (*NOTES, "flawed_specimens")  # the summary's entries that cannot be derived from the verdicts
 
@@ -62,7 +66,7 @@ class Training:
         self._robot, self._learner, self._say = load_robot(run.robot), learner, say
         if run.resume:
             self.folder = RunWriter(run.out)
-            self.folder.amend({"trials": coach.trials, "flawed": coach.flawed})
+            self.folder.amend({"trials": coach.trials, "flawed": coach.flawed, "polish": coach.polish})
             if options.get("no_video"):
                 self.folder.amend({"no_video": True})
         else:
@@ -73,10 +77,12 @@ class Training:
             self.folder = RunWriter.create(path, options, self._robot, teacher, reference, run.overwrite)
         origin, experience = (self.folder.earlier_trials(option) for option in ("from", "experience"))
         start = origin[-1].attempt.base if origin and self._is_of_same_clip(teacher) else reference.trajectory
-        earlier = [trials for trials in (origin, experience) if trials]
+        runs = [list(trials) for _, trials in groupby(experience, attrgetter("source"))]
+        earlier = [trials for trials in (origin, *reversed(runs)) if trials]
         # A flawed specimen is treated as a physical robot: no risky trials, and no replays on others.
         careful = run.backend != "sim" or bool(options.get("specimen"))
-        self._flawed = 0 if careful else coach.flawed
+        self._flawed, self._careful = 0 if careful else coach.flawed, careful
+        self._experience = [] if origin else experience
         self.course = Course(self._robot, teacher.motion, start, learner, coach, careful, earlier)
         self._notes = {name: kept for name, kept in self.folder.summary.items() if name in _NOTES}
 
@@ -87,7 +93,21 @@ class Training:
             RunFolder(manifest.settings["from"]).teacher().motion.points, teacher.motion.points
         )
 
-    def run(self, play: Play, rehearse: Rehearse, on_judged: Callable[[], None] = lambda: None) -> bool:
+    def _meet(self, standing: Readings) -> None:
+        """Let the course see the robot at its stance. Only a run on the same one can vouch for it."""
+        path, own = self.folder.settings.get("experience", ""), self.folder
+        other = RunFolder(path) if self._experience and holds_run(Path(path)) else None
+        identities = [
+            (run.simulated, run.specimen, run.rehearsed, run.manifest.link) for run in (own, other or own)
+        ]
+        if self.course.meet(standing, self._experience if other and identities[0] == identities[1] else ()):
+            self._say(f"At its stance the robot agrees with {path}, so it needs no gentle trial")
+        elif self._experience:
+            self._say(f"The robot or its load is not that of {path}, so it begins gently")
+
+    def run(
+        self, play: Play, stand: Stand, rehearse: Rehearse, on_judged: Callable[[], None] = lambda: None
+    ) -> bool:
         """Go on from the stored trials to the end. Returns whether the motion was learned."""
         folder, course, robot = self.folder, self.course, self._robot
 
@@ -95,6 +115,7 @@ class Training:
             if knowledge := course.knowledge:
                 folder.store_knowledge(knowledge)
                 self._notes = notes_on(robot, knowledge.specimen, knowledge.extra_masses)
+            self._notes.pop("flawed_specimens", None)  # those replays were of a motion that this may replace
             folder.add(number, trial := play(attempt, number))
             return trial
 
@@ -102,24 +123,32 @@ class Training:
         for number, trial in enumerate(folder.trials(), 1):
             folder.complete(number, trial)
             self._say(trial_line(number, course.add(trial)))
+        if self._careful and not course.history and (self._experience or robot.servos):
+            self._meet(stand())
         for judged in course.run(play_and_store):
-            folder.conclude(course.history, Outcome.UNFINISHED, self._notes)
+            self._keep()
             self._say(trial_line(len(course.history), judged))
             on_judged()
         replayed = self._notes.get("flawed_specimens", {"of": 0})["of"]
         if self._flawed > replayed and course.outcome is Outcome.LEARNED:
-            accepted = [trial for trial, verdict in course.history if verdict.accepted]
-            held = rehearse(accepted[-1].attempt.motion, self._learner.fit().specimen)
+            best = best_of(course.history)
+            assert best
+            held = rehearse(best[0].attempt.motion, self._learner.fit().specimen)
             self._notes["flawed_specimens"] = {"held": held, "of": self._flawed}
         folder.conclude(course.history, course.outcome, self._notes)
         for line in closing_lines(folder):
             self._say(line)
         return bool(folder.summary["success"])
 
+    def _keep(self) -> None:
+        """Store how the run stands in mid-course. One that is being polished has learned its motion."""
+        outcome = Outcome.LEARNED if self.course.outcome is Outcome.LEARNED else Outcome.UNFINISHED
+        self.folder.conclude(self.course.history, outcome, self._notes)
+
     def keep_cut_short(self, trial: Trial) -> None:
         """Store and count a trial that was under way when the run had to end."""
         number = len(self.course.history) + 1
         self.folder.add(number, trial)
         judged = self.course.judge(trial)
-        self.folder.conclude(self.course.history, Outcome.UNFINISHED, self._notes)
+        self._keep()
         self._say(trial_line(number, judged))

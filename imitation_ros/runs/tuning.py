@@ -11,6 +11,7 @@ from pydantic import Field, create_model
 from imitation_ros.errors import InputError, unknown_name
 from imitation_ros.options import Value
 from imitation_ros.resources import share_path
+from imitation_ros.runs.layout import MANIFEST, RETIRED_PARAMETERS
 from imitation_ros.schema import Schema
 from imitation_ros.text import about
 from imitation_ros.yaml_files import parse_yaml
@@ -96,6 +97,10 @@ def read_tuning(file: str, namespace: str) -> Tuning:
     tuning = {pattern.rpartition("/")[2]: parameters for pattern, parameters in _read(default_file())}
     try:
         for pattern, parameters in _read(file) if file else ():
+            if Path(file).with_name(MANIFEST).exists():
+                parameters = {
+                    name: value for name, value in parameters.items() if name not in RETIRED_PARAMETERS
+                }
             _apply(pattern, parameters, namespace, tuning)
     except (InputError, OSError, yaml.YAMLError) as error:
         raise InputError(f"the parameter file {file}: {' '.join(str(error).split())}") from error

@@ -7,6 +7,7 @@ import platform
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from importlib import metadata
 from itertools import starmap
 from pathlib import Path
@@ -38,6 +39,7 @@ from imitation_ros.runs.robot_copy import copy_robot
 from imitation_ros.runs.storage import write_arrays, write_csv, write_json
 
 _PACKAGES = ("imitation_ros", "numpy", "scipy", "pybullet", "pin", "rclpy")
+_MOST_OLDER = 8  # trials that an experience hands on from its own: the newest, and the newest gentle ones
 _COLUMNS = ("trial", "kind", "fell", "accepted", "ending", "direction", "faults", "duration_s", "balanced_s",
             *FIGURES)  # fmt: skip
 
@@ -65,12 +67,23 @@ def _copy_inputs(settings: Mapping[str, Any], folder: Path) -> None:
             shutil.copyfile(settings[option], folder / name)
     for option, name in layout.EARLIER_TRIALS.items():
         if settings.get(option):
-            earlier = RunFolder(settings[option])
             (folder / name).mkdir()
-            # For --from, the last copy must be the accepted trial.
-            count = earlier.summary["best_trial"] if option == "from" else len(earlier.trials())
-            for number in range(1, count + 1):
-                shutil.copyfile(earlier.trial_path(number), folder / name / layout.trial_name(number))
+            for number, trial in enumerate(_handed_on(RunFolder(settings[option]), option), 1):
+                write_arrays(folder / name / layout.trial_name(number), trial.to_arrays())
+
+
+def _handed_on(run: RunFolder, option: str) -> list[Trial]:
+    """The trials that a new run takes from `run`, the oldest first.
+
+    For `from`, they end with the accepted one. An `experience` includes that of `run` itself, with a
+    `source` that is higher by 1, so that it adds up from run to run.
+    """
+    if option == "from":
+        return run.trials()[: run.summary["best_trial"]]
+    older = run.earlier_trials(option) if run.manifest.format > 1 and not run.rehearsed else []
+    gentle = [trial for trial in older if trial.attempt.kind == "babbling"][-_MOST_OLDER // 2 :]
+    kept = {id(trial) for trial in (*gentle, *older[-_MOST_OLDER // 2 :])}
+    return [*(replace(t, source=t.source + 1) for t in older if id(t) in kept), *run.trials()]
 
 
 def _row(number: int, judged: Judged) -> list[Any]:
@@ -118,11 +131,11 @@ class RunWriter(RunFolder):
         require_free(path, settings, overwrite, input_files(settings))
         with writing_to(path):
             path.mkdir(parents=True, exist_ok=True)
-        handle, newer = _lock(path), settings.get("rehearsed") or reference.trajectory.targets.lively
+        handle = _lock(path)
         try:
             with staging(path) as draft:
                 Manifest(
-                    format=layout.NEWEST_FORMAT if newer else layout.FORMAT,
+                    format=layout.FORMAT,
                     settings=dict(settings), versions=_versions(), sources=sources_hash(settings), files=[],
                 ).write(draft)  # fmt: skip
                 copy_robot(robot, draft)
