@@ -37,8 +37,8 @@ def reference(name="one_leg", prior="balanced"):
     return reference_of(teacher(name).motion, prior)
 
 
-def space(name="one_leg", prior="balanced"):
-    return ActionSpace.through(reference(name, prior), teacher(name).motion.times, teacher(name).latent)
+def space(name="one_leg"):
+    return ActionSpace.through(reference(name), teacher(name).motion.times, teacher(name).latent)
 
 
 def play(attempt, open_loop=False, **payloads):

@@ -99,15 +99,16 @@ class Course:
         if not careful:  # a physical robot may lack the load of those runs, so its first trial must weigh it
             self._tell_earlier()
 
-    def meet(self, standing: Readings, experience: Sequence[Trial] = ()) -> bool:
-        """Take what the robot senses at its stance, before the first trial.
+    def meet(self, standing: Readings, before: Readings | None = None) -> bool:
+        """Take what the robot senses in its stance, ahead of the first trial.
 
         Returns:
-            Whether that agrees with the `experience`, which then replaces the gentle trial.
+            Whether that agrees with what it sensed `before` the earlier trials, which then replace the
+            gentle one.
         """
-        robot, newest = self._kinematics.robot, [t for t in experience if t.source == experience[-1].source]
-        if newest and recognised(robot, newest[0].readings, standing):
-            jumps = any(t.completed and t.attempt.base.targets.airborne.any() for t in experience)
+        robot = self._kinematics.robot
+        if before and recognised(robot, before, standing):
+            jumps = any(t.completed and t.attempt.base.targets.airborne.any() for t in self._untold)
             self._known = Known(robot=True, jumps=jumps)
             self._tell_earlier()
         elif robot.servos:

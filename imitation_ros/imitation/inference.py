@@ -40,6 +40,16 @@ class Inferred(NamedTuple):
     states: Array
 
 
+def _free(targets: Targets) -> Array:
+    """(steps, 1) 1, but 0 in the stance at both ends, and in a flight, where the floor can answer nothing."""
+    return (envelope(len(targets.contacts)) * ~targets.ballistic[:, None])[::STEP_KNOTS]
+
+
+def bounded(actions: Array, targets: Targets) -> Array:
+    """`actions` (steps, size), cut to what a plan may feed forward."""
+    return np.clip(actions, -_LARGEST * _free(targets), _LARGEST * _free(targets))
+
+
 def infer(
     model: ForwardModel,
     residual: Array,
@@ -55,13 +65,12 @@ def infer(
     """
     errors, tried = residual_at(residual, targets.phases[::STEP_KNOTS])
     context, size = contexts(targets), model.state_size
-    free = (envelope(len(targets.contacts)) * ~targets.ballistic[:, None])[::STEP_KNOTS]
     plan = infer_actions(
         model,
         initial_mean=np.zeros(size),
         initial_deviation=0.0,
         action_means=np.c_[0 * tried, context][:-1],
-        action_deviations=np.c_[free * deviations.actions, 0 * context][:-1],
+        action_deviations=np.c_[_free(targets) * deviations.actions, 0 * context][:-1],
         evidence=[Evidence.observations(size, range(size), -share * errors, deviations.errors)],
         components=components,
     )
@@ -71,6 +80,6 @@ def infer(
     changes = gaussian_filter1d(changes, _QUICKEST_S / STEP_S, axis=0)
     if deviations.jolt_s:
         changes[:, SWAY] = gaussian_filter1d(changes[:, SWAY], deviations.jolt_s / STEP_S, axis=0)
-    actions = np.clip(tried + changes, -_LARGEST * free, _LARGEST * free)
+    actions = bounded(tried + changes, targets)
     expected = model.rollout(np.c_[actions - tried, context][:-1])
     return Inferred(actions, variances, errors + np.pad(expected, ((1, 0), (0, 0))))

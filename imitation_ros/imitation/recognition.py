@@ -1,4 +1,4 @@
-"""Whether a robot that stands is the one of an earlier trial, as far as standing can tell."""
+"""Whether a robot that stands is the one of an earlier run, as far as standing can tell."""
 
 import numpy as np
 
@@ -13,9 +13,8 @@ WEIGHING_SAMPLES = 20
 STANDING = "stance"  # the id under which a simulated robot stands to be weighed
 REPEATABILITY = 0.03  # of the weight: the most that two weighings of one robot differ
 _PAD_GAIN = 0.1  # the tolerance of one pad's gain
-_UNMOVED = 3  # samples at the start of a trial, in which its commands have yet to act
 # What play, friction and another floor explain: of a servo's sag, and of the trunk's tilt.
-_SAG, _TILT = np.radians(1.2), np.radians(2.5)
+_SAG, _TILT = np.radians(0.9), np.radians(2.5)
 
 
 def standing(robot: Robot) -> Motion:
@@ -35,14 +34,13 @@ def newtons_gained(before: Readings, now: Readings) -> float:
     return gained * (abs(gained) > REPEATABILITY * then.sum() + pad_doubt(then, pressures))
 
 
-def recognised(robot: Robot, trial: Readings, now: Readings) -> bool:
-    """Whether the robot `now` weighs, sags and leans as it did when `trial` began from the stance."""
-    before, first = trial.part(slice(WEIGHING_SAMPLES)), trial.part(slice(_UNMOVED))
+def recognised(robot: Robot, before: Readings, now: Readings) -> bool:
+    """Whether a robot in its stance weighs, sags and leans `now` as it did `before`."""
     if before.has_torques != now.has_torques or newtons_gained(before, now):
         return False
     if angles_between(*(unit(each.acceleration.mean(axis=0)) for each in (before, now))) > _TILT:
         return False
     if now.has_torques:
         return load_change(Kinematics(robot), before, now) is None
-    sags = [(each.commands - each.angles).mean(axis=0) for each in (first, now)]
+    sags = [(each.commands - each.angles).mean(axis=0) for each in (before, now)]
     return bool(np.abs(sags[0] - sags[1]).max() < _SAG)

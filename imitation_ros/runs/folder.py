@@ -154,6 +154,11 @@ class RunFolder:
         """What retargeting made of the teacher."""
         return Reference.from_arrays(current_trajectory(read_arrays(self.path / REFERENCE)))
 
+    def stance(self) -> Readings | None:
+        """What a physical or flawed robot sensed in its stance before the first trial, if that was stored."""
+        path = self.path / layout.STANCE
+        return Readings(**read_arrays(path)) if path.is_file() else None
+
     def trial_path(self, number: int, suffix: str = ".npz") -> Path:
         """A file of trial `number`, counted from 1."""
         return self.path / TRIALS / layout.trial_name(number, suffix)

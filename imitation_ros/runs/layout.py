@@ -9,7 +9,7 @@ MOTION, UNSAFE_MOTION = "motion.csv", "best_attempt_NOT_SAFE_TO_PLAY.csv"
 TEACHER, REFERENCE, KNOWLEDGE = "teacher.npz", "reference.npz", "knowledge.npz"
 ROBOT, URDF, MESHES, TRIALS = "robot.yaml", "robot.urdf", "robot_meshes", "trials"
 REPORT, ANIMATION, RECORDING = "report.html", "animation.gif", "recording"
-SEQUENCE = "sequence.yaml"
+SEQUENCE, STANCE = "sequence.yaml", "stance.npz"
 # By option, the run's copy of the file that it names.
 COPIES = {"params": "params.yaml", "calibration": "robot_calibration.yaml"}
 # Those that an older run's copy may name, and that no node has any more.
@@ -19,7 +19,7 @@ EARLIER_TRIALS = {"from": "trials_from", "experience": "trials_experience"}
 
 EXPORT_FORMATS = ("hoap", "tracker")
 _FIXED_NAMES = (MANIFEST, SUMMARY, TABLE, MOTION, UNSAFE_MOTION, TEACHER, REFERENCE, KNOWLEDGE, ROBOT, URDF,
-                 REPORT)  # fmt: skip
+                 REPORT, STANCE)  # fmt: skip
 _TRIAL_FILE = re.compile(r"\d{3,}(\.npz|_commands\.csv|_sensors\.csv)")
 _BAG_FILE = re.compile(rf"({RECORDING}(-\d+)?)/(metadata\.yaml|\1\.mcap)")
 

@@ -82,7 +82,6 @@ class Training:
         # A flawed specimen is treated as a physical robot: no risky trials, and no replays on others.
         careful = run.backend != "sim" or bool(options.get("specimen"))
         self._flawed, self._careful = 0 if careful else coach.flawed, careful
-        self._experience = [] if origin else experience
         self.course = Course(self._robot, teacher.motion, start, learner, coach, careful, earlier)
         self._notes = {name: kept for name, kept in self.folder.summary.items() if name in _NOTES}
 
@@ -94,16 +93,17 @@ class Training:
         )
 
     def _meet(self, standing: Readings) -> None:
-        """Let the course see the robot at its stance. Only a run on the same one can vouch for it."""
-        path, own = self.folder.settings.get("experience", ""), self.folder
-        other = RunFolder(path) if self._experience and holds_run(Path(path)) else None
-        identities = [
-            (run.simulated, run.specimen, run.rehearsed, run.manifest.link) for run in (own, other or own)
-        ]
-        if self.course.meet(standing, self._experience if other and identities[0] == identities[1] else ()):
-            self._say(f"At its stance the robot agrees with {path}, so it needs no gentle trial")
-        elif self._experience:
-            self._say(f"The robot or its load is not that of {path}, so it begins gently")
+        """Let the course see the robot in its stance. Only a run on the same one can vouch for it."""
+        own, path, before = self.folder, self.folder.settings.get("experience", ""), None
+        own.store_stance(standing)
+        if path and not own.settings.get("from") and holds_run(Path(path)):
+            other = RunFolder(path)
+            ours, theirs = ((run.simulated, run.specimen, run.manifest.link) for run in (own, other))
+            before = other.stance() if ours == theirs else None
+        if self.course.meet(standing, before):
+            self._say(f"In its stance the robot agrees with {path}, so it needs no gentle trial")
+        elif path:
+            self._say(f"The robot is not recognised as that of {path}, so it begins gently")
 
     def run(
         self, play: Play, stand: Stand, rehearse: Rehearse, on_judged: Callable[[], None] = lambda: None
@@ -123,7 +123,7 @@ class Training:
         for number, trial in enumerate(folder.trials(), 1):
             folder.complete(number, trial)
             self._say(trial_line(number, course.add(trial)))
-        if self._careful and not course.history and (self._experience or robot.servos):
+        if self._careful and not course.history:
             self._meet(stand())
         for judged in course.run(play_and_store):
             self._keep()

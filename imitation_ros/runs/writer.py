@@ -28,6 +28,7 @@ from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import FIGURES
 from imitation_ros.outputs import writing_to
 from imitation_ros.robot.humanoid import Robot
+from imitation_ros.robot.motion import Readings
 from imitation_ros.runs import layout
 from imitation_ros.runs.clearance import Clearance
 from imitation_ros.runs.destination import require_free, staging
@@ -163,6 +164,11 @@ class RunWriter(RunFolder):
         """Store the model behind the next trial."""
         enter(self.path, self.path / layout.KNOWLEDGE)
         write_arrays(self.path / layout.KNOWLEDGE, knowledge.to_arrays())
+
+    def store_stance(self, readings: Readings) -> None:
+        """Store what the robot sensed in its stance, by which a later run can recognise it."""
+        enter(self.path, self.path / layout.STANCE)
+        write_arrays(self.path / layout.STANCE, vars(readings))
 
     def add(self, number: int, trial: Trial) -> None:
         """Store a trial. The CSV files are for people. The `.npz` is what is read back, so it comes last."""

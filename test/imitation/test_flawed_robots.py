@@ -11,15 +11,20 @@ import imitation_ros
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.experience import Knowledge
 from imitation_ros.imitation.identification.identify import identify, same_robot
+from imitation_ros.imitation.identification.weighing import softer_by
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.recognition import recognised, standing
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.mocap.example import write_example
 from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 from imitation_ros.runs.findings import findings, notes_on
+from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.playback.load_check import load_check
 from imitation_ros.runs.playback.open_loop import open_loop_verdict
+from imitation_ros.runs.summary_text import closing_lines
 from imitation_ros.sim.replays import rehearse
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
@@ -95,12 +100,62 @@ def test_a_mass_is_stated_as_a_fact_only_where_pads_weighed_it():
     assert "the servos may be the cause" in inferred.text and inferred.link == "right_forearm"
 
 
-def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(tmp_path, caplog):
-    write_example(tmp_path / "stand.bvh", "one_leg")
-    with caplog.at_level(logging.INFO, "imitation_ros"):
-        run = imitation_ros.learn(tmp_path / "stand.bvh", "op3", specimen=1, out=tmp_path / "run")
+@pytest.fixture(scope="module")
+def on_an_op3(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("op3")
+    write_example(folder / "stand.bvh", "one_leg")
+    write_example(folder / "wave.bvh", "wave")
+    return imitation_ros.learn(folder / "stand.bvh", "op3", specimen=1, out=folder / "run").path
+
+
+def test_a_known_robot_needs_no_gentle_trial_and_its_experience_adds_up(on_an_op3, tmp_path):
+    clip, same = on_an_op3.with_name("wave.bvh"), {"specimen": 1, "retargeter": "direct", "end": 1.5}
+    second = imitation_ros.learn(clip, "op3", experience=on_an_op3, out=tmp_path / "second", polish=1, **same)
+    assert [(row["kind"], row["accepted"]) for row in second.table()] == [("planned", "1")] * 2
+    errors = [float(row["limb_error_deg"]) for row in second.table()]
+    assert errors[second.summary["best_trial"] - 1] == min(errors)
+    assert 'class="c0 predicted"' in (second.path / "report.html").read_text()
+    third = imitation_ros.learn(clip, "op3", experience=second.path, out=tmp_path / "third", **same)
+    sources = [(trial.source, trial.attempt.kind) for trial in third.earlier_trials("experience")]
+    assert sources == [(1, "babbling"), (1, "planned"), (0, "planned"), (0, "planned")]
+    assert third.summary["trials"] == 1 and third.summary["success"]
+
+
+def test_a_robot_with_another_load_or_softer_servos_is_not_recognised_at_its_stance(on_an_op3):
+    run = RunFolder(on_an_op3)
+    op3, before = run.robot(), run.stance()
+    soft = replace(op3, servos=replace(op3.servos, stiffness=0.6 * op3.servos.stiffness))
+
+    def at_stance(robot, **payloads):
+        simulator = Simulator(robot, payloads, Variation(specimen=1))
+        return simulator.run(standing(robot), 5).part(slice(-20, None))
+
+    usual, softer = at_stance(op3), at_stance(soft)
+    assert recognised(op3, before, usual) and not recognised(op3, before, softer)
+    assert not recognised(op3, before, at_stance(op3, head_pan=1.5))
+    ratio = softer_by(Kinematics(op3), softer) / softer_by(Kinematics(op3), usual)
+    assert ratio == pytest.approx(1 / 0.6, rel=0.15)
+
+
+def test_servos_that_are_far_softer_than_described_do_not_pass_for_a_load(on_an_op3):
+    run = RunFolder(on_an_op3)
+    op3, attempt = run.robot(), run.trial(1).attempt
+    soft = replace(op3, servos=replace(op3.servos, stiffness=0.6 * op3.servos.stiffness))
+    plan = replace(attempt.motion, feedback=Specimen.described(soft))
+    simulator = Simulator(soft)
+    trial = Trial(attempt, simulator.run(plan), simulator.loop.state)
+    found = identify([Measurement(Kinematics(op3), trial)])[0]
+    legs = np.r_[op3.segments["left_leg"], op3.segments["right_leg"]]
+    assert (found.compliance * soft.servos.stiffness)[legs].mean() == pytest.approx(1, abs=0.15)
+    assert abs(found.extra_masses.sum()) < 0.15 * op3.model.mass
+
+
+def test_a_flawed_op3_learns_without_foot_sensors_or_a_fall(on_an_op3):
+    run = RunFolder(on_an_op3)
     assert run.summary["success"] and run.summary["trials"] <= 3 and run.summary["falls"] == 0
-    assert run.table()[0]["kind"] == "babbling" and "Its legs follow a command" in caplog.text
+    assert run.table()[0]["kind"] == "babbling" and "Its legs follow a command" in " ".join(
+        closing_lines(run)
+    )
     assert "Its legs follow a command" in (run.path / "report.html").read_text()
     motion = run.motion()
     assert motion.feedback and run.specimen == 1

@@ -83,7 +83,7 @@ def test_only_the_simulator_arms_itself_and_the_names_are_the_same(stack):
     node.until(
         lambda: (
             names(node.get_publisher_names_and_types_by_node)
-            == published | {"pose", "joint_commands", "status", "diagnostics"}
+            == published | {"pose", "joint_commands", "tracking_errors", "status", "diagnostics"}
         )
     )
     assert names(node.get_subscriber_names_and_types_by_node) == {

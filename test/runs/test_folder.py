@@ -64,8 +64,8 @@ def test_a_later_format_and_a_pickle_are_refused(tmp_path):
     np.savez(run.trial_path(1), kind=np.array([print], dtype=object))
     with pytest.raises(InputError, match="damaged"):
         run.trials()
-    (run.path / "run.json").write_text('{"format": 4}')
-    with pytest.raises(InputError, match="format 4"):
+    (run.path / "run.json").write_text('{"format": 5}')
+    with pytest.raises(InputError, match="format 5"):
         RunFolder(run.path)
 
 

@@ -17,8 +17,8 @@ from imitation_ros.robot.specimen import Specimen
 # Deviations of the priors.
 _SAG = np.radians(3)  # of all servos at their peak torque
 _DESCRIBED = 0.03  # the same, as a share of what a description gives
-# A robot that sags this many times as far as described has other servos, since no load would be so heavy.
-_HEAVIEST, _MISDESCRIBED = 1.4, 0.5
+_MISDESCRIBED = 0.5  # in its place, for a robot that sags more than `_HEAVIEST` times as far as described
+_HEAVIEST = 1.4
 _LAG_S, _INERTIA_S2, _FRICTION = 0.02, 0.003, np.radians(0.2)  # of all servos
 _UNEVEN = 0.12  # of one servo's compliance and lag, over the usual
 # The noise of a tracking error: the encoder's, and that of friction at rest as a share of the peak torque.
@@ -52,10 +52,17 @@ class ServoProblem(Problem):
             inertia=prior.inertia + part["inertia"],
         )
 
-    def _burden(self, unknowns: Array, described_sag: float) -> float:
-        """How many times as far as described the robot sags, whether by its weight or by its servos."""
-        heavier = 1 + self.extra_masses(unknowns).sum() / self.kinematics.masses.sum()
-        return float(heavier * np.mean(self._compliance(unknowns) / self._per_sag) / described_sag)
+    def fit(self, weigh: bool) -> Specimen:
+        """A robot that sags further than any load would explain has other servos than were described."""
+        self._anchor, masses = _MISDESCRIBED, self.kinematics.masses
+        if not self.prior.compliance.any() or self.kinematics.robot.pad_names:
+            return super().fit(weigh)
+        free = super().fit(weigh)
+        softer = np.mean(free.compliance / self.prior.compliance)
+        self._anchor = _DESCRIBED
+        return (
+            free if softer * (1 + free.extra_masses.sum() / masses.sum()) > _HEAVIEST else super().fit(weigh)
+        )
 
     def deviations(self, unknowns: Array | None, weigh: bool) -> Array:
         """A servo may differ from the others in proportion to their compliance so far."""
@@ -64,11 +71,7 @@ class ServoProblem(Problem):
         usual = abs(np.mean(compliance / self._per_sag)) * self._per_sag
         # Without pads, lighter links and stiffer servos look alike. A described stiffness sets the scale.
         anchored = described.any() and not robot.pad_names
-        sag = _SAG
-        if anchored:
-            usual_sag = np.mean(described / self._per_sag)
-            misdescribed = unknowns is not None and self._burden(unknowns, usual_sag) > _HEAVIEST
-            sag = (_MISDESCRIBED if misdescribed else _DESCRIBED) * usual_sag
+        sag = self._anchor * np.mean(described / self._per_sag) if anchored else _SAG
         return self.mass_deviations(unknowns, weigh) + self.vector(
             (), sag=sag, compliance=_UNEVEN * np.maximum(usual, described), lag=_LAG_S,
             own_lag=_UNEVEN * self.prior.lag, inertia=_INERTIA_S2, friction=_FRICTION,
