@@ -28,7 +28,7 @@ from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
 
-MODES = ("gentle", "full", "plan", "slower", "low")
+MODES = {0: "gentle", 2: "full", 3: "plan", 4: "slower", 5: "low"}  # by their `wish` in a message
 _LOW = 0.4  # of a jump's height, in the trial before the full one
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # over which babbling is smoothed, times the square of the robot's time scale
@@ -78,7 +78,8 @@ class Request:
 
     def to_arrays(self) -> dict[str, Any]:
         """Named numbers, for a message."""
-        own = {"wish": MODES.index(self.mode), "trouble_s": self.trouble_s, "avoid": self.avoid}
+        wish = next(number for number, mode in MODES.items() if mode == self.mode)
+        own = {"wish": wish, "trouble_s": self.trouble_s, "avoid": self.avoid}
         return own | {"softer": self.softer} | prefixed("base", self.base.to_arrays())
 
     @classmethod

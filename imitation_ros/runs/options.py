@@ -75,7 +75,7 @@ METHOD_OPTIONS = (
     Option("method", "default", "ours, or that of Grimes, Rashid and Rao as published, which falls often",
            ("retarget", "forward_model", "planner", "coach"), ("default", "paper")),
     Option("prior", "balanced", "the first motion tried: balanced by the robot's model, or a plain copy",
-           ("retarget", "planner"), ("balanced", "copy")),
+           ("retarget",), ("balanced", "copy")),
     Option("retargeter", "gpcca", "GPCCA, or IK on every frame", ("retarget",), ("gpcca", "direct")),
     Option("model", "", "a GPCCA model from `imitate calibrate` (default: train on the clip)", ("retarget",),
            metavar="FILE"),
