@@ -1,4 +1,4 @@
-"""The action space: the teacher's PCA directions mapped to the joints, and a shift of the centre of mass."""
+"""The teacher's PCA directions mapped to the joints, and the attempts that babble along them."""
 
 from dataclasses import dataclass
 
@@ -56,9 +56,7 @@ def unchanged(
 
 @dataclass(frozen=True)
 class ActionSpace:
-    """An action is an offset along each latent direction, then a lean forward and to the left in metres.
-
-    A lean moves the centre of mass over the support and keeps the contacts.
+    """The latent in which a posture's errors are measured and corrected, and in which the robot babbles.
 
     Attributes:
         directions: (latent dimensions, joints) radians a unit of the teacher's latent.
@@ -95,7 +93,8 @@ class ActionSpace:
     ) -> Attempt:
         """The attempt that adds `actions` (knots, latents + 2) to `base`, within the solver's constraints.
 
-        Its commands are for `specimen`, whose masses `kinematics` has.
+        The last two lean the centre of mass forward and to the left, in metres, and keep the contacts.
+        The commands are for `specimen`, whose masses `kinematics` has.
         """
         actions = actions * envelope(len(actions))
         joint_offsets, leans = actions[:, : self.latents] @ self.directions, actions[:, self.latents :]

@@ -153,7 +153,7 @@ def polishing(history: Sequence[Judged], settings: CoachSettings) -> bool:
     first = next((number for number, (_, verdict) in enumerate(history) if verdict.accepted), None)
     if first is None or len(history) - 1 - first >= settings.polish:
         return False
-    return not any(_riskier(judged, history[first]) for judged in history[first:])
+    return not any(_riskier(judged, history[first]) for judged in full_attempts(history[first:]))
 
 
 def _with_higher_steps(base: Trajectory) -> Trajectory:

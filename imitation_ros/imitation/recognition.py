@@ -3,7 +3,7 @@
 import numpy as np
 
 from imitation_ros.arrays import Array, unit
-from imitation_ros.imitation.identification.weighing import load_change
+from imitation_ros.imitation.identification.weighing import load_change, softer_by
 from imitation_ros.robot.directions import angles_between
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
@@ -15,6 +15,7 @@ REPEATABILITY = 0.03  # of the weight: the most that two weighings of one robot 
 _PAD_GAIN = 0.1  # the tolerance of one pad's gain
 # What play, friction and another floor explain: of a servo's sag, and of the trunk's tilt.
 _SAG, _TILT = np.radians(0.9), np.radians(2.5)
+_BURDEN = 0.15  # of the sag of all servos together, which also changes with the battery
 
 
 def standing(robot: Robot) -> Motion:
@@ -42,5 +43,9 @@ def recognised(robot: Robot, before: Readings, now: Readings) -> bool:
         return False
     if now.has_torques:
         return load_change(Kinematics(robot), before, now) is None
+    if robot.servos:
+        then, present = (softer_by(Kinematics(robot), each) for each in (before, now))
+        if abs(present / then - 1) > _BURDEN:
+            return False
     sags = [(each.commands - each.angles).mean(axis=0) for each in (before, now)]
     return bool(np.abs(sags[0] - sags[1]).max() < _SAG)

@@ -132,7 +132,7 @@ def test_a_robot_with_another_load_or_softer_servos_is_not_recognised_at_its_sta
 
     usual, softer = at_stance(op3), at_stance(soft)
     assert recognised(op3, before, usual) and not recognised(op3, before, softer)
-    assert not recognised(op3, before, at_stance(op3, head_pan=1.5))
+    assert not recognised(op3, before, at_stance(op3, head_pan=0.7))
     ratio = softer_by(Kinematics(op3), softer) / softer_by(Kinematics(op3), usual)
     assert ratio == pytest.approx(1 / 0.6, rel=0.15)
 
