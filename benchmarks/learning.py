@@ -29,7 +29,7 @@ from imitation_ros.balance.feedforward import SWAY, TASKS
 from imitation_ros.control.whole_body import DCM_RATE
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
 from imitation_ros.imitation.inference import Inferred, bounded
-from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
+from imitation_ros.imitation.planner import JOLT_S, Planner, PlannerSettings, Request
 from imitation_ros.imitation.states import STEP_KNOTS, STEP_S, Episode, episode_of
 from imitation_ros.imitation.trial import Trial
 
@@ -83,20 +83,22 @@ class OneComponent(Ours):
 class IterativeLearning(Method):
     """The parameter is the gain. The push gets the derivative term that inverts the DCM's dynamics."""
 
-    values, tuned = (0.3, 0.6, 0.9), 0.6
+    values, tuned = (0.3, 0.6, 0.9), 0.9
 
     def choose(self, knowledge: Knowledge, last: Trial, episode: Episode, cost: float) -> Array:
         """The last actions, and a share of the last errors."""
         errors, seconds = np.nan_to_num(episode.states), last.attempt.motion.pendulum.time_constant
         ahead = np.pad(errors[LEAD_STEPS:], ((0, LEAD_STEPS), (0, 0)))
         ahead[:, SWAY] = DCM_RATE * errors[:, SWAY] + seconds * np.gradient(errors[:, SWAY], STEP_S, axis=0)
+        if self.task.robot.motors:  # as ours does
+            ahead[:, SWAY] = gaussian_filter1d(ahead[:, SWAY], JOLT_S / STEP_S, axis=0)
         return episode.actions + self.value * gaussian_filter1d(ahead, 1, axis=0)
 
 
 class CmaEs(Method):
     """The parameter is the first step size. It searches over a few control points of each action."""
 
-    values, tuned = (0.003, 0.01, 0.03), 0.01
+    values, tuned = (0.003, 0.01, 0.03), 0.003
 
     def __init__(self, task: Task, value: float) -> None:
         super().__init__(task, value)
