@@ -55,10 +55,13 @@ def solve(
     guess: Array | None = None,
     further: Sequence[Task] = (),
 ) -> Trajectory:
-    """Imitate `targets`, with any `further` tasks. The `balanced` prior adds the ZMP and torque tasks."""
+    """Imitate `targets`, with any `further` tasks. The `balanced` prior adds the ZMP and torque tasks.
+
+    The `kinematic` one leaves out traction as well, and so uses none of the robot's masses.
+    """
     wanted, waist = targets.directions(kinematics), Waist(kinematics)
     fixed = [
-        *traction(kinematics, targets),
+        *(traction(kinematics, targets) if prior != "kinematic" else ()),
         *(balance(kinematics, targets) if prior == "balanced" else ()),
         *further,
     ]
