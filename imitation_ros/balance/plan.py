@@ -13,6 +13,7 @@ from imitation_ros.robot.motion import Motion
 from imitation_ros.robot.specimen import Specimen
 
 _ROWS = ("contacts", "shares", "centres", "soles", "headings", "positions", "attitudes", "postures")
+_FLAGS = ("resumes", "bare")
 
 
 class Footstep(NamedTuple):
@@ -52,6 +53,7 @@ class Plan(Motion):
         feedback: The robot as identified, for the balancer to steer by. Without it, servos play the
             `angles` open loop, and the balancer takes over only to stop the robot or to catch it.
         resumes: Whether a robot that has stepped to save itself goes on with it. A trial is given up instead.
+        bare: Whether it is played as a table of angles is, with nothing to catch the robot.
     """
 
     contacts: Array
@@ -64,6 +66,7 @@ class Plan(Motion):
     postures: Array
     feedback: Specimen | None = None
     resumes: bool = False
+    bare: bool = False
 
     @property
     def corrections(self) -> Array:
@@ -106,14 +109,15 @@ class Plan(Motion):
 
     def balance_arrays(self) -> dict[str, Array]:
         """All but the `nominal` motion, as named arrays."""
-        resumes = {"resumes": np.ones(())} if self.resumes else {}
-        return {name: getattr(self, name) for name in _ROWS} | feedback_arrays(self.feedback) | resumes
+        flags = {name: np.ones(()) for name in _FLAGS if getattr(self, name)}
+        return {name: getattr(self, name) for name in _ROWS} | feedback_arrays(self.feedback) | flags
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Plan":
         """The inverse of `to_arrays`."""
         rows = {name: arrays[name] for name in ("times", "angles", "teacher_times", *_ROWS)}
-        return cls(**rows, feedback=feedback_from(arrays), resumes=bool(arrays.get("resumes", 0)))
+        resumes, bare = (bool(arrays.get(name, 0)) for name in _FLAGS)
+        return cls(**rows, feedback=feedback_from(arrays), resumes=resumes, bare=bare)
 
 
 def continuous(quaternions: Array) -> Array:

@@ -89,7 +89,7 @@ class BalanceControl:
     def prepare(self, motion: Motion) -> Goals | None:
         """The slow part of `play`, which may come first. Raises InputError if the motion cannot be played."""
         if not (self._prepared and self._prepared[0] is motion):
-            if isinstance(motion, Plan):
+            if isinstance(motion, Plan) and not motion.bare:
                 self._calibrate(motion.feedback)
                 self._prepared = motion, Goals(self._drives.specimen.kinematics(self._robot), motion)
             elif self.holds_itself or feet_in_place(self._kinematics, motion.angles):

@@ -225,7 +225,7 @@ class ControlLoop:
             balancer.stand(balancer.pose)
         self._begin(motion, HOLD_S)
         self.cause, self.reason, self.backed_out_s, self._trial_begun = Cause.COMMANDED, "", np.nan, False
-        self.cancelled, self._planned = False, isinstance(motion, Plan)
+        self.cancelled, self._planned = False, isinstance(motion, Plan) and not motion.bare
 
     def follow(self, angles: Array, seconds: float = 0.0, feedback: Specimen | None = None) -> None:
         """Make for a live target (joints,), to be there in `seconds`. Raises InputError.
