@@ -47,6 +47,7 @@ class CoachSettings:
     gentle: bool = True
     patience: int = 6
     flawed: int = 4
+    method: str = "default"
 
 
 def merit(judged: Judged) -> tuple[float, ...]:

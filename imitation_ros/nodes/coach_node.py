@@ -6,6 +6,7 @@ from imitation_ros.activity import Activity
 from imitation_ros.control.states import State
 from imitation_ros.errors import InputError
 from imitation_ros.imitation.coach import CoachSettings
+from imitation_ros.imitation.paper.scope import require_suitable
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.learner_client import LearnerClient
@@ -69,6 +70,8 @@ class CoachNode(StackNode):
     def _require_same_robot(self, run: RunWriter) -> None:
         """All of a run's trials must be of one robot with one calibration."""
         self._backend.connect()
+        if self._settings.method == "paper":  # a coach that was started by hand has had no options checked
+            require_suitable(self.robot, self._backend.simulated)
         if self._backend.simulated:
             return
         run.record_link(link_of(self._backend.values))

@@ -9,6 +9,7 @@ import numpy as np
 
 from imitation_ros.imitation.coach import CoachSettings, Outcome
 from imitation_ros.imitation.course import Course, Learner, Play
+from imitation_ros.imitation.paper.course import PaperCourse
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt, Trial
@@ -77,7 +78,8 @@ class Training:
         # A flawed specimen is treated as a physical robot: no risky trials, and no replays on others.
         careful = run.backend != "sim" or bool(options.get("specimen"))
         self._flawed = 0 if careful else coach.flawed
-        self.course = Course(self._robot, teacher.motion, start, learner, coach, careful, earlier)
+        kind = PaperCourse if coach.method == "paper" else Course
+        self.course = kind(self._robot, teacher.motion, start, learner, coach, careful, earlier)
         self._notes = {name: kept for name, kept in self.folder.summary.items() if name in _NOTES}
 
     def _is_of_same_clip(self, teacher: Teacher) -> bool:
