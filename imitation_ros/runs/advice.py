@@ -71,6 +71,12 @@ def _cannot_balance(run: RunFolder, number: int) -> Advice:
     settings, human = run.settings, run.teacher().motion
     at = human.start + _trouble_in_window(run, number)
     cause = f"The robot cannot keep its balance through what the teacher does at {at:.1f} s of the clip."
+    if settings.get("method") == "paper":
+        return Advice(
+            f"{cause} The paper's method has no model of balance to start from.",
+            "Try the default method:",
+            learn_command(run, method="", **_AFRESH),
+        )
     if settings.get("prior") == "copy":
         return Advice(
             f"{cause} It started from a plain copy, which ignores balance.",

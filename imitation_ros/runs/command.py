@@ -41,6 +41,8 @@ def learn_command(run: RunFolder, **changes: Any) -> str:
     """`imitate learn` with the run's settings, and `changes` to them, into a new folder."""
     settings = {"flawed": 0, **run.settings, "robot": _robot_of(run)}
     settings |= {option: run.copy_of(option) for option in COPIES} | changes
+    if settings.get("method") == "paper":  # which takes no prior
+        settings["prior"] = ""
     return shlex.join(["imitate", "learn", str(settings.get("clip", "")), *_flags(settings)])
 
 
