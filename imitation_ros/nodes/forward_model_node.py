@@ -4,6 +4,8 @@ from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 
 from imitation_ros.imitation.experience import Experience, LearnerSettings
+from imitation_ros.imitation.paper.model import PaperModel
+from imitation_ros.imitation.paper.settings import PaperSettings
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.nodes.messages import HISTORY, Outbox, from_bundle
 from imitation_ros.nodes.process import StackNode
@@ -16,7 +18,12 @@ class ForwardModelNode(StackNode):
     def __init__(self) -> None:
         super().__init__()
         settings, self._model = self.settings(LearnerSettings), Outbox(self, "forward_model/model")
-        self._experience, self._fitted = Experience(self.robot, Task(self).space, settings), -1
+        method, task, self._fitted = self.parameter("method", "default"), Task(self), -1
+        self._experience = (
+            PaperModel(task.paper_latent(self.robot), PaperSettings(settings.seed))
+            if method == "paper"
+            else Experience(self.robot, task.space, settings)
+        )
         self._waiting: list[Trial] = []
         self.create_subscription(Float64MultiArray, "trials", self._on_trial, HISTORY)
         self.create_service(Trigger, "forward_model/fit", self._fit)

@@ -3,6 +3,8 @@
 from std_srvs.srv import Trigger
 
 from imitation_ros.imitation.experience import Knowledge
+from imitation_ros.imitation.paper.exploration import PaperPlanner
+from imitation_ros.imitation.paper.settings import PaperSettings
 from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.nodes.messages import Inbox, Outbox
 from imitation_ros.nodes.process import StackNode
@@ -16,7 +18,12 @@ class PlannerNode(StackNode):
         super().__init__()
         settings, self._attempt = self.settings(PlannerSettings), Outbox(self, "plan/attempt")
         self._request, self._model = Inbox(self, "plan/request"), Inbox(self, "forward_model/model")
-        self._planner, self._planned = Planner(self.robot, Task(self).space, settings), -1
+        method, task, self._planned = self.parameter("method", "default"), Task(self), -1
+        self._planner = (
+            PaperPlanner(task.paper_latent(self.robot), PaperSettings(settings.seed))
+            if method == "paper"
+            else Planner(self.robot, task.space, settings)
+        )
         self.create_service(Trigger, "planner/plan", self._plan)
 
     def _plan(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

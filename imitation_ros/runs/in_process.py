@@ -11,12 +11,16 @@ from typing import Any, TypeVar
 from imitation_ros.errors import InputError, os_errors_as_input, unknown_name
 from imitation_ros.imitation.actions import ActionSpace
 from imitation_ros.imitation.coach import CoachSettings
-from imitation_ros.imitation.course import LocalLearner
+from imitation_ros.imitation.course import Learner, LocalLearner
 from imitation_ros.imitation.experience import LearnerSettings
+from imitation_ros.imitation.paper.course import PaperLearner
+from imitation_ros.imitation.paper.latent import Latent
+from imitation_ros.imitation.paper.settings import PaperSettings
 from imitation_ros.imitation.planner import PlannerSettings
 from imitation_ros.imitation.trial import Attempt, Trial
 from imitation_ros.mocap.clip import ClipOptions
 from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.payloads import format_payloads, parse_payloads
 from imitation_ros.robot.standing import require_standing
 from imitation_ros.runs.options import ALL_OPTIONS, WHERE_OPTIONS
@@ -61,10 +65,15 @@ def train(options: Mapping[str, Any]) -> Path:
 
     teacher = load_teacher(settings(TeacherSettings, "mocap"), settings(ClipOptions, "mocap"), _say)
     reference = load_reference(settings(ReferenceSettings, "retarget"), teacher, _say)
-    space = ActionSpace.through(reference.trajectory, teacher.motion.times, teacher.latent)
-    learner = LocalLearner(
-        described, space, settings(LearnerSettings, "forward_model"), settings(PlannerSettings, "planner")
-    )
+    learner: Learner
+    if values["method"] == "paper":
+        latent = Latent(Kinematics(described), reference.trajectory, teacher.latent.shape[1])
+        learner = PaperLearner(latent, PaperSettings(values["seed"]))
+    else:
+        space = ActionSpace.through(reference.trajectory, teacher.motion.times, teacher.latent)
+        learner = LocalLearner(
+            described, space, settings(LearnerSettings, "forward_model"), settings(PlannerSettings, "planner")
+        )
     simulator = Simulator(described, payloads, Variation(specimen=values["specimen"]))
 
     def play(attempt: Attempt, number: int) -> Trial:

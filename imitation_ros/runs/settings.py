@@ -24,7 +24,8 @@ _MOTION = (
     "model",
     "tempo",
 )
-_COURSE = ("backend", "payload", "specimen", "seed", "experience", "from", "params")
+_COURSE = ("backend", "payload", "specimen", "seed", "experience", "from", "params", "method")
+_NOT_FOR_PAPER = ("prior", "experience", "from", "polish")
 
 
 def _inherit(path: str, values: dict[str, Any], kept: tuple[str, ...]) -> "RunFolder":
@@ -84,6 +85,21 @@ def _take_sequence(values: dict[str, Any]) -> None:
     basis.require_robot(load_robot(values.setdefault("robot", str(basis.path / ROBOT))))
 
 
+def _require_fit_for_paper(values: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+    """Raise InputError for what cannot go with `--method paper`."""
+    from imitation_ros.imitation.paper.scope import require_suitable
+    from imitation_ros.robot.description import load_robot
+
+    require_suitable(load_robot(values["robot"]), values["backend"] == "sim")
+    for name in _NOT_FOR_PAPER:
+        if given.get(name):
+            raise InputError(
+                f"--method paper learns from a plain copy until a trial is accepted, so it takes no --{name}"
+            )
+    if is_sequence(values["clip"]):
+        raise InputError("--method paper learns from a clip, not from a sequence of runs")
+
+
 def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     """The options that were `given`, completed from the runs that they name and then from the defaults.
 
@@ -113,6 +129,8 @@ def resolved(given: Mapping[str, Any]) -> dict[str, Any]:
     values = with_defaults(ALL_OPTIONS, values)
     if not values["clip"]:
         raise InputError("no clip was named")
+    if values["method"] == "paper":
+        _require_fit_for_paper(values, given)
     if values["trials"] < 1:
         raise InputError("trials must be 1 or more")
     if values["flawed"] > MOST_FLAWED:

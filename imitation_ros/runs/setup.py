@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from imitation_ros.balance.reference import make_reference
 from imitation_ros.errors import InputError
+from imitation_ros.imitation.paper.postures import kinematic_copy
 from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.teacher import LONGEST_S, Teacher
 from imitation_ros.mocap.clip import ClipOptions
@@ -45,6 +46,7 @@ class ReferenceSettings:
     robot: str = DEFAULT_ROBOT
     retargeter: str = "gpcca"
     model: str = ""
+    method: str = "default"
     prior: str = "balanced"
     stored: str = ""
     tempo: float = 1.0
@@ -86,5 +88,8 @@ def load_reference(settings: ReferenceSettings, teacher: Teacher, say: Callable[
         say(note)
     kinematics = Kinematics(robot)
     angles = with_extremities(kinematics, human, postures.angles)
-    trajectory = make_reference(kinematics, human, angles, settings.prior, settings.tempo)
+    if settings.method == "paper":
+        trajectory = kinematic_copy(kinematics, human, angles, teacher.latent.shape[1], settings.tempo)
+    else:
+        trajectory = make_reference(kinematics, human, angles, settings.prior, settings.tempo)
     return Reference(trajectory, postures.certainty, postures.latent_spaces)
