@@ -1,12 +1,11 @@
 """What to try: the copy, random actions about it, and then constrained exploration by belief propagation."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
-from imitation_ros.arrays import Array
+from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.experience import Knowledge
-from imitation_ros.imitation.paper.features import GYRO_AXES, PRESSURE_DIFFERENCES, STEP_KNOTS, at_knots
+from imitation_ros.imitation.paper.features import GYRO_AXES, PRESSURE_DIFFERENCES, STEP_KNOTS
 from imitation_ros.imitation.paper.latent import Latent
 from imitation_ros.imitation.paper.postures import attempt_of, freedom
 from imitation_ros.imitation.paper.settings import PaperSettings
@@ -48,7 +47,5 @@ class PaperPlanner:
         ]
         free = freedom(latent.copy.targets)[STEP_KNOTS::STEP_KNOTS] * latent.per_coordinate(settings.action)
         plan = infer_actions(model, np.pad(teacher[0], (0, len(still))), 0.0, teacher[1:], free, evidence)
-        offsets = at_knots(latent, np.r_[teacher[:1], plan.actions] - teacher)
-        if settings.smoothing_s:
-            offsets = gaussian_filter1d(offsets, settings.smoothing_s / KNOT_S, axis=0)
-        return offsets, plan.action_variances
+        knots, offsets = np.arange(len(latent.teacher)), np.r_[teacher[:1], plan.actions] - teacher
+        return resample(knots, knots[::STEP_KNOTS], offsets), plan.action_variances

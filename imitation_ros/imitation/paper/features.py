@@ -7,7 +7,7 @@ An action is the latent point that is to be reached in the next state.
 
 import numpy as np
 
-from imitation_ros.arrays import Array, resample
+from imitation_ros.arrays import Array
 from imitation_ros.balance.targets import KNOT_S
 from imitation_ros.imitation.paper.latent import Latent
 from imitation_ros.imitation.trial import Trial
@@ -43,9 +43,3 @@ def transitions(latent: Latent, trial: Trial) -> tuple[Array, Array, Array]:
     states, attempt = states_of(latent, trial.readings), trial.attempt
     actions = latent.encode(attempt.base.configurations[:, ROOT:] + attempt.joint_offsets)[::STEP_KNOTS]
     return states[:-1], actions[1 : len(states)], states[1:]
-
-
-def at_knots(latent: Latent, values: Array) -> Array:
-    """(knots, ...) `values` (steps, ...) interpolated."""
-    knots = np.arange(len(latent.teacher))
-    return resample(knots, knots[::STEP_KNOTS], values)

@@ -26,25 +26,14 @@ class PaperModel:
         """Take one more trial."""
         self._trials.append(transitions(self._latent, trial))
 
-    @property
-    def samples(self) -> list[Array]:
-        """All the states, actions and next states."""
-        return [np.concatenate(part) for part in zip(*self._trials, strict=True)]
-
     def fit(self) -> Knowledge:
         """It has no dynamics until the bootstrap is over. The same trials and seed give the same answer."""
-        settings, dynamics = self._settings, None
-        if len(self) >= settings.bootstrap:
-            (states, actions, following), rng = (
-                self.samples,
-                np.random.default_rng([settings.seed, len(self)]),
-            )
-            dynamics = ForwardModel.fit(
-                states,
-                actions,
-                following,
-                rng,
-                shrinkage=settings.shrinkage,
-                max_size=settings.most_components,
-            )
-        return Knowledge(Specimen.described(self._latent.kinematics.robot), dynamics)
+        settings, described = self._settings, Specimen.described(self._latent.kinematics.robot)
+        if len(self) < settings.bootstrap:
+            return Knowledge(described, None)
+        states, actions, following = map(np.concatenate, zip(*self._trials, strict=True))
+        rng = np.random.default_rng([settings.seed, len(self)])
+        dynamics = ForwardModel.fit(
+            states, actions, following, rng, shrinkage=settings.shrinkage, max_size=settings.most_components
+        )
+        return Knowledge(described, dynamics)

@@ -15,8 +15,7 @@ class PaperSettings:
         observation: Evidence: the latent posture is the teacher's.
         gyro: Evidence: the trunk does not turn, in rad/s.
         pressure: Evidence: the pressure differences are 0, in shares of the robot's weight.
-        smoothing_s: The width of the Gaussian that smooths the inferred actions.
-        shrinkage: As in `ForwardModel.fit`.
+        shrinkage: As in `ForwardModel.fit`. At 0 the components have maximum likelihood, as in the paper.
         most_components: Its `max_size`.
     """
 
@@ -28,6 +27,5 @@ class PaperSettings:
     observation: tuple[float, float] = (0.3, 1.0)
     gyro: float = 0.5
     pressure: float = 0.1
-    smoothing_s: float = 0.12
-    shrinkage: float | None = None
+    shrinkage: float | None = 0.0
     most_components: int | None = None
