@@ -1,7 +1,7 @@
-"""Trials and falls to the first accepted motion: ours, black-box search, and the paper's settings.
+"""Trials and falls to the first accepted motion: ours, and black-box search.
 
-Every method gets the same reference, action space, simulated robot and judge. Run one table with
-`python benchmarks/learning.py search|paper`; it needs the captures of clips.py.
+Every method gets the same reference, action space, simulated robot and judge. Run it with
+`python benchmarks/learning.py search`; it needs the captures of clips.py.
 """
 
 import argparse
@@ -22,22 +22,16 @@ from harness import Method, Task
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.reference import solve
 from imitation_ros.imitation.actions import LEANS, unchanged
-from imitation_ros.imitation.coach import CoachSettings, Judged
+from imitation_ros.imitation.coach import Judged
 from imitation_ros.imitation.experience import LearnerSettings
 from imitation_ros.imitation.identification.identify import identify
 from imitation_ros.imitation.measurement import Measurement
-from imitation_ros.imitation.planner import PlannerSettings
 from imitation_ros.robot.specimen import Specimen
 
 CONTROL_POINTS = 3  # over the motion: few, since every dimension costs a search trials
 LATENT_STEP, LEAN_STEP = 0.05, 0.012  # the first deviations of a search; the lean is in metres
 POPULATION = 6
 UNWEIGHED = LearnerSettings(weigh=False)
-PAPER = Method(
-    CoachSettings(trials=40, babbling=20, gentle=False, patience=40),
-    UNWEIGHED,
-    PlannerSettings(lean=False, latent_deviation=0.5, babbling_latent=0.15),
-)
 
 
 class Search:
@@ -122,11 +116,6 @@ TABLES: dict[str, tuple[str, list[str], dict[str, Learner]]] = {
             "CMA-ES": cma_es,
             "random search": random_search,
         },
-    ),
-    "paper": (
-        "copy",
-        ["one_leg"],
-        {"ours": partial(ours, Method()), "the paper's settings": partial(ours, PAPER)},
     ),
 }
 
