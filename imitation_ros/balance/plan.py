@@ -15,6 +15,7 @@ from imitation_ros.robot.specimen import Specimen
 
 _ROWS = ("contacts", "shares", "centres", "soles", "headings", "positions", "attitudes", "postures")
 _NO_FEEDFORWARD = np.zeros((0, TASKS))
+_FLAGS = ("resumes", "bare")
 
 
 class Footstep(NamedTuple):
@@ -56,6 +57,7 @@ class Plan(Motion):
         resumes: Whether a robot that has stepped to save itself goes on with it. A trial is given up instead.
         feedforward: (rows, 9 + joints) the errors that the controller is to expect: those of its tasks, as
             `balance.feedforward` lays them out, and then those of the joints. It may have no rows.
+        bare: Whether it is played as a table of angles is, with nothing to catch the robot.
     """
 
     contacts: Array
@@ -69,6 +71,7 @@ class Plan(Motion):
     feedback: Specimen | None = None
     resumes: bool = False
     feedforward: Array = field(default_factory=_NO_FEEDFORWARD.copy)
+    bare: bool = False
 
     @property
     def corrections(self) -> Array:
@@ -111,7 +114,7 @@ class Plan(Motion):
 
     def balance_arrays(self) -> dict[str, Array]:
         """All but the `nominal` motion, as named arrays."""
-        optional = {"resumes": np.ones(())} if self.resumes else {}
+        optional = {name: np.ones(()) for name in _FLAGS if getattr(self, name)}
         optional |= {"feedforward": self.feedforward} if len(self.feedforward) else {}
         return {name: getattr(self, name) for name in _ROWS} | feedback_arrays(self.feedback) | optional
 
@@ -119,8 +122,11 @@ class Plan(Motion):
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Plan":
         """The inverse of `to_arrays`."""
         rows = {name: arrays[name] for name in ("times", "angles", "teacher_times", *_ROWS)}
-        resumes, feedforward = bool(arrays.get("resumes", 0)), arrays.get("feedforward", _NO_FEEDFORWARD)
-        return cls(**rows, feedback=feedback_from(arrays), resumes=resumes, feedforward=feedforward)
+        resumes, bare = (bool(arrays.get(name, 0)) for name in _FLAGS)
+        feedforward = arrays.get("feedforward", _NO_FEEDFORWARD)
+        return cls(
+            **rows, feedback=feedback_from(arrays), resumes=resumes, feedforward=feedforward, bare=bare
+        )
 
 
 def continuous(quaternions: Array) -> Array:

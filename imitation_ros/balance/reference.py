@@ -48,9 +48,15 @@ _WORTH_A_STRIDE = 0.5  # of the gain in travel, that `follows` may lose where it
 
 
 def solve(kinematics: Kinematics, targets: Targets, prior: str, guess: Array | None = None) -> Trajectory:
-    """Imitate `targets`. The `balanced` prior adds the ZMP and torque tasks."""
+    """Imitate `targets`. The `balanced` prior adds the ZMP and torque tasks.
+
+    The `kinematic` one leaves out traction as well, and so uses none of the robot's masses.
+    """
     wanted, waist = targets.directions(kinematics), Waist(kinematics)
-    fixed = [*traction(kinematics, targets), *(balance(kinematics, targets) if prior == "balanced" else ())]
+    fixed = [
+        *(traction(kinematics, targets) if prior != "kinematic" else ()),
+        *(balance(kinematics, targets) if prior == "balanced" else ()),
+    ]
     start = first_guess(kinematics, targets) if guess is None else guess
     solved = optimise(
         kinematics, targets, start, lambda at: [*imitation(at, wanted, waist), *travel(at), *fixed]

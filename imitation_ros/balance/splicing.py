@@ -56,6 +56,7 @@ def _mirrored_targets(targets: Targets, symmetry: Symmetry) -> Targets:
         pitches=targets.pitches[:, ::-1],
         pivots=-targets.pivots[:, ::-1],
         course=ACROSS[:2] * targets.course,
+        pushes=ACROSS[:2] * targets.pushes,
     )
 
 

@@ -48,6 +48,7 @@ class CoachSettings:
     gentle: bool = True
     patience: int = 6
     flawed: int = 4
+    method: str = "default"
     polish: int = 0
 
 

@@ -1,5 +1,6 @@
 """A robot on a flat floor in PyBullet. Unless pushed, only gravity, the floor and its servos act on it."""
 
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass
 from tempfile import NamedTemporaryFile
@@ -65,11 +66,12 @@ class World:
         self.gravity = GRAVITY * unit(np.r_[self.flaws.slope, -1])
         with silenced():
             self._client = bullet.connect(bullet.DIRECT)
+        self._disconnect = weakref.finalize(self, bullet.disconnect, self._client)
         self.stand(robot.stance)
 
     def close(self) -> None:
-        """Free the physics server."""
-        bullet.disconnect(self._client)
+        """Free the physics server now. It takes some 50 MB, and is otherwise freed with this object."""
+        self._disconnect()
 
     def _build(self) -> None:
         """Start from nothing, so that no trial inherits the solver's warm start from the last."""

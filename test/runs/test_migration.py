@@ -28,7 +28,9 @@ FAULTS = (
 
 def test_every_old_fault_has_its_cause_and_its_part_of_the_body():
     faults = faults_from(FAULTS)
-    assert [fault.cause for fault in faults] == [cause for cause in Cause if cause is not Cause.JUMP]
+    assert [fault.cause for fault in faults] == [
+        cause for cause in Cause if cause not in (Cause.JUMP, Cause.OVERSTEP)
+    ]
     assert [k for k, fault in enumerate(faults) if fault.of_balance] == [0, 2, 4, 5, 6]
     assert [fault.part for fault in faults[7:]] == [
         "arm", "leg", "torso", "torso", "torso", "", "leg", "leg", "leg", "arm", "", "", "", "leg", "leg"
