@@ -114,6 +114,7 @@ def test_serve_lists_plays_cancels_and_plays_again_on_one_arming(workspace):
     namespace, robot = new_namespace(), []
     with workspace.launch("serve", folder="show", namespace=namespace), MotionClient(namespace) as client:
         client.listen("status", robot)
+        client.until(lambda: robot and robot[-1]["word"] == "ready")
         assert client.names() == ["one_leg", "wave"]
         progress = client.progress(request := client.play("one_leg"), 3.0)
         assert client.call("motions/cancel").success and client.result(request)["word"] == "canceled"
