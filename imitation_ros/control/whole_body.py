@@ -151,6 +151,7 @@ class WholeBody:
         errors[:, 3:] = [pin.log3(turn) for turn in goal.rotations @ state.rotations.swapaxes(1, 2)]
         axes, swinging = facing(goal.rotations[BODY]), 1 - goal.contacts
         sensed = np.array([errors[BODY, :3], swinging @ errors[:BODY, :3], errors[BODY, 3:]])
+        # The goals move against the expected errors. A push is a moment, as a misplaced centre of mass is.
         push, swing, turn = goal.feedforward.reshape(3, 3) @ axes.T
         errors[:BODY, :3] -= swing
         errors[BODY, 2:] -= push[2], *turn

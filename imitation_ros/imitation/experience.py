@@ -90,15 +90,13 @@ class Experience:
         self.trials.append(Measurement(self._nominal, trial))
 
     def _identify(self, sources: Collection[int]) -> Specimen:
-        """From the newest trials of these runs. Gentle ones show the robot best, so they are dropped last."""
+        """From the newest trials of these runs, and the newest gentle ones, which show the robot best."""
         if not self._settings.identify:
             return Specimen.described(self._robot)
-        trials = sorted(
-            self._of(sources), key=lambda m: (m.trial.attempt.kind == "babbling", -m.trial.source)
-        )
-        newest = {id(measured) for measured in trials[-_MOST_GENTLE:]}
-        newest |= {id(m) for m in sorted(trials, key=lambda m: -m.trial.source)[-_MOST_TRIALS:]}
-        return identify([m for m in self.trials if id(m) in newest], self._settings.weigh)[0]
+        trials = sorted(self._of(sources), key=lambda measured: -measured.trial.source)
+        gentle = [measured for measured in trials if measured.trial.attempt.kind == "babbling"]
+        kept = [m for m in trials if m in trials[-_MOST_TRIALS:] or m in gentle[-_MOST_GENTLE:]]
+        return identify(kept, self._settings.weigh)[0]
 
     def _of(self, sources: Collection[int]) -> list[Measurement]:
         return [measured for measured in self.trials if measured.trial.source in sources]

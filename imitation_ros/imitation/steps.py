@@ -23,7 +23,6 @@ from imitation_ros.robot.pose import Pose
 # Leg lengths. A sole swings once it is this far above the other, more than joint zeros and play explain.
 _SWINGING = 0.025
 _CLEAR = 0.01  # above where it rests. A swing is timed at this height, since it leaves and lands so softly.
-_IN_PLACE = 0.1
 _REST_S = 0.3  # before and after a swing, in which the moment is sought at which both feet rest
 
 
@@ -35,7 +34,6 @@ class Swing(NamedTuple):
     land_s: float
     footprint: Footprint
     from_other: complex
-    way: complex  # the `swing_direction`, in the axes of the other foot
 
 
 @dataclass(frozen=True)
@@ -59,26 +57,9 @@ class Step:
         return complex(np.nan, np.nan) if both is None else both
 
     @property
-    def overshoot(self) -> float:
-        """The part of `error` that lies along the planned swing. 0 for a step in place."""
-        return (self.error * self.planned.way.conjugate()).real if self.planned else np.nan
-
-    @property
     def late_s(self) -> float:
         """By how much it landed after its plan, or NaN."""
         return self.taken.land_s - self.planned.land_s if self.planned and self.taken else np.nan
-
-    @property
-    def overrun_s(self) -> float:
-        """The part of `late_s` that is due to the swing itself, and not to a late lift-off."""
-        if not (self.planned and self.taken):
-            return np.nan
-        return self.late_s - max(self.taken.lift_s - self.planned.lift_s, 0)
-
-
-def swing_direction(move: complex, leg: float) -> complex:
-    """The unit direction of a foot's `move`, or 0 if it comes down about where it lifted."""
-    return move / abs(move) if abs(move) > _IN_PLACE * leg else 0j
 
 
 def first_footprints(plan: Plan) -> list[Footprint]:
@@ -117,11 +98,10 @@ def _swings(
         bearing = Footprint(flat(soles[after, other]), headings[after, other] / pivoted)
         from_other = bearing.local(flat(soles[after, foot]))
         heading = feet[other].heading * headings[after, foot] / bearing.heading
-        way = swing_direction(from_other - feet[other].local(feet[foot].place), leg)
         feet[foot] = Footprint(feet[other].world(from_other), heading)
         peak = first + int(heights[first:end, foot].argmax())
         lift_s, land_s = (_clear_s(heights[:, foot], resting, peak) for resting in (before, after))
-        yield Swing(foot, lift_s, land_s, feet[foot], from_other, way)
+        yield Swing(foot, lift_s, land_s, feet[foot], from_other)
 
 
 def _soles(kinematics: Kinematics, attitudes: Array, angles: Array) -> tuple[Array, Array]:

@@ -114,10 +114,9 @@ class Training:
         folder, course, robot = self.folder, self.course, self._robot
 
         def play_and_store(attempt: Attempt, number: int) -> Trial:
-            if knowledge := course.knowledge:
+            if knowledge := course.knowledge:  # the new notes drop the replays, whose motion may be replaced
                 folder.store_knowledge(knowledge)
                 self._notes = notes_on(robot, knowledge.specimen, knowledge.extra_masses)
-            self._notes.pop("flawed_specimens", None)  # those replays were of a motion that this may replace
             folder.add(number, trial := play(attempt, number))
             return trial
 
