@@ -28,8 +28,8 @@ from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.feedforward import SWAY, TASKS
 from imitation_ros.control.whole_body import DCM_RATE
 from imitation_ros.imitation.experience import Experience, Knowledge, LearnerSettings
-from imitation_ros.imitation.inference import Inferred, bounded
-from imitation_ros.imitation.planner import JOLT_S, Planner, PlannerSettings, Request
+from imitation_ros.imitation.inference import JOLT_S, Inferred, bounded
+from imitation_ros.imitation.planner import Planner, PlannerSettings, Request
 from imitation_ros.imitation.states import STEP_KNOTS, STEP_S, Episode, episode_of
 from imitation_ros.imitation.trial import Trial
 
@@ -148,7 +148,7 @@ def course(task: Task, method: Method, shared: list[Trial], budget: int) -> Arra
         rows.append([error, trial.fell, trial.backed_out and not trial.fell, size])
         if number < budget:
             cost = error + 100 * (np.isnan(errors).mean() + (not trial.completed))
-            actions = bounded(method.choose(knowledge, trial, episode, cost), base.targets)
+            actions = bounded(method.choose(knowledge, trial, episode, cost), base.targets, task.robot)
             kinematics, inferred = (
                 knowledge.specimen.kinematics(task.robot),
                 Inferred(actions, actions, actions),

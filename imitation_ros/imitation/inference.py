@@ -1,13 +1,12 @@
 """The next feedforward, by belief propagation. The evidence is that the robot follows its plan."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from imitation_ros.arrays import Array
-from imitation_ros.balance.feedforward import SWAY
+from imitation_ros.balance.feedforward import SWAY, SWING, TRUNK
 from imitation_ros.balance.targets import Targets
 from imitation_ros.imitation.actions import envelope
 from imitation_ros.imitation.residual import residual_at
@@ -15,21 +14,21 @@ from imitation_ros.imitation.states import STEP_KNOTS, STEP_S, contexts
 from imitation_ros.learning.belief_propagation import infer_actions
 from imitation_ros.learning.evidence import Evidence
 from imitation_ros.learning.forward_model import ForwardModel
+from imitation_ros.robot.humanoid import Robot
 
 _QUICKEST_S = 0.06  # a change is smoothed over this, since a touchdown is not repeated more exactly
+JOLT_S = 0.2  # the same for a push on a robot with motors, whose estimate of the DCM a touchdown shakes
 _LARGEST = 0.12  # of an action
+# Motors save a robot on narrow soles by rolling its trunk and by moving a step sideways. Those errors differ
+# from day to day, and a plan that cancelled them would take the means away.
+_SIDEWAYS = 0.01
 
 
-@dataclass(frozen=True)
-class Deviations:
-    """Standard deviations (size,) in the units of a state: of a change of action, and of the evidence.
-
-    Where the estimate of the DCM rings for `jolt_s` after a touchdown, a push changes no quicker than that.
-    """
+class Deviations(NamedTuple):
+    """Standard deviations (size,) in the units of a state: of a change of action, and of the evidence."""
 
     actions: Array
     errors: Array
-    jolt_s: float = 0.0
 
 
 class Inferred(NamedTuple):
@@ -45,12 +44,16 @@ def _free(targets: Targets) -> Array:
     return (envelope(len(targets.contacts)) * ~targets.ballistic[:, None])[::STEP_KNOTS]
 
 
-def bounded(actions: Array, targets: Targets) -> Array:
+def bounded(actions: Array, targets: Targets, robot: Robot) -> Array:
     """`actions` (steps, size), cut to what a plan may feed forward."""
-    return np.clip(actions, -_LARGEST * _free(targets), _LARGEST * _free(targets))
+    most = np.full(actions.shape[1], _LARGEST)
+    if robot.motors:
+        most[[SWAY.start + 1, SWING.start + 1, TRUNK.start]] = _SIDEWAYS
+    return np.clip(actions, -most * _free(targets), most * _free(targets))
 
 
 def infer(
+    robot: Robot,
     model: ForwardModel,
     residual: Array,
     targets: Targets,
@@ -78,8 +81,8 @@ def infer(
         np.pad(rows[:, :size], ((0, 1), (0, 0))) for rows in (plan.actions, plan.action_variances)
     )
     changes = gaussian_filter1d(changes, _QUICKEST_S / STEP_S, axis=0)
-    if deviations.jolt_s:
-        changes[:, SWAY] = gaussian_filter1d(changes[:, SWAY], deviations.jolt_s / STEP_S, axis=0)
-    actions = bounded(tried + changes, targets)
+    if robot.motors:
+        changes[:, SWAY] = gaussian_filter1d(changes[:, SWAY], JOLT_S / STEP_S, axis=0)
+    actions = bounded(tried + changes, targets, robot)
     expected = model.rollout(np.c_[actions - tried, context][:-1])
     return Inferred(actions, variances, errors + np.pad(expected, ((1, 0), (0, 0))))

@@ -33,7 +33,6 @@ _LOW = 0.4  # of a jump's height, in the trial before the full one
 _BABBLING_S = 0.5  # correlation time
 _QUICKEST_S = 0.08  # over which babbling is smoothed, times the square of the robot's time scale
 _SLOWER = (1.25, 1.12)  # open loop; and steered, where the feedforward does a part of the work
-JOLT_S = 0.2  # for which a touchdown shakes the estimate of a robot with motors
 _NO_ROWS = np.zeros((0, 0))
 _TROUBLE_S = (0.8, 0.2)  # before and after the trouble, the part that is slowed
 
@@ -147,10 +146,11 @@ class Planner:
                 [settings.pressure_deviation * width, settings.error_deviation, settings.teacher_deviation],
                 sizes,
             ),
-            JOLT_S * bool(self._robot.motors),
         )
         share, components = settings.residual_share, settings.message_components
-        return infer(knowledge.dynamics, knowledge.residual, targets, deviations, share, components)
+        return infer(
+            self._robot, knowledge.dynamics, knowledge.residual, targets, deviations, share, components
+        )
 
     def realise(
         self, kinematics: Kinematics, base: Trajectory, specimen: Specimen, inferred: Inferred | None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from tasks import reference, teacher
+from tasks import ROBOT, reference, teacher
 
 from imitation_ros.balance.feedforward import SWAY, TASKS, TRUNK
 from imitation_ros.balance.reference import make_reference
@@ -42,7 +42,7 @@ def plant(actions, rng, noise=0.0005):
 def test_a_plan_cancels_a_disturbance_that_repeats_and_predicts_what_is_left():
     rng, targets = np.random.default_rng(0), reference("walk").targets
     first = plant(0.0, rng)
-    planned = infer(designed_model(SLOPES), residual_of([first]), targets, LOOSE, 1.0, 10)
+    planned = infer(ROBOT, designed_model(SLOPES), residual_of([first]), targets, LOOSE, 1.0, 10)
     second = plant(planned.actions, rng)
     assert second.states[8:-8].std() < 0.2 * first.states[8:-8].std()
     assert np.abs(second.states - planned.states).max() < 0.003
@@ -69,8 +69,8 @@ def test_touchdowns_that_vary_get_a_component_and_keep_the_plan_near_what_was_tr
     noise = np.sqrt(model.predict(still, np.c_[still, contexts(targets)])[1][:, 0, 0])
     assert model.size > 1 and np.median(noise[landing]) > 3 * np.median(noise[~landing])
     residual = np.c_[episodes[0].phases, still + 0.01, still]
-    careful = replace(LOOSE, actions=np.full(2, 0.01))
-    changes = infer(model, residual, targets, careful, 1.0, 10).actions[:, 0]
+    careful = LOOSE._replace(actions=np.full(2, 0.01))
+    changes = infer(ROBOT, model, residual, targets, careful, 1.0, 10).actions[:, 0]
     assert changes[landing].mean() < 0.8 * changes[8:-8][~landing[8:-8]].mean()
 
 
