@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from imitation_ros.arrays import Array, spans, unit
 from imitation_ros.balance.agility import agility
 from imitation_ros.balance.dynamics import UP
-from imitation_ros.balance.targets import KNOT_S, Targets, swings_of
+from imitation_ros.balance.targets import KNOT_S, Targets, knots_in, swings_of
 from imitation_ros.balance.tasks.difference import ACCELERATION, CHANGE, Difference
 from imitation_ros.balance.tasks.floor import (
     CentredZmp,
@@ -79,6 +79,7 @@ SOLE_SHARE = 0.45  # of a sole's length and width. The rest is margin for what t
 TORQUES = Torques(share=0.8, cost=5.0)  # Using up the whole margin costs as much as a limb a radian wrong.
 # Of the peak torque, that feedback needs in addition. A landing must also take up the errors of the launch.
 JUMP_RESERVE, LANDING_RESERVE = 0.15, 0.3
+STRIDE_RESERVE, _STRIDE_S = 0.4, 0.6  # the same for motors, within this time of the landing of a stride
 SAME_STEPS = 0.5  # for a sole's shift. Weak, so that a foot may move where balance needs it.
 
 
@@ -170,8 +171,11 @@ def traction(kinematics: Kinematics, targets: Targets) -> Iterator[Task]:
     yield FrictionCone(ratios, cost=GRIP / (weight * ratios) * standing[..., None], one_sided=True)
 
 
-def _torques(targets: Targets) -> Torques:
+def _torques(kinematics: Kinematics, targets: Targets) -> Torques:
     reserve = targets.leaping * np.where(targets.landing, LANDING_RESERVE, JUMP_RESERVE)
+    if kinematics.robot.motors:
+        striding = maximum_filter1d(targets.strides.any(axis=1), 2 * knots_in(_STRIDE_S) + 1)
+        reserve = reserve + STRIDE_RESERVE * striding * (1 - targets.jumping)
     return replace(TORQUES, share=TORQUES.share - reserve[1:-1, None])
 
 
@@ -184,7 +188,7 @@ def balance(kinematics: Kinematics, targets: Targets) -> list[Task]:
             cost=(ZMP_MIDDLE + ZMP_IN_A_JUMP * targets.leaping[1:-1, None]) * costs,
         ),
         ZmpInside(share=SOLE_SHARE, cost=ZMP_INSIDE * costs),
-        _torques(targets),
+        _torques(kinematics, targets),
     ]
 
 
@@ -198,4 +202,10 @@ def nearness(
     """
     posture, steps = Posture(angles), SolePositions(soles, cost=SAME_STEPS / kinematics.leg_length)
     centre = CentreOverSupport(centres, cost=ZMP_INSIDE / kinematics.robot.feet[0].size.min())
-    return [posture, steps, *_smoothness(kinematics, targets, posture, steps), centre, _torques(targets)]
+    return [
+        posture,
+        steps,
+        *_smoothness(kinematics, targets, posture, steps),
+        centre,
+        _torques(kinematics, targets),
+    ]
