@@ -144,7 +144,7 @@ def test_the_charts_give_the_run_and_names_stay_text(browser, learned):
         )
         assert len({fill for _, fill in bars}) == 3
         fallen, stayed = (page.locator(f'.column[data-take="{number}"]') for number in (1, 3))
-        assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 6
+        assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 7
         assert stayed.locator(".band").count() == stayed.locator(".band.lead").count() == 2
         figures = learned.summary["figures"]
         assert texts(page, "#likeness dd")[:3] == [
