@@ -75,6 +75,7 @@ class MotionClient:
         return self.until(lambda: next((r for r in self.results if r["request"] == request), None))
 
     def __enter__(self):
+        self.until(lambda: self.statuses)
         return self
 
     def __exit__(self, *_):

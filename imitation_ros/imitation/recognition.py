@@ -7,7 +7,7 @@ from imitation_ros.imitation.identification.weighing import load_change, softer_
 from imitation_ros.robot.directions import angles_between
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import Motion, Readings
+from imitation_ros.robot.motion import SAMPLE_S, Motion, Readings
 
 WEIGHING_SAMPLES = 20
 STANDING = "stance"  # the id under which a simulated robot stands to be weighed
@@ -15,12 +15,12 @@ REPEATABILITY = 0.03  # of the weight: the most that two weighings of one robot 
 _PAD_GAIN = 0.1  # the tolerance of one pad's gain
 # What play, friction and another floor explain: of a servo's sag, and of the trunk's tilt.
 _SAG, _TILT = np.radians(0.9), np.radians(2.5)
-_BURDEN = 0.15  # of the sag of all servos together, which also changes with the battery
+_BURDEN = 0.08  # of the sag of all servos together. A load of a fifth of the weight adds a tenth to it.
 
 
 def standing(robot: Robot) -> Motion:
     """The stance, held. A simulated robot's time passes only in a motion."""
-    return Motion.of(np.zeros(1), robot.stance[None])
+    return Motion.of(np.array([0, SAMPLE_S]), np.tile(robot.stance, (2, 1)))
 
 
 def pad_doubt(before: Array, now: Array) -> float:

@@ -81,6 +81,14 @@ def test_the_python_call_makes_the_same_run_with_no_ros(clip, loaded, tmp_path):
         imitation_ros.learn(clip, sead=1)
 
 
+def test_a_flawed_robot_is_met_in_its_stance_alike_with_and_without_ros(clip, tmp_path):
+    options = {"robot": "op3", "specimen": 1, "end": 0.5, "trials": 1, "retargeter": "direct"}
+    words = [f"--{name}={value}" for name, value in options.items()]
+    assert "trial  1  babbling" in imitate("learn", clip, *words, "--out", tmp_path / "nodes").stdout
+    run = imitation_ros.learn(clip, out=tmp_path / "call", **options)
+    assert RunFolder(tmp_path / "nodes").stance().angles == pytest.approx(run.stance().angles)
+
+
 def test_a_killed_run_leaves_no_process_and_resumes_from_what_it_stored(clip, loaded, tmp_path):
     out, own_clip = tmp_path / "run", shutil.copy(clip, tmp_path / "take.bvh")
     with started(*IMITATE, "learn", own_clip, *WINDOW, *LOADED, "--out", out) as process:

@@ -1,6 +1,7 @@
 import re
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 
 pytest.importorskip("rclpy")
@@ -23,6 +24,7 @@ from imitation_ros.hardware.hoap2.calibration import calibration_file, load_cali
 from imitation_ros.hardware.hoap2.vendor_file import VendorFile
 from imitation_ros.imitation.coach import Outcome
 from imitation_ros.robot.description import load_robot
+from imitation_ros.robot.motion import Motion
 from imitation_ros.runs.layout import UNSAFE_MOTION
 from imitation_ros.runs.motion_csv import write_motion
 
@@ -41,6 +43,11 @@ def test_a_fall_is_exit_status_1(tmp_path):
         1,
         "imitate: the robot fell after 1.0 s: it has tipped too far from what its pose implies\n",
     )
+
+
+def test_a_table_of_one_row_ends(tmp_path):
+    write_motion(tmp_path / "motion.csv", load_robot(), Motion.of(np.zeros(1), load_robot().stance[None]))
+    assert imitate("play", tmp_path / "motion.csv").returncode == 0
 
 
 @pytest.mark.parametrize("name", [UNSAFE_MOTION, "trials/001_commands.csv"])

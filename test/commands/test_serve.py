@@ -47,7 +47,6 @@ def folder(tmp_path_factory):
 def client(folder):
     namespace = new_namespace()
     with started(*IMITATE, "serve", folder, "--namespace", namespace), MotionClient(namespace) as client:
-        client.until(lambda: client.statuses)
         yield client
 
 
