@@ -19,7 +19,7 @@ from imitation_ros.errors import InputError
 from imitation_ros.mocap.human import LIMBS, HumanMotion
 from imitation_ros.retarget.branches import short_arms
 from imitation_ros.retarget.likeness import Likeness, compare, turning
-from imitation_ros.retarget.reach import Reach
+from imitation_ros.retarget.reach import reach_for
 from imitation_ros.retarget.twist import Waist
 from imitation_ros.robot.kinematics import ROOT, Kinematics
 from imitation_ros.robot.pose import Pose
@@ -153,7 +153,7 @@ def _with_longer_strides(
 def _keeps_up(kinematics: Kinematics, trajectory: Trajectory, teacher: HumanMotion) -> bool:
     """Whether it is near enough to the poses that the robot can reach, although a limb may lag at times."""
     times, points = _imitating(kinematics, trajectory)
-    made = Reach(kinematics, teacher).judge(points, times).likeness
+    made = reach_for(kinematics.robot, teacher).judge(points, times).likeness
     small = made.leg_amplitude < _ENOUGH.leg_amplitude or made.arm_amplitude < _ENOUGH.arm_amplitude
     return not (small or made.limb_error_deg > _ENOUGH.limb_error_deg or made.follows < _ENOUGH.follows)
 
@@ -171,7 +171,7 @@ def _with_fewer_flips(
     if not lags or _keeps_up(kinematics, trajectory, teacher):
         return trajectory
     targets, columns, solved = trajectory.targets, np.concatenate(list(arms.values())), [trajectory]
-    guess, reach = first_guess(kinematics, targets), Reach(kinematics, teacher)
+    guess, reach = first_guess(kinematics, targets), reach_for(kinematics.robot, teacher)
     for part in np.array_split(guess[np.isfinite(targets.teacher_times)], _ARM_POSES):
         guess[:, columns] = part[len(part) // 2, columns]
         solved.append(solve(kinematics, targets, prior, guess))

@@ -83,7 +83,7 @@ def leg_reach(points: Array) -> Array:
     return norm(pair(points, "hip") - pair(points, "ankle")).max(axis=-1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class HumanMotion:
     """A person over time: metres, z up, the floor level at z = 0.
 

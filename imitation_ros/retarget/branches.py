@@ -5,7 +5,8 @@ hops between them, faster than any servo can. So one path through all the frames
 """
 
 from collections.abc import Iterator
-from itertools import product
+from functools import lru_cache
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -27,33 +28,37 @@ def short_arms(robot: Robot) -> list[str]:
     return [arm for arm in ("left_arm", "right_arm") if 0 < len(robot.segments[arm]) < _FULL_ARM]
 
 
-def _arm_path(kinematics: Kinematics, segment: str, wanted: Array) -> Array:
-    """(frames, arm joints) a coarse, collision-free path along the `chest_directions` `wanted`."""
-    robot, joints = kinematics.robot, kinematics.robot.segments[segment]
-    limbs = [LIMBS.index(segment[0] + limb) for limb in ("upperarm", "forearm")]
+@lru_cache(maxsize=4)
+def _arm_grid(robot: Robot, segment: str) -> tuple[Array, Array, Array]:
+    """An arm's poses (n, arm joints) over its ranges, the `chest_directions` of each, and which collide."""
+    kinematics, joints = Kinematics(robot), robot.segments[segment]
     grid = np.array(list(product(*np.linspace(robot.lower[joints], robot.upper[joints], _GRID).T)))
-    poses = np.tile(robot.stance, (len(grid), 1))
-    poses[:, joints] = grid
-    standing, gap = (
-        np.c_[np.tile(kinematics.stance[:ROOT], (len(grid), 1)), poses],
-        _CLEARANCE * kinematics.leg_length,
-    )
-    points, clear = kinematics.along(
-        standing, lambda at: (at.points, np.array(not len(at.clearances(gap)[0])))
-    )
-    grid, points = (rows[clear] if clear.any() else rows for rows in (grid, points))
-    reached = chest_directions(points)[:, limbs].reshape(len(grid), -1)
-    costs = 4 - 2 * wanted[:, limbs].reshape(len(wanted), -1) @ reached.T
-    step = (robot.upper - robot.lower)[joints] / (_GRID - 1)
-    hops = (_HOP * np.maximum(np.abs(grid[:, None] - grid) - step, 0).sum(axis=2)).astype(np.float32)
-    best, choices = costs[0], []
-    for cost in costs[1:]:  # Viterbi
-        ways = hops + best.astype(np.float32)
-        choices.append(ways.argmin(axis=1))
-        best = cost + ways[np.arange(len(grid)), choices[-1]]
-    path = [int(best.argmin())]
-    for choice in reversed(choices):
-        path.append(choice[path[-1]])
+    standing = np.tile(kinematics.stance, (len(grid), 1))
+    standing[:, ROOT + joints] = grid
+    collides = np.isfinite(kinematics.least_clearances(standing, _CLEARANCE * kinematics.leg_length))
+    (points,) = kinematics.along(standing, lambda at: (at.points,))
+    return grid, chest_directions(points), collides & ~collides.all()
+
+
+def _arm_path(robot: Robot, segment: str, wanted: Array) -> Array:
+    """(frames, arm joints) a coarse, collision-free path along the `chest_directions` `wanted`."""
+    (grid, reached, collides), joints = _arm_grid(robot, segment), robot.segments[segment]
+    limbs = [LIMBS.index(segment[0] + limb) for limb in ("upperarm", "forearm")]
+    totals = 4 - 2 * wanted[:, limbs].reshape(len(wanted), -1) @ reached[:, limbs].reshape(len(grid), -1).T
+    totals[:, collides] = np.inf
+    steps, places = (robot.upper - robot.lower)[joints] / (_GRID - 1), np.arange(_GRID)
+    hops = _HOP * steps[:, None, None] * np.maximum(np.abs(places[:, None] - places) - 1, 0)
+    for before, total in pairwise(
+        totals
+    ):  # Viterbi. A hop costs a sum over the joints, so each goes in turn.
+        for hop in hops:
+            before = (before.reshape(_GRID, -1, 1) + hop[:, None]).min(axis=0)
+        total += before.ravel()
+    path = [totals[-1].argmin()]
+    for total in totals[-2::-1]:
+        path.append(
+            (total + _HOP * np.maximum(np.abs(grid - grid[path[-1]]) - steps, 0).sum(axis=1)).argmin()
+        )
     return grid[path[::-1]]
 
 
@@ -63,6 +68,6 @@ def arm_ranges(kinematics: Kinematics, wanted: Array) -> Iterator[tuple[Array, J
     paths = np.full((len(wanted), len(kinematics.stance)), np.nan)
     half = (robot.upper - robot.lower) / (_GRID - 1) / 2
     for arm in short_arms(robot):
-        paths[:, ROOT + robot.segments[arm]] = _arm_path(kinematics, arm, wanted)
+        paths[:, ROOT + robot.segments[arm]] = _arm_path(robot, arm, wanted)
     ends = np.fmax(robot.lower, paths[:, ROOT:] - half), np.fmin(robot.upper, paths[:, ROOT:] + half)
     return zip(paths, map(JointRange, *ends), strict=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.retarget.likeness import Likeness, compare, limb_errors, variations
 from imitation_ros.retarget.twist import Waist, chest_twist
 from imitation_ros.robot.directions import robot_points, root_rotations
+from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 
 OUT_OF_REACH = np.radians(8)  # a limb whose best pose has a greater mean error is judged against that pose
@@ -112,3 +114,9 @@ class Reach:
             height=amplitude("height", "thigh"),
         )
         return ByReach(likeness, errors, misses, float(possible / whole.sum()) if moves else np.nan)
+
+
+@lru_cache(maxsize=1)
+def reach_for(robot: Robot, teacher: HumanMotion) -> Reach:
+    """The same `Reach` for as long as both stay the same, since it solves IK for the whole motion."""
+    return Reach(Kinematics(robot), teacher)

@@ -1,6 +1,8 @@
 """Which of a robot's shapes must stay apart, and how far apart they are."""
 
+from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +17,17 @@ from imitation_ros.robot.urdf import as_text
 _NESTED = 0.2  # of the usual gap, below which a pair in the stance counts as nested
 _LOW, _LOW_ROOM = 1.0, 0.4  # of the usual gap: the height below which a shape is low, and its own gap
 _FLOOR_SIZE = np.array([1000.0, 1000.0, 2.0])
+_BATCH = 64  # configurations whose bounding boxes are compared at once
+
+
+class Near(NamedTuple):
+    """Pairs of shapes that are close, in the order of the configurations."""
+
+    rows: Array  # (n,) the configuration of each
+    distances: Array  # (n,) m, negative in overlap
+    ends: Array  # (n, 2, 3) the nearest points
+    bodies: Array  # (n, 2) Pinocchio's joints that carry them
+    factors: Array  # (n,) by which the distance counts
 
 
 def _watched_pairs(robot: Robot) -> list[tuple[int, int]]:
@@ -37,9 +50,9 @@ def _watched_pairs(robot: Robot) -> list[tuple[int, int]]:
 
 
 class Collisions:
-    """Distances between shapes, at the joint placements in Pinocchio's `data`."""
+    """Distances between shapes. Bounding boxes spare most of the queries."""
 
-    def __init__(self, robot: Robot, model: pin.Model, data: pin.Data, stance: Array, room: float) -> None:
+    def __init__(self, robot: Robot, model: pin.Model, stance: Array, room: float) -> None:
         """`room` is the gap that shapes should keep, which some cannot have in the configuration `stance`.
 
         The distance of such a pair is scaled up, so that the stance has that gap. A pair that almost touches
@@ -67,38 +80,57 @@ class Collisions:
         self._halves = np.array([solid.size / 2 for solid in solids])
         self._reaches = np.linalg.norm(self._halves, axis=1)[self._pairs].sum(axis=1)
         self._data, self._factors = model.createData(), np.ones(len(self._pairs))
-        pin.forwardKinematics(model, self._data, stance)
-        gaps = {k: self._distance(k).min_distance / room for k in self._candidates(room, False, True)}
-        for pair, gap in gaps.items():
-            self._factors[pair] = 0 if gap < _NESTED else max(1 / gap, 1)
-        for pair in self._candidates(_LOW * room, True, True):
-            if not self._bodies[pair, 1] and self._distance(pair).min_distance < _LOW * room:
+        for _, pair, result in self._queries(stance[None], room, False, True):
+            gap = result.min_distance / room
+            self._factors[pair] = 0 if gap < _NESTED else 1 / gap
+        for _, pair, _ in self._queries(stance[None], _LOW * room, True, True):
+            if not self._bodies[pair, 1]:
                 self._factors[pair] = 1 / _LOW_ROOM
-        self._data = data
 
-    def _distance(self, pair: int) -> "pin.DistanceResult":
-        return pin.computeDistance(self._geometry, self._results, pair)
+    def _place(self, configuration: Array) -> None:
+        pin.updateGeometryPlacements(self._model, self._data, self._geometry, self._results, configuration)
 
-    def _candidates(self, within: float, floor: bool, nested: bool) -> list[int]:
-        """The pairs whose bounding boxes are closer than `within`. That spares most distance queries."""
-        pin.updateGeometryPlacements(self._model, self._data, self._geometry, self._results)
-        transforms = np.array([placement.homogeneous for placement in self._placements])
+    def _candidates(self, configurations: Array, within: float, floor: bool, nested: bool) -> Array:
+        """(n, 2) each configuration and pair whose bounding boxes are closer than `within`."""
+        transforms = np.empty((len(configurations), len(self._placements), 4, 4))
+        for own, configuration in zip(transforms, configurations, strict=True):
+            self._place(configuration)
+            own[:] = [placement.homogeneous for placement in self._placements]
         # The pairs grow with the square of the shapes, so bounding spheres first rule out most of them.
-        centres = transforms[:, :3, 3][self._pairs]
-        close = np.linalg.norm(centres[:, 0] - centres[:, 1], axis=1) < self._reaches + within
-        asked = np.flatnonzero(close & ((self._factors > 0) | nested) & (floor | (self._bodies[:, 1] > 0)))
-        transforms, halves = transforms[self._pairs[asked]], self._halves[self._pairs[asked]]
+        watched = np.flatnonzero(((self._factors > 0) | nested) & (floor | (self._bodies[:, 1] > 0)))
+        centres = transforms[..., :3, 3][:, self._pairs[watched]]
+        apart = np.linalg.norm(centres[:, :, 0] - centres[:, :, 1], axis=2)
+        rows, close = np.nonzero(apart < self._reaches[watched] + within)
+        shapes = self._pairs[watched[close]]
+        transforms, halves = transforms[rows[:, None], shapes], self._halves[shapes]
         axes = transforms[..., :3, :3]
         overlaps = np.abs(np.swapaxes(axes, 2, 3) @ axes[:, ::-1])
         apart = np.abs((transforms[:, :1, None, :3, 3] - transforms[:, 1:, None, :3, 3]) @ axes)[:, :, 0]
         gaps = (apart - halves - (overlaps @ halves[:, ::-1, :, None])[..., 0]).max(axis=(1, 2))
-        return asked[gaps < within].tolist()
+        return np.stack([rows, watched[close]], axis=1)[gaps < within]
 
-    def near(self, within: float, floor: bool, nested: bool) -> tuple[Array, Array, Array, Array]:
-        """For each pair nearer than `within`: its distance, nearest points (2, 3), joints and factor."""
-        results = {pair: self._distance(pair) for pair in self._candidates(within, floor, nested)}
-        near = {pair: result for pair, result in results.items() if result.min_distance < within}
-        ends = np.array([(result.getNearestPoint1(), result.getNearestPoint2()) for result in near.values()])
-        distances = np.array([result.min_distance for result in near.values()])
-        factors = np.ones(len(near)) if nested else self._factors[list(near)]
-        return distances, ends.reshape(-1, 2, 3), self._bodies[list(near)], factors
+    def _queries(
+        self, configurations: Array, within: float, floor: bool, nested: bool
+    ) -> Iterator[tuple[int, int, "pin.DistanceResult"]]:
+        """Each configuration and pair that is nearer than `within`. A result lasts until the next."""
+        for first in range(0, len(configurations), _BATCH):
+            batch = configurations[first : first + _BATCH]
+            placed = len(batch) - 1
+            for row, pair in self._candidates(batch, within, floor, nested).tolist():
+                if row != placed:
+                    self._place(batch[placed := row])
+                result = pin.computeDistance(self._geometry, self._results, pair)
+                if result.min_distance < within:
+                    yield first + row, pair, result
+
+    def near(self, configurations: Array, within: float, floor: bool, nested: bool) -> Near:
+        """The pairs that are nearer than `within` in `configurations`, which are in Pinocchio's order."""
+        rows, pairs, distances, ends = [], [], [], []
+        for row, pair, result in self._queries(configurations, within, floor, nested):
+            rows.append(row)
+            pairs.append(pair)
+            distances.append(result.min_distance)
+            ends.append((result.getNearestPoint1().copy(), result.getNearestPoint2().copy()))
+        factors = np.ones(len(pairs)) if nested else self._factors[pairs]
+        points = np.array(ends).reshape(-1, 2, 3)
+        return Near(np.array(rows, dtype=int), np.array(distances), points, self._bodies[pairs], factors)

@@ -65,7 +65,7 @@ class Kinematics:
                 model.inertias[body] += pin.Inertia(float(extra), lever, np.zeros((3, 3)))
             self.masses += extra_masses
         self.mass = float(self.masses.sum())
-        self._data = model.createData()
+        self._data, self._spare_data = model.createData(), model.createData()
         self._columns = np.array([*range(TWIST), *(model.joints[body].idx_v for body in self._bodies[1:])])
         self._velocity_order = np.argsort(self._columns)
         self._order = np.concatenate([np.arange(ROOT), self._velocity_order[TWIST:] + 1])
@@ -136,20 +136,16 @@ class Kinematics:
         root[3:] /= np.sqrt(root[3:] @ root[3:])
         return np.concatenate([root, configuration[ROOT:] + step[TWIST:]])
 
-    def _linear_jacobians(self, positions: Array, moves: Array) -> Array:
-        """(n, 3, velocity) at `positions` (n, 3), each moved by the rates in `moves` (n, 1, velocity)."""
-        spatial = self._data.J[:, self._columns]
-        return (spatial[:3] - skew(positions) @ spatial[3:]) * moves
-
     def _frame_jacobians(self, positions: Array, moves: Array) -> Array:
-        """(n, 6, velocity) the same, followed by the angular velocity."""
+        """(n, 6, velocity) at `positions` (n, 3), each moved by the rates in `moves` (n, 1, velocity)."""
         jacobians = self._data.J[:, self._columns] * moves
         jacobians[:, :3] -= skew(positions) @ jacobians[:, 3:]
         return jacobians
 
     def point_jacobians(self) -> Array:
         """(14, 3, velocity) of `points`."""
-        return self._linear_jacobians(self.points, self._point_moves)
+        spatial = self._data.J[:, self._columns]
+        return (spatial[:3] - skew(self.points) @ spatial[3:]) * self._point_moves
 
     def sole_jacobians(self) -> Array:
         """(2, 6, velocity) of the soles, the linear part first."""
@@ -250,9 +246,7 @@ class Kinematics:
 
     @cached_property
     def _collisions(self) -> Collisions:
-        return Collisions(
-            self.robot, self._model, self._data, self.stance[self._order], ROOM * self.leg_length
-        )
+        return Collisions(self.robot, self._model, self.stance[self._order], ROOM * self.leg_length)
 
     def clearances(self, within: float, floor: bool = False, nested: bool = False) -> tuple[Array, Array]:
         """Distances (n,) below `within` between body parts, negative in overlap, and their Jacobians.
@@ -260,8 +254,29 @@ class Kinematics:
         With `floor`, also those from z = 0 to every part but the feet. With `nested`, also those
         between shapes that overlap in the stance.
         """
-        distances, ends, bodies, factors = self._collisions.near(within, floor, nested)
+        return self.clearances_along(self.configuration[None], within, floor, nested)[1:]
+
+    def clearances_along(
+        self, configurations: Array, within: float, floor: bool = False, nested: bool = False
+    ) -> tuple[Array, Array, Array]:
+        """The `clearances` of all `configurations` end to end, after (n,) the index of each one's own."""
+        configurations = configurations[:, self._order]
+        rows, distances, ends, bodies, factors = self._collisions.near(configurations, within, floor, nested)
         normals = (ends[:, 1] - ends[:, 0]) / np.where(np.abs(distances) < 1e-9, 1.0, distances)[:, None]
-        jacobians = self._linear_jacobians(ends.reshape(-1, 3), self._moves[bodies.ravel()])
-        rates = (normals[:, None] @ (jacobians[1::2] - jacobians[::2]))[:, 0]
-        return factors * distances, factors[:, None] * rates
+        # A distance grows as a unit force along the normal does work at the second end, less at the first.
+        forces = normals[:, None].repeat(2, axis=1)
+        wrenches = np.concatenate([forces, (skew(ends) @ forces[..., None])[..., 0]], axis=2)
+        spatial = {
+            row: pin.computeJointJacobians(self._model, self._spare_data, configurations[row])
+            for row in set(rows.tolist())
+        }
+        jacobians = np.reshape([spatial[row] for row in rows.tolist()], (-1, TWIST, len(self._columns)))
+        rates = (wrenches @ jacobians)[..., self._columns] * self._moves[bodies, 0]
+        return rows, factors * distances, factors[:, None] * (rates[:, 1] - rates[:, 0])
+
+    def least_clearances(self, configurations: Array, within: float, floor: bool = False) -> Array:
+        """(len(configurations),) the least of each one's `clearances`, or infinity if it has none."""
+        near = self._collisions.near(configurations[:, self._order], within, floor, nested=False)
+        least = np.full(len(configurations), np.inf)
+        np.minimum.at(least, near.rows, near.factors * near.distances)
+        return least

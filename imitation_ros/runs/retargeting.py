@@ -15,6 +15,7 @@ from imitation_ros.retarget.kinematic import at_rate, retarget_kinematically
 from imitation_ros.robot.directions import angles_between
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
+from imitation_ros.robot.pose import Pose
 from imitation_ros.runs.human_window import load_window
 from imitation_ros.runs.playback.export import write_export
 from imitation_ros.runs.tracker_file import TRACKER_HZ, in_tracker_order, tracker_joints, tracker_text
@@ -52,9 +53,8 @@ class KinematicReference:
 
 def _judged(robot: Robot, human: HumanMotion, configurations: Array) -> KinematicReference:
     kinematics = Kinematics(robot)
-    points, gaps = kinematics.along(
-        configurations, lambda at: (at.points, at.clearances(0.0, floor=True)[0].min(initial=0))
-    )
+    points = Pose(kinematics, configurations).points
+    gaps = kinematics.least_clearances(configurations, 0.0, floor=True)
     errors = angles_between(limb_directions(points), limb_directions(human.points))
     found = {
         "parts overlap each other or the floor": gaps < -_OVERLAP * kinematics.leg_length,

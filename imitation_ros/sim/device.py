@@ -51,6 +51,7 @@ class SimulatedDevice(Device):
         self._played = self._next = self.command_for(robot.stance)
         self._samples = 0
         self.shove: Shove | None = None
+        self._settled: tuple[int, list[float]] | None = None
         self.seed_noise(0)
 
     def seed_noise(self, seed: int | list[int]) -> None:
@@ -60,11 +61,13 @@ class SimulatedDevice(Device):
     def reset(self) -> None:
         """Stand the robot up, and let it settle."""
         self._played, self._samples, self.busy = self.command_for(self.start_pose), 0, True
-        self.shove = None
-        self.world.stand(self.start_pose)
-        soft = self.world.flaws.servos or self.robot.motors
-        for _ in range(round((_SOFT_SETTLE_S if soft else SETTLE_S) / STEP_S)):
-            self.world.step(self._played)
+        self.shove, world = None, self.world
+        if self._settled != (world.changes, self.start_pose.tolist()):  # otherwise it still stands just so
+            world.stand(self.start_pose)
+            soft = world.flaws.servos or self.robot.motors
+            for _ in range(round((_SOFT_SETTLE_S if soft else SETTLE_S) / STEP_S)):
+                world.step(self._played)
+            self._settled = world.changes, self.start_pose.tolist()
         self.seed_noise(0)
 
     def enable(self) -> None:

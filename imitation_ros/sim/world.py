@@ -49,13 +49,17 @@ def _solver_iterations(robot: Robot) -> int:
 
 
 class World:
-    """The true state of the simulation. Only sensors and displays may read it."""
+    """The true state of the simulation. Only sensors and displays may read it.
+
+    Attributes:
+        changes: How many times the robot has been placed, pushed or stepped.
+    """
 
     def __init__(
         self, robot: Robot, payloads: Mapping[str, float] | None = None, variation: Variation = NOMINAL
     ) -> None:
         """`payloads` adds kilograms at the centre of the link that each named joint moves."""
-        self.robot = robot
+        self.robot, self.changes = robot, 0
         self._variation, self.flaws = variation, draw_flaws(robot, variation.specimen)
         if variation.identified:
             self.flaws = identified_flaws(robot, variation.identified, variation.specimen)
@@ -134,6 +138,7 @@ class World:
     def place(self, angles: Array) -> None:
         """The same, quickly, for a robot that has not been stepped since `stand`."""
         client, body = self._client, self._body
+        self.changes += 1
         for link, angle in zip(self._joints, angles + self.flaws.zeros, strict=True):
             bullet.resetJointState(body, link, angle, physicsClientId=client)
         soles = [
@@ -155,11 +160,13 @@ class World:
         """
         self._servos.drive(target if isinstance(target, Command) else Command(target), gains)
         bullet.stepSimulation(self._client)
+        self.changes += 1
 
     def push(self, newtons: tuple[float, float, float]) -> None:
         """Push the root link's centre, along its own axes, during the next step."""
         along_inertia = bullet.rotateVector(self._root_from_centre[1], newtons)  # PyBullet's own axes for it
         bullet.applyExternalForce(self._body, -1, along_inertia, (0, 0, 0), bullet.LINK_FRAME, self._client)
+        self.changes += 1
 
     def _link_pose(self, link: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
         return bullet.getLinkState(self._body, link, 0, 1, self._client)[4:6]

@@ -78,3 +78,16 @@ def test_odometry_keeps_the_bearing_sole_flat_and_still():
         _, soles, _, rotations = places(configuration)
         assert soles[1] == pytest.approx([*first[1][1, :2], 0])
         assert rotations[1] == pytest.approx(np.eye(3))
+
+
+def test_the_clearances_of_many_poses_are_those_of_each():
+    poses = np.array([somewhere(seed)[0] for seed in range(70)])  # more than one batch
+    rows, distances, jacobians = KINEMATICS.clearances_along(poses, 0.03, floor=True)
+    least = KINEMATICS.least_clearances(poses, 0.03, floor=True)
+    assert len(set(rows)) > 35
+    for row, pose in enumerate(poses):
+        KINEMATICS.update(pose)
+        own, rates = KINEMATICS.clearances(0.03, floor=True)
+        assert distances[rows == row] == pytest.approx(own, abs=1e-3)
+        assert jacobians[rows == row] == pytest.approx(rates, abs=1e-2)
+        assert least[row] == pytest.approx(own.min(initial=np.inf), abs=1e-3)

@@ -107,3 +107,13 @@ def test_a_flawed_servo_that_is_described_as_rigid_still_nears_its_top_speed():
         angles.append(world.angles()[joint])
     world.close()
     assert np.diff(angles).max() / STEP_S == pytest.approx(0.95 * ROBOT.speed[joint], rel=0.1)
+
+
+def test_a_robot_that_has_not_moved_since_it_settled_is_not_stood_up_again():
+    fresh, reset = Simulator(ROBOT), Simulator(ROBOT)
+    reset.loop.reset()
+    changes = reset.world.changes
+    reset.loop.reset()
+    assert reset.world.changes == changes
+    first, second, third = (each.run(moving(0.2, lleg_joint_5=0.05)) for each in (fresh, reset, reset))
+    assert np.array_equal(first.pressures, second.pressures) and np.array_equal(first.gyro, third.gyro)

@@ -6,7 +6,6 @@ import numpy as np
 
 from imitation_ros.arrays import Array, norm, unit
 from imitation_ros.robot.directions import ACROSS_HIPS, DIRECTIONS, PICK
-from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.pose import Linear, Pose
 from imitation_ros.robot.tasks.task import Task
 
@@ -88,14 +87,18 @@ class Clearance(Task):
     one_sided: bool = True
 
     def linearise(self, pose: Pose) -> Linear:
-        def nearest(kinematics: Kinematics) -> Linear:
-            distances, rates = kinematics.clearances(self.within, self.floor, self.nested)
-            if not pose.ndim:
-                return self.gap - distances, -rates
-            # Every knot must have the same number of rows.
-            order = distances.argsort()[:_MOST_PAIRS]
-            errors, jacobians = np.full(_MOST_PAIRS, -1.0), np.zeros((_MOST_PAIRS, rates.shape[1]))
-            errors[: len(order)], jacobians[: len(order)] = self.gap - distances[order], -rates[order]
-            return errors, jacobians
-
-        return pose.linear(nearest)
+        configurations = np.atleast_2d(pose.configuration)
+        knots, distances, rates = pose.kinematics.clearances_along(
+            configurations, self.within, self.floor, self.nested
+        )
+        rates = rates[:, pose.columns]
+        if not pose.ndim:
+            return self.gap - distances, -rates
+        # Every knot must have the same number of rows.
+        order = np.lexsort((distances, knots))
+        ranks = np.arange(len(knots)) - knots.searchsorted(knots)
+        kept, ranks = order[ranks < _MOST_PAIRS], ranks[ranks < _MOST_PAIRS]
+        errors = np.full((len(configurations), _MOST_PAIRS), -1.0)
+        jacobians = np.zeros((*errors.shape, rates.shape[1]))
+        errors[knots[kept], ranks], jacobians[knots[kept], ranks] = self.gap - distances[kept], -rates[kept]
+        return errors, jacobians
