@@ -3,16 +3,17 @@ BIN := .venv/bin
 # Without --use-pep517, an old pip that finds `wheel` runs setup.py itself, and puts `imitate` where colcon wants it.
 PIP := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt
 
-.PHONY: env benchmark-env demo lint test
+.PHONY: env benchmark-env demo lint test-programs test
 
 env: .venv/installed
 
 # The second has all that the first has, so the tests need only one pass of pip.
+# A conda environment that is already at .venv is kept, since it brings a PyBullet that needs no compiler.
 .venv/installed: EXTRAS := ros,video
 .venv/installed-dev: EXTRAS := ros,video,unitree,dev
 .venv/installed .venv/installed-dev: setup.py constraints.txt
 	@echo "Installing into .venv (a minute or two, once)"
-	$(PYTHON) -m venv .venv
+	test -d .venv/conda-meta || $(PYTHON) -m venv .venv
 	$(PIP) --editable '.[$(EXTRAS)]'
 	touch .venv/COLCON_IGNORE .venv/installed $@
 
@@ -29,7 +30,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+test-programs: .venv/installed-dev
+	test/fetch_programs.sh $(BIN)
+
 # The tests of the nodes watch robots that keep real time, so no computing test runs beside them.
-test: lint
+test: lint test-programs
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore test/nodes
 	$(BIN)/pytest --numprocesses 2 --dist loadfile test/nodes
