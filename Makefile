@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Without --use-pep517, an old pip that finds `wheel` runs setup.py itself, and puts `imitate` where colcon wants it.
 PIP := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt
 
-.PHONY: env benchmark-env demo lint test-programs test
+.PHONY: env benchmark-env demo lint test-programs test test-set-up
 
 env: .venv/installed
 
@@ -37,3 +37,6 @@ test-programs: .venv/installed-dev
 test: lint test-programs
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore test/nodes
 	$(BIN)/pytest --numprocesses 2 --dist loadfile test/nodes
+
+test-set-up: .venv/installed-dev
+	$(BIN)/pytest -m set_up test/test_setup.py

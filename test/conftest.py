@@ -1,12 +1,15 @@
 import compileall
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+# Pinocchio's wheels bring check_urdf into the environment, which may not have been activated.
+os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")

@@ -15,6 +15,7 @@ import pytest
 pytest.importorskip("rclpy")
 
 from made_runs import make_run
+from manual import LAUNCH, commands
 from motion_client import MotionClient
 from robot_processes import PATIENCE_S, Person, new_namespace, read_until, started, write_stand_ins
 from visualization_msgs.msg import MarkerArray
@@ -101,11 +102,12 @@ def mirrored(workspace):
         yield pool.submit(workspace.finish, "mirror", clip="wave.bvh", end=2)
 
 
-def test_imitate_learns_a_clip_and_ends(workspace):
-    status, said = workspace.finish(
-        "imitate", clip="wave.bvh", end=2, retargeter="direct", flawed=0, out="run"
-    )
-    assert status == 0 and RunFolder(workspace.folder / "run").summary["success"], said
+def test_the_manuals_launch_learns_a_clip_and_ends(workspace):
+    (command,) = commands(LAUNCH)
+    words = command.removeprefix("ros2 launch imitation_ros imitate.launch.py").split()
+    arguments = dict(word.split(":=") for word in words)
+    status, said = workspace.finish("imitate", **arguments)
+    assert status == 0 and RunFolder(workspace.folder / arguments["out"]).summary["success"], said
 
 
 def test_serve_lists_plays_cancels_and_plays_again_on_one_arming(workspace):

@@ -12,7 +12,24 @@ from imitation_ros.nodes.bringup.learn_graph import learn_graph
 from imitation_ros.runs.options import LEARN_OPTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
+LATCHED = ("status", "coach/progress")  # and every topic of arrays
 STOCK_PARAMETERS = {"use_sim_time", "start_type_description_service"}
+# Users' parameter files and launch files name these.
+PARAMETERS = {
+    "mocap": ("clip start end subject static asf rate names person stored latent_dimensions"),
+    "retarget": ("robot retargeter model method prior tempo stored"),
+    "coach": (
+        "robot backend method trials polish flawed out numbered overwrite resume experience origin "
+        "manifest onlookers babbling gentle patience"
+    ),
+    "forward_model": ("robot seed method learner most_components identify weigh"),
+    "planner": (
+        "robot seed method stabilise lean message_components lean_deviation task_deviation "
+        "latent_deviation pressure_deviation error_deviation teacher_deviation residual_share "
+        "babbling_latent babbling_lean"
+    ),
+    "sim": ("robot seed payload specimen radius realtime"),
+}
 
 
 def documented(section):
@@ -25,7 +42,7 @@ def documented(section):
 def test_the_page_matches_the_running_graph(tmp_path):
     write_example(tmp_path / "clip.bvh", "one_leg")
     namespace, topics, services, parameters = new_namespace(), set(), set(), {}
-    rows = documented("Topics")
+    rows = {(name, kind, node) for names, (kind,), (node,), _ in documented("Topics") for name in names}
     options = "--namespace", namespace, "--prior", "copy", "--realtime", "--out", tmp_path / "run"
     options += "--retargeter", "direct", "--end", 2
     with started(*IMITATE, "learn", tmp_path / "clip.bvh", *options) as run, Person(namespace) as person:
@@ -35,7 +52,7 @@ def test_the_page_matches_the_running_graph(tmp_path):
             found = person.get_publishers_info_by_topic(f"{namespace}/{topic}")
             return found and all(info.node_namespace == namespace for info in found)
 
-        person.until(lambda: all(discovered(row[0][0]) for row in rows))
+        person.until(lambda: all(discovered(row[0]) for row in rows))
         person.until(lambda: person.count_services(f"{namespace}/planner/plan"))
         for node, space in person.get_node_names_and_namespaces():
             if space != namespace or node == person.get_name():
@@ -49,13 +66,17 @@ def test_the_page_matches_the_running_graph(tmp_path):
             for info in person.get_publishers_info_by_topic(name) if name.startswith(namespace) else ():
                 reliable = info.qos_profile.reliability == ReliabilityPolicy.RELIABLE
                 assert reliable != name.endswith("/heartbeat")
-                latched = "yes" if info.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL else "no"
-                topics.add((name.removeprefix(namespace + "/"), info.topic_type, info.node_name, latched))
+                topic, kind = name.removeprefix(namespace + "/"), info.topic_type.rpartition("/")[2]
+                latched = info.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
+                assert latched == (topic in LATCHED or kind == "Float64MultiArray")
+                topics.add((topic, kind, info.node_name))
         assert not person.count_subscribers(f"{namespace}/odom")
 
-    assert topics == {tuple(cell[0] for cell in row[:4]) for row in rows}
-    assert services == {(row[0][0], row[1][0], "std_srvs/srv/Trigger") for row in documented("Services")}
-    assert parameters == {node[0]: {*options, *tuning} for node, options, tuning in documented("Parameters")}
+    assert topics == rows
+    assert services == {
+        (name, node, "std_srvs/srv/Trigger") for names, (node,), _ in documented("Services") for name in names
+    }
+    assert parameters == {node: set(names.split()) for node, names in PARAMETERS.items()}
 
 
 def test_only_the_simulator_is_told_the_payload_and_runs_do_not_share_a_namespace():

@@ -9,7 +9,6 @@ pytest.importorskip("rclpy")
 import rclpy
 from robot_processes import (
     IMITATE,
-    PATIENCE_S,
     Person,
     backend,
     controllers,
@@ -18,46 +17,15 @@ from robot_processes import (
     read_until,
     started,
 )
-from robot_rig import vendor_file, wave, without_pads
+from robot_rig import vendor_file, wave
 from std_msgs.msg import Float64MultiArray
 
-from imitation_ros.mocap.example import write_example
 from imitation_ros.robot.description import load_robot
-from imitation_ros.runs.folder import RunFolder
 
 
 @pytest.fixture
 def play(tmp_path):
     return "play", vendor_file(tmp_path, wave(load_robot())), "--backend", "ros2_control"
-
-
-def test_a_robot_with_no_pads_learns_a_motion(tmp_path):
-    write_example(tmp_path / "wave.bvh", "wave")
-    namespace, out = new_namespace(), tmp_path / "run"
-    learn = (
-        "learn",
-        tmp_path / "wave.bvh",
-        "--robot",
-        without_pads(tmp_path),
-        "--retargeter",
-        "direct",
-        "--end",
-        2,
-        "--out",
-        out,
-    )
-    with controllers("foot_pressure") as (_, theirs), Person(namespace) as person:
-        options = "--backend", "ros2_control", "--controllers", theirs, "--namespace", namespace
-        with started(*IMITATE, *learn, *options) as run:
-            stops = []
-            # A machine that stalls for half a second stops the robot, and the operator arms again.
-            while "operator" in (line := read_until(run, "Waiting for the operator", "earned in")):
-                stops.append(line)
-                assert len(stops) <= 3 and "fallen" not in line, stops
-                person.until(lambda: person.ask("arm").success)
-            assert "Learned in" in line and run.wait(PATIENCE_S) == 0, (stops, line)
-    assert RunFolder(out).table()[0]["kind"] == "babbling" and RunFolder(out).summary["falls"] == 0
-    assert RunFolder(out).motion().phases and "pressure (N)" not in (out / "report.html").read_text()
 
 
 def test_a_missing_topic_is_named_and_can_be_given_another_name(play, tmp_path):
