@@ -29,7 +29,10 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rviz2</exec_depend>
 
-  <!-- Libraries. Some have no rosdep key: see docs/install.md -->
+  <!-- Libraries. docs/install.md has pip install those that have no rosdep key, or one that Ubuntu 24.04
+       refuses outside a virtual environment; and pydantic, of which Ubuntu 24.04 has only version 1.
+       `numpy<2` there keeps the numpy that Jazzy was built against. Videos also need
+       `pip install ai-edge-litert av`, and a G1's link needs cyclonedds 11.0.1 or later. -->
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>

@@ -2,7 +2,38 @@
 <!--
   Fujitsu HOAP-2. x forward, y left, z up; the torso's origin is on the waist axis.
   At zero the legs are straight and both arms point forward. Efforts are peak torques.
-  docs/hoap2.md says where the figures come from and how far to trust them.
+
+  Fujitsu's HOAP-2 manual was not available. The sources are:
+  - The HOAP-2 model in Webots (cyberbotics/webots, Hoap2.proto, modelled by P. Cominoli, EPFL), for the
+    joints' names, axes and ranges, the geometry and the masses.
+  - The hoap2 controller in Webots and its motion files, for the motors' order, the encoder counts and the
+    stance.
+  - Fujitsu Automation's HOAP-3 Instruction Manual, for the successor's torques, top speed, hip order and
+    sensor layout.
+  - The calibration sheets of one HOAP-3 (hoaphumanoid/hoap3_read_sensors), for the gyro's scale and
+    bandwidth.
+
+  How far to trust the figures here and in config/robots/hoap2.yaml:
+  - The order, ranges and counts (209 a degree) of the 21 joints with encoders are good. Webots and the HOAP-3
+    manual agree, but for one sign at the waist, which the motion files settle.
+  - The link lengths and the sole of 94 by 62 mm are from Webots alone.
+  - The hip's order of yaw, roll and pitch is the manual's. Webots nests yaw, pitch and roll.
+  - The masses are those of Webots, rounded and made symmetric. The torso's is the least certain: a HOAP-3's
+    is 1.8 to 3.3 kg, by its equipment.
+  - The thigh's centre of mass and the inertias of the pelvis, the thighs and the small hip, ankle, shoulder
+    and neck blocks are estimated, where Webots omits them or is implausible.
+  - The peak torques (3.0 and 4.5 N m), the top speed (273 degrees a second) and the gyro's bandwidth (10 Hz)
+    are the HOAP-3's, and are assumed to carry over.
+  - The gyro's range (100 degrees a second) assumes a 10-bit converter. The rated range may be 60.
+  - The ankle's height of 37 mm above the sole, the places of the pads and of the inertial unit, and the
+    accelerometer's range are estimated.
+  - The servo lag (40 ms) was chosen so that the recorded HOAP-2 walks replay in simulation. That supports the
+    signs and axes, but not the dynamics: the faster walk falls if PyBullet's solver is given 70 iterations or
+    more.
+  - Webots turns each hand about the forearm, but the real joint is probably a grip. No link drives it.
+  - The shank's collision box is 85 mm long. That of Webots has 100 mm, and does not clear the ankle.
+  - The soles' friction coefficient of 0.5 is the simulator's own, for a hard sole on a smooth floor.
+  - The gear ratios, the joints' friction and their backlash are unknown, and are not modelled here.
 -->
 <robot name="hoap2">
   <material name="shell"><color rgba="0.82 0.83 0.86 1"/></material>

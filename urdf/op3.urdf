@@ -2,7 +2,16 @@
 <!--
   ROBOTIS OP3, under the maker's joint names. x forward, y left, z up; the trunk's origin is between the hip yaw axes.
   At zero the legs are straight and the arms point sideways. Effort and velocity are the XM430-W350's stall torque and
-  no-load speed at 11.1 V. docs/op3.md says where the figures come from and how far to trust them.
+  no-load speed at 11.1 V.
+
+  The sources of the figures here and in config/robots/op3.yaml are:
+  - ROBOTIS's op3_description, for the joints' names and axes, the lengths, the masses and the inertias.
+    ROBOTIS's manual gives the robot about 0.3 kg more.
+  - ROBOTIS's kinematics, for the ranges. They are widened to take in the poses of its own motion file.
+  - The XM430-W350's data sheet, for the peak torque, the top speed, the stiffness and the damping, at 11.1 V
+    and the stock position gain.
+  - The OP3 model of MuJoCo Menagerie, for the rotor inertia. That is not on the data sheet, and is the least
+    certain figure.
 -->
 <robot name="op3">
   <material name="frame"><color rgba="0.74 0.76 0.79 1"/></material>

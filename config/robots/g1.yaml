@@ -1,4 +1,5 @@
-# Unitree G1 with 29 joints, revision 1.0. docs/robots.md explains each key. Lengths are metres, angles degrees.
+# Unitree G1 with 29 joints, revision 1.0. Lengths are metres, angles degrees.
+# imitation_ros/robot/sections.py explains each key.
 format: 4
 name: g1
 urdf: ../../urdf/g1.urdf
@@ -114,7 +115,7 @@ motors:
 
 imu: {link: imu, gyro_range: 2000, gyro_bandwidth: 60, accelerometer_range: 78.5}
 
-# docs/g1.md explains this section. A variant with fewer joints keeps the slots of the rest.
+# Its link. A variant with fewer joints keeps the slots of the rest.
 unitree:
   slots: {
     left_hip_pitch_joint: 0, left_hip_roll_joint: 1, left_hip_yaw_joint: 2, left_knee_joint: 3,
@@ -128,6 +129,7 @@ unitree:
     right_elbow_joint: 25, right_wrist_roll_joint: 26, right_wrist_pitch_joint: 27, right_wrist_yaw_joint: 28}
   motor_count: 29
   # By mode_machine. The hip pitch gear of 14.3:1 limits the effort, and that of 22.5:1 the velocity.
+  # This file fits 5 and 13. Machines 4 and 10 have 23 joints, and 6, 12, 14 and 16 a locked waist.
   machines:
     4: {effort: {0: 88, 6: 88}, lacks: [13, 14, 20, 21, 27, 28]}
     5: {effort: {0: 88, 6: 88}}
@@ -135,7 +137,7 @@ unitree:
     10: {velocity: {0: 22.7, 6: 22.7}, lacks: [13, 14, 20, 21, 27, 28]}
     11: {velocity: {0: 22.7, 6: 22.7}}
     12: {velocity: {0: 22.7, 6: 22.7}, lacks: [13, 14]}
-    13: {effort: {0: 88, 6: 88}}  # from here on, with the newer wrist motors
+    13: {effort: {0: 88, 6: 88}}  # from here on, with the newer wrist motors, which are driven as the older
     14: {effort: {0: 88, 6: 88}, lacks: [13, 14]}
     15: {velocity: {0: 22.7, 6: 22.7}}
     16: {velocity: {0: 22.7, 6: 22.7}, lacks: [13, 14]}

@@ -1,9 +1,10 @@
-# Fujitsu HOAP-2. docs/robots.md explains each key. Lengths are metres, angles degrees.
+# Fujitsu HOAP-2. Lengths are metres, angles degrees.
+# imitation_ros/robot/sections.py explains each key.
 format: 1
 name: hoap2
 urdf: ../../urdf/hoap2.urdf
 
-# The joints that imitate each part of the human. The others (head, hands) keep their stance angle.
+# The joints that imitate each part of the human. The head and the hands are in no segment.
 segments:
   left_leg: [lleg_joint_1, lleg_joint_2, lleg_joint_3, lleg_joint_4, lleg_joint_5, lleg_joint_6]
   right_leg: [rleg_joint_1, rleg_joint_2, rleg_joint_3, rleg_joint_4, rleg_joint_5, rleg_joint_6]

@@ -1,4 +1,5 @@
-# ROBOTIS OP3. docs/robots.md explains each key. Lengths are metres, angles degrees.
+# ROBOTIS OP3. Lengths are metres, angles degrees.
+# imitation_ros/robot/sections.py explains each key.
 format: 1
 name: op3
 urdf: ../../urdf/op3.urdf

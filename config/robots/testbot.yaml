@@ -1,4 +1,5 @@
-# A made-up humanoid that shows what a robot needs: this file and its URDF. docs/robots.md explains each key.
+# A made-up humanoid that shows what a robot needs: this file and its URDF.
+# imitation_ros/robot/sections.py explains each key.
 format: 1
 name: testbot
 urdf: ../../urdf/testbot.urdf

@@ -1,6 +1,6 @@
 """Run the robot's end of the link, on the computer that reaches its boards, until Ctrl-C.
 
-docs/hoap2.md says what the boards' class must do.
+imitation_ros/hardware/boards.py says what the boards' class must do. The relay is not hard real time.
 
 examples:
   imitate relay my_boards:Boards --port /dev/ttyS0 --calibration my_robot.yaml

@@ -1,4 +1,15 @@
-"""The interface between the relay and the vendor's driver, which is all that an owner has to write."""
+"""The interface between the relay and the vendor's driver, which is all that an owner has to write.
+
+Write a class with the members of `Boards`, over the vendor's real-time mode, and give it to `imitate relay`
+as MODULE:CLASS. Its constructor takes no arguments, and must do three things in this order:
+
+1. Set the servos' targets to the present pose, as the vendor's `setpos` does, so that nothing jumps.
+2. Set their gains and limits.
+3. Switch them on.
+
+The vendor's control cycle has a `period_ms` of 1. The boards must hold their last targets when no more are
+written, since that is how the relay stops the robot. The relay is Python, and is not hard real time.
+"""
 
 from importlib import import_module
 from typing import NamedTuple, Protocol

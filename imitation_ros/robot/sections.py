@@ -1,6 +1,83 @@
-"""The keys of a description file, which docs/robots.md explains. Lengths are metres and angles degrees.
+"""The keys of a description file. Lengths are metres and angles degrees, unless a unit is given.
 
-Names of joints and links are checked later, once the URDF has been read and corrected.
+The keys from `limits` on are optional. A figure "by joint" is one number, or a map by joint that may have a
+`default`. Names of joints and links are checked later, once the URDF has been read and corrected.
+
+    format           From 1 to `FORMAT`. Format 3 added `collada_up_axis`, and 4 added `motors`.
+    name             The name in reports, and a physical robot's default namespace.
+    urdf             The path of the URDF or xacro file, from the YAML file.
+    segments         The joints of `left_leg`, `right_leg`, `torso`, `left_arm` and `right_arm`. The last
+                     three may be empty. A joint in no segment keeps its stance angle, unless it is of a neck
+                     or a wrist.
+    points           For `left` and `right`, the joint, link or frame whose origin stands for the human's
+                     `hip`, `knee`, `ankle`, `shoulder`, `elbow` and `wrist`.
+    feet             For `left` and `right`: the `link` or frame that carries the sole, with x forward and z
+                     up; the `centre` of the tread in that frame; and its `size`, as length and width. The
+                     optional `pads` are four pressure pads by name, each with its x and y in that frame, one
+                     toward each corner.
+    stance           By joint name, the pose in which every motion begins and ends. Both soles are flat, the
+                     knees a little bent, the face forward, and each thumb points the way that its elbow
+                     bends. A joint that is not named is as near to 0 as it can be.
+    servo_lag        Seconds: the time constant with which a joint follows its target or, with `motors`, the
+                     delay of a command.
+    imu              The `link` in whose axes the inertial unit reads, which may be turned or lie beyond the
+                     waist; its `gyro_range` (degrees a second), `gyro_bandwidth` (Hz) and
+                     `accelerometer_range` (m/s^2).
+    limits           By joint: `effort` (peak N m), `velocity` (rad/s), `lower` and `upper`. They replace the
+                     URDF's, soft limits included.
+    guessed_limits   The same for simulation only, and within the URDF's soft limits.
+    base             The link at which the robot begins.
+    upright          The roll, pitch and yaw of the axes forward, left and up in that link's frame.
+    collada_up_axis  If true, each COLLADA mesh is turned so that the up axis that it states becomes z.
+    locked           Joints that are taken as fixed.
+    frames           Further frames by name, each with a `link`, `xyz` and `rpy`.
+    shapes           By link, boxes in place of its collision geometry, each with a `size`, `xyz` and `rpy`.
+                     Shapes that overlap in the stance are not kept apart.
+    servos           By joint, at the joint: `stiffness` (N m/rad), `damping` (N m s/rad) and `rotor_inertia`
+                     (kg m^2). Without them, servos count as rigid until a trial shows otherwise.
+    motor_counts     Signed encoder counts a degree by joint name, in the vendor's order. Only the HOAP-2's
+                     link and its vendor files use them.
+
+`motors`, in place of `servos`, take a position, a speed, two gains and a torque. Behind ros2_control they get
+positions only. All these keys are needed, and all but `rate` are by joint:
+
+    rate                Commands a second. The simulator rounds the period to a multiple of 2 ms.
+    stiffness, damping  N m/rad and N m s/rad, with which the robot holds its pose when no controller runs.
+    rotor_inertia       kg m^2, at the joint.
+    dry_friction        N m.
+    viscous_friction    N m s/rad.
+    full_torque_speed   rad/s up to which a motor has its `effort`. The torque that drives it then falls
+                        linearly, to none at its `velocity`.
+
+`dynamixel` is one bus with every joint on it, whose servos have the XM430's control table. It reads no pads.
+
+    baud, rate                 The bus's bits a second, and cycles a second.
+    ids                        By joint name.
+    signs                      By joint: 1 where a servo counts up as its joint's angle grows, else -1. Count
+                               2048 is an angle of 0.
+    model                      By joint, the model number.
+    gains                      By joint, the position gains `p`, `i` and `d`, as the registers take them.
+                               `servos.stiffness` must be that of these gains.
+    lowest_volts, hottest      Volts and degrees Celsius, beyond which the robot is stopped.
+    offsets                    Optional: the maker's file of joint offsets, as `package/path`. Spaces separate
+                               several places.
+    board.id, board.model      Of the device on the bus that has the inertial unit.
+    board.imu_address          Of its six signed 16-bit counts, the gyro's first.
+    board.axes                 Which of its axes point forward, left and up when every joint is at 0.
+    board.gyro_scale           Degrees a second for a count.
+    board.accelerometer_scale  m/s^2 for a count.
+    board.power_address        Optional: of its byte that switches the servos' power.
+
+`unitree` is a link over Unitree's DDS topics, and needs `motors`. A description fits a machine that has
+exactly its joints, and whose motors can meet its limits.
+
+    slots            By joint name, its index in the messages. A variant leaves out the joints that it lacks,
+                     and the rest keep their slots.
+    motor_count      The number of slots of the complete robot.
+    machines         By `mode_machine`: the slots that it `lacks`, and by slot the most `effort` (N m) and
+                     `velocity` (rad/s) that a description may ask of it.
+    hottest_casing   Degrees Celsius at which the robot is stopped. `hottest_winding` is the same.
+    lowest_charge    Per cent of the battery, at which it is stopped too.
 """
 
 from collections.abc import Mapping, Sequence
@@ -139,7 +216,7 @@ class BoardSection(Schema):
 
 
 class BusSection(Schema):
-    """The section `dynamixel`, which docs/op3.md explains."""
+    """The section `dynamixel`."""
 
     baud: int
     rate: int = Field(ge=50, le=500)
@@ -192,7 +269,7 @@ class Machine(Schema):
 
 
 class UnitreeSection(Schema):
-    """The section `unitree`, which docs/g1.md explains."""
+    """The section `unitree`."""
 
     slots: dict[str, Slot]
     motor_count: int = Field(ge=1, le=SLOTS)

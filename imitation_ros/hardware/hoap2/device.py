@@ -1,4 +1,14 @@
-"""The host's end of the HOAP-2's link, as a device of the control loop."""
+"""The host's end of the HOAP-2's link, as a device of the control loop.
+
+`protocol` specifies the frames. The bridge keeps these rules:
+
+- It sends rows from `received + 1` on. It keeps `lookahead` rows ahead of `reached` in a whole motion, and
+  `live_lookahead` for live targets. A motion begins by standing still while the relay's queue fills.
+- A trial's sample k is the report whose `reached` is the trial's row k. If `reached` fails to rise with the
+  tick, the trial ends as a fault.
+- It drops repeated reports, and interpolates over a few lost ones.
+- It takes a new epoch for a stop, and quotes that epoch with RUN only when the operator arms again.
+"""
 
 import time
 from collections import deque
@@ -38,7 +48,7 @@ def _interpolated(before: Report, after: Report) -> list[Report]:
 
 
 class Hoap2Device(Device):
-    """Each report is a sample, and each target a row. docs/protocol.md describes the exchange.
+    """Each report is a sample, and each target a row.
 
     The boards measure neither speeds nor torques.
 
@@ -68,7 +78,9 @@ class Hoap2Device(Device):
     def enable(self) -> None:
         """Ask the relay to arm."""
         if not (self._calibration.measured or (self.report and self.report.emulated)):
-            raise ImitationError("the calibration was not measured on this robot; see docs/hoap2.md")
+            raise ImitationError(
+                "the calibration was not measured on this robot; config/calibration/hoap2.yaml says how"
+            )
         self._request, self.busy = Want.RUN, True
 
     def reset(self) -> None:

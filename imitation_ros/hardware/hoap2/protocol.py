@@ -1,4 +1,69 @@
-"""The frames between the bridge and the relay, as docs/protocol.md specifies them."""
+"""The wire protocol between the HOAP-2's bridge and its relay.
+
+The protocol is our own, since Fujitsu documents no serial link and its USB protocol is not public. The bridge
+is the host's end, whose rules are in `device`. The relay runs on the computer that reaches the robot's
+boards. A port of it to another language needs this text and the rules in `relay`.
+
+The robot's clock sets the pace. In every tick of `TICK_MS` the relay sends a report, and the bridge answers
+with a command. A command repeats what the bridge wants and the rows that are not yet acknowledged, so nothing
+needs a retry timer.
+
+Frames
+------
+
+The line runs at `BAUD` or more, 8N1, without flow control. Numbers are little-endian, with no padding.
+
+    0x00  COBS(version kind payload CRC)  0x00
+
+    version  u8   `VERSION`. A frame of another version is dropped, and the bridge's status says so.
+    kind     u8   ASCII `R` for a report, and `C` for a command.
+    CRC      u32  The CRC-32 of zlib and Ethernet, over the version, the kind and the payload.
+
+Consistent overhead byte stuffing (COBS) removes every zero from a frame at the price of one byte, so a reader
+is back in step at the next zero. The bytes are split at each zero, and each run is sent after a byte that
+holds its length plus 1. No run is long enough to need the code 255. A frame with a wrong CRC, kind or length
+is dropped whole. This is a command with echo 1, sequence 2, epoch 3, want RUN, first 4 and no rows:
+
+    00 04 01 43 01 01 01 02 02 01 01 02 03 03 01 04 01 01 05 a5 be 82 2b 00
+
+A report's payload
+------------------
+
+    boot      u16       Random at the start. A change means that the relay has restarted.
+    tick      u32       The robot's clock, and the report's sequence number.
+    epoch     u16       Random at the start. It rises with every stop, refused arming and STOOD_UP.
+    flags     u8        Bit 0: it is armed. Bit 1: this is the emulator.
+    cause     u8        Why it is not armed: 0 it never was, 1 a request, 2 the link, 3 the sensors, 4 the
+                        battery, 5 a bad row, 6 an encoder out of range. It is 0 while armed.
+    received  u32       The last row that was taken. Rows count from 1 at each arming.
+    reached   u32       The last row that was played to its end.
+    targets   21 x i16  What the servos chase, in counts and in the order of the device IDs.
+    encoders  21 x i16  As read at this tick.
+    inertial  6 x u16   Channels 0-2 averaged over the tick, and 3-5, the gyro, as read at this tick.
+    pads      8 x u16   Channels 0-3 of the left foot and then of the right, averaged.
+    battery   u16       Averaged.
+
+The last three are in sixteenths of a count.
+
+A command's payload
+-------------------
+
+    echo      u32       The tick of the newest report that the bridge has.
+    sequence  u32       Counts the bridge's commands.
+    epoch     u16       The epoch for which `want` is meant.
+    want      u8        0 HOLD, 1 RUN, or 2 STOOD_UP, which is the operator's word that the robot stands.
+    first     u32       The number of the first row that follows.
+    rows      21 x i16  From 0 to 3 of them, as the frame's length shows. Each is fields 3 to 23 of the
+                        vendor's motion row, and lasts one tick.
+
+The line's budget
+-----------------
+
+A report takes 141 bytes, and a command at most 150. At 115,200 baud that is 61% and 65% of the line, or 12
+and 13 ms on the wire. An echo is then up to 50 ms old before the next arrives, so the relay's watchdog bears
+two lost exchanges in a row and no more. A faster line leaves more. The vendor's own rows of 1 ms, as text,
+would need about ten times this line.
+"""
 
 import struct
 import zlib

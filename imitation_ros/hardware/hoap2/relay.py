@@ -1,4 +1,25 @@
-"""The robot's end of the link. It checks every row, and stops by itself when the bridge falls silent."""
+"""The robot's end of the link. It checks every row, and stops by itself when the bridge falls silent.
+
+`protocol` specifies the frames. Any relay must keep these rules:
+
+1. It ignores a command whose (echo, sequence) is not above the last one's, or whose echo lies in the future.
+2. Anything but RUN stops an armed relay. Otherwise a command counts only if its epoch is the present one and
+   its echo is less than `WATCHDOG_MS` old. So no delayed or repeated frame can arm the robot after a stop.
+3. RUN arms it, if the sensors and the battery are sound and every encoder is within `_RANGE_SLACK` of its
+   range. Arming writes nothing. A joint that is more than `_DISPLACED` from its target has been moved by
+   hand, so its reading becomes its target. A refused arming and STOOD_UP each count as a stop.
+4. It skips rows that it has, and rows that would leave a gap, and queues the rest up to `QUEUE_ROWS`. If one
+   is out of range, or further from its predecessor than the top speed allows (57 counts a millisecond), it
+   takes none and stops.
+5. It plays one row in each tick, and interpolates linearly in every control cycle. With an empty queue it
+   writes nothing.
+6. It stops when the newest echo is `WATCHDOG_MS` old. If it has no rows and has played none since that
+   report, it waits for `IDLE_WATCHDOG_MS`. An echo proves both directions at once.
+7. It also stops when a board has been silent for `STALE_MS`, when the inertial channels have not changed for
+   the calibration's `frozen_ms`, and when the battery is below its `lowest_volts`.
+
+To stop is to write no further target, to empty the queue and to raise the epoch.
+"""
 
 import secrets
 from collections import deque
