@@ -1,4 +1,60 @@
-"""Whether a trial is good enough, judged only by what the robot sensed."""
+"""Whether a trial is good enough, judged only by what the robot sensed.
+
+A trial is accepted if it was no babbling, was played to its end with no fall or recovery step, and keeps
+every limit below. `faults.Cause` holds the limits. A figure that does not apply is NaN, and breaks none.
+
+Balance:
+
+    tipping       <= 0.85  How far rocking ever took the capture point, over half a sole. Past 1, only a step
+                           would save the robot. It does not apply to motors that take torques.
+    last_sway_deg <= 0.7   The rocking at the end of the second after the motion. Not for such motors either.
+    overstep      <= 0.5   With feedback, how far the centre of pressure that was needed ever lay beyond the
+                           soles, over the distance at which the robot takes a recovery step. A jump does not
+                           count.
+    edge_s        <= 0.4   With pads, the longest time with all the load on one edge of them.
+
+Likeness, of a trial that was played to its end. Distances are in each body's own leg lengths.
+
+    limb_error_deg   <= 15    The mean angle to the teacher's thighs, shanks, arms and trunk.
+    worst_limb_deg   <= 40    The same for the limb that is furthest off.
+    worst_moment_deg <= 60    The largest error of any limb at any moment, outside a high jump with its launch
+                              and its landing.
+    lurch_deg        <= 20    The furthest that the trunk leans where the teacher's does not. It may lean the
+                              same way less, or half as far again.
+    twist_error_deg  <= 30    The range of the error in the chest's twist against the hips, as far as the
+                              waist can twist.
+    within_reach     >= 0.1   The share of the teacher's variation that the robot's joints could follow.
+    follows          >= 0.7   The share of the variation in the limbs' directions that is reproduced, if the
+                              teacher moves.
+    leg_amplitude    >= 0.65  The size of the legs' movement over the teacher's, if those move.
+    arm_amplitude    >= 0.85  The same for the arms.
+    height           >= 0.5   The rise and fall of the hips above the lower foot, over the teacher's, if that
+                              is more than 0.15 leg lengths.
+    foot_lift        >= 0.7   Of the time that the teacher's foot is raised, if that is 0.16 s or more, the
+                              share with the robot's up and unloaded. The worse foot counts. The part of a
+                              flight that was planned on the floor does not.
+    jump             >= 0.5   If the teacher jumps, how high the lower sole gets, over the teacher's. The
+                              limit is on the height that the motors allow, if that is less.
+    travel           >= 0.5   The way made in the teacher's direction, over the teacher's, if that is more
+                              than 0.4 leg lengths.
+    excursion        >= 0.25  The same for the feet, at the teacher's furthest from the start.
+    path             >= 0.4   The same moment by moment, along a path of more than two leg lengths.
+    turn             >= 0.85  The share that is made of a turn of more than 60 degrees.
+
+These have no limit:
+
+    peak_tilt_deg             The largest tilt of the bearing sole.
+    foot_slide_mm             The furthest that a foot moved while it was flat. A slip of both alike is not
+                              seen.
+    slowdown, worst_slowdown  The robot's time over the teacher's, on average and at worst. Unlike a slowed
+                              stretch's `factor`, they include `--tempo`.
+
+What a robot cannot do is named as left out, and earns no score. That covers a limb that has no joints or is
+out of their reach, a notable twist of the chest that the waist cannot make, jumps that are made lower or not
+at all, and a bridged stretch. The limits then apply against the best pose that the joints allow; see
+`retarget.reach`. The stored `limb_error_deg`, `follows`, amplitudes and `height` still compare with the
+teacher, so an accepted trial may show one beyond its limit.
+"""
 
 from dataclasses import asdict, dataclass, replace
 

@@ -1,4 +1,38 @@
-"""Naming maps, which give each label its role on the body, and the choice of one for a file."""
+"""Naming maps, which give each label its role on the body, and the choice of one for a file.
+
+A map is a YAML file. Letter case, punctuation and a prefix that one person's labels share are ignored.
+
+    version             1.
+    title               Optional: its name in messages. By default it is the file's.
+    sides               Optional: what `{side}` stands for, by default [L, R]. Each side may have several
+                        words, as in [[L, Left], [R, Right]].
+    side_at_either_end  Optional: if true, "{side}_KNEE" matches KNEE_L too.
+    points              For each role, a name or a list of names with the best first.
+    segments            Optional: further markers that move with the `pelvis`, `chest`, `thigh`, `shank`,
+                        `foot`, `upperarm` or `forearm`.
+    also                Optional: names that tell this map from a similar one.
+    inferred            Optional: true if a model made the markers up, as OpenCap's does. They then turn
+                        neither the head nor the hands.
+
+A bare role such as `knee` is the joint's centre, and the others are markers on the skin. Every name needs
+`{side}` in it, except those of `sacrum`, `face`, `occiput`, `vertex`, `pelvis` and `chest`. Each joint needs
+one of its alternatives on both sides:
+
+    hip       `hip`; or `asis` with `psis` or `sacrum`; or `waist_front` with `waist_back` or `sacrum`.
+    knee      `knee` or `knee_lateral`, and optionally `knee_medial`.
+    ankle     `ankle` or `ankle_lateral`, and optionally `ankle_medial`.
+    toe       `toe`, `toe_top`, `toe_tip` or `toe_lateral`, and optionally `toe_medial` and `heel`. If the
+              hips, knees and ankles are joint centres, missing toes are guessed from the shanks.
+    shoulder  `shoulder` or `acromion`.
+    elbow     `elbow` or `elbow_lateral`, and optionally `elbow_medial`.
+    wrist     `wrist` or `wrist_lateral`, and optionally `wrist_medial`.
+
+These are optional, and show how the head and the hands are turned:
+
+    head  `head_front` or `face`, with `head_back` or `ear`; or `face`, `occiput` and `vertex`.
+    hand  `wrist_lateral` with `wrist_medial` for the twist, and `knuckle` for the bend; or the knuckles
+          `index` and `little`.
+"""
 
 import re
 from collections import Counter
@@ -71,7 +105,7 @@ _Names = Annotated[list[str], BeforeValidator(_as_names)]
 
 
 class NamingMap(Schema):
-    """One naming convention, as its YAML file has it. docs/capture.md describes the keys."""
+    """One naming convention, as its YAML file has it."""
 
     version: int
     title: str

@@ -1,4 +1,4 @@
-"""Reading a run folder. docs/formats.md describes its files."""
+"""Reading a run folder. The docstring of the package `runs` specifies its files."""
 
 from functools import cached_property
 from pathlib import Path

@@ -12,7 +12,7 @@ from imitation_ros.robot.motion import Readings
 
 @dataclass(frozen=True)
 class Figures:
-    """The main figures of a trial, as docs/learning.md defines them. None where one does not apply."""
+    """The main figures of a trial, as `imitation.verdict` defines them. None where one does not apply."""
 
     limb_error_deg: float | None = None
     follows: float | None = None

@@ -1,4 +1,19 @@
-"""The ordinary flaws of a physical robot, drawn from a seed. No learner is ever told them."""
+"""The ordinary flaws of a physical robot, drawn from a seed. No learner is ever told them.
+
+Each is uniform over its range, and is drawn for each joint, link, axis or pad on its own.
+
+    Every robot  Masses are off by up to 10%, and the trunk's centre by up to 0.15 sole widths along each
+                 axis. Joint zeros are off by up to 1 degree, and gears have up to 0.3 degrees of play either
+                 way. The inertial unit is mounted up to 1 degree off, the gyro has a bias of up to 1 degree a
+                 second, and the pads' gains are off by up to 10%. The floor slopes by up to 0.5 degrees along
+                 each axis.
+    Servos       Their stiffness is off by up to 20%, and their peak torque is 90 to 100% of the described
+                 one. Commands are delayed by 4 to 16 ms. Servos that are described as rigid all give by one
+                 angle at their peak torque, which is log-uniform from 2 to 8 degrees.
+    Motors       Their strength is off by up to 10%, their dry and viscous friction by 60%, their rotor
+                 inertia by 15%, and the delay of all commands by 70%. Their encoders do not see the gears'
+                 play.
+"""
 
 from dataclasses import dataclass, replace
 
