@@ -12,6 +12,18 @@ examples:
   imitate batch ~/amass --robot g1 --out references --kinematic
   imitate batch motions.csv --clips ~/mocap --jobs 4 --prior copy
 
+The search follows links to folders, and passes over hidden files and our own output. A corrected clip is
+learned again, and its old export is removed. Another robot or other options need another --out. A file that
+the batch did not make is never replaced.
+
+batch.csv says what was left out, and what is safe to play; a folder's windows need --flawed 4 for that.
+Bridged seconds do not count as accepted. With --kinematic, each clip becomes CLIP.csv in --out, and is done
+again only if it, the robot or the options have changed.
+
+A list may have 10,000 rows, and a `note` column that is ignored. Its paths begin at its own folder, or at
+--clips. The workers of a --cluster need this package, and must see the clips, the robot and --out at the same
+paths. The batch survives the loss of a worker.
+
 Exit status: 0 all learned, 1 some not, 2 bad input.
 """
 

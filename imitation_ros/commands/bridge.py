@@ -2,6 +2,11 @@
 
 examples:
   imitate bridge --port /dev/ttyUSB0 --calibration my_robot.yaml --peer 192.0.2.20
+
+The workstation names this machine as its first --peer. Both then use a namespace made of this machine's
+address, such as /robot_192_0_2_10. With `ros2 launch`, give backend:=real machine:=robot.
+
+On one machine it needs no --peer. That keeps a G1's link up between runs, and with it the robot's remote.
 """
 
 from argparse import Namespace

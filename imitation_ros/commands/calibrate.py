@@ -5,6 +5,14 @@ examples:
   imitate calibrate exercise.csv copy.c3d --out me.npz      train on a person who copied it
   imitate calibrate stand.bvh --out stand.npz               train on key frames of a clip
   imitate calibrate --out general.npz                       train on poses over the robot's ranges
+
+To train on a person, write the exercise, show it with `imitate play`, and capture them copying it. A run can
+be the MOTION too. The two need no common clock, and the person may be three times slower, or answer left with
+right. This has been tried with generated copies only.
+
+With a clip alone, or with no file, the pairs come from inverse kinematics. The latter gives the general model
+that `imitate mirror` otherwise trains at start-up. With a saved model, a segment whose certainty is low eases
+toward the stance, and is named.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -6,6 +6,15 @@ examples:
   imitate describe g1_23dof_rev_1_0.urdf --out g1_23.yaml
   imitate learn squat.bvh --robot g1_23.yaml
 
+Missing meshes, ranges and limits are guessed, and each guess is named. Measure a sole that was guessed. No
+physical robot is driven until the true limits are given under `limits`. A package:// is looked for around the
+file, and then on AMENT_PREFIX_PATH and ROS_PACKAGE_PATH. xacro is expanded with its default arguments. Its
+expressions are code, so describe only files that you trust.
+
+`--robot g1` fits a G1 whose mode_machine is 5 or 13. For any other, describe Unitree's URDF of it: 4 has 23
+joints, and 6 and 14 have a locked waist; 10, 11, 12, 15 and 16 are those three kinds with a 22.5:1 hip pitch
+gear. Each gets the shipped G1's `motors` and `unitree`, and that gear gets the knee's figures.
+
 Exit status: 0 described, 1 described but it cannot stand, 2 bad input.
 """
 

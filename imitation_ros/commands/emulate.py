@@ -8,10 +8,29 @@ examples:
   imitate emulate --robot op3 --specimen 1 --fault heat=4
   imitate emulate --robot g1 --domain 7 --fault builtin=0
 
-faults of a share of all frames:  corrupt, drop; on a serial line split; on a HOAP-2 duplicate
-faults after seconds of motion:   unplug, battery, jam, push; on a HOAP-2 freeze, stall;
-                                  on a Dynamixel bus freeze, silent, error, heat, power, intruder;
-                                  on a G1 error, heat, intruder, builtin, key
+faults that spoil a share of all frames, as KIND=SHARE:
+  corrupt, drop  on every link
+  split          on a serial line
+  duplicate      on a HOAP-2
+
+faults that begin after so many seconds of motion and last for 3 s, as KIND=SECONDS:
+  unplug, battery  the cable is out; the battery is low
+  jam              the servos ignore their targets
+  push             about a third of the robot's weight pushes its torso, for 0.3 s only
+  freeze           HOAP-2, Dynamixel: the inertial unit's readings stand still
+  stall            HOAP-2: a board does not answer
+  silent, power    Dynamixel: a servo does not answer; the reset button cuts the servos' power
+  error, heat      Dynamixel, G1: a knee reports a hardware error; it is too hot
+  intruder         Dynamixel, G1: another program commands the motors
+  builtin, key     G1: the built-in controller runs, from the start if SECONDS is 0; select is pressed
+
+An emulated OP3 or G1 has an operator, who sets it down once it is armed and still, and picks it up after a
+fall. The G1 starts on its hoist. What was accepted on its emulator does not play on a physical G1.
+
+Unitree's own simulator, simulate_python of unitree_mujoco, can take this command's place. Set ROBOT = "g1"
+and SIMULATE_DT = 0.002 in its config.py, reach it by --interface lo --domain 1, and hold the robot upright
+until it is in its stance. It has no motion switcher and no battery. Its robot falls when a command ends,
+since it applies the gains only when a command arrives.
 """
 
 from argparse import ArgumentParser, Namespace

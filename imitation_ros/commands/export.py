@@ -7,6 +7,14 @@ play on a physical robot.
 examples:
   imitate export runs/squat --format tracker --out squat.csv
   imitate export runs/stand_on_robot --format hoap --out stand.csv
+
+The joints are in MuJoCo's order, depth first from the base, and locked ones are left out. Both trainers
+expect the G1 with 29 joints. The rows are the motion that the accepted trial was to make, so they begin and
+end in the stance, and may be slower than the teacher. A run whose motion.csv was edited is refused.
+
+A vendor file uses the run's own calibration unless you give --calibration. It has no field for the head or
+the hands. If its run had a load or feedback, `imitate play` refuses the file on a physical robot; play the
+run itself.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -9,6 +9,22 @@ examples:
 Reads videos, C3D, TRC, BVH, ASF/AMC, the tables of Nexus, Motive and Qualisys, and what pose estimators
 write: plain tables of keypoints, and SMPL or joints in NumPy files.
 Times are seconds from the first stored frame.
+
+By default the window is all of the clip that has a body in it, less any glitch at its ends. --points writes
+`time`, counted from --start if that is given, and the columns lhip_x to rwrist_z. In an --overlay (.mp4 or
+.webm), left is pink and right is blue, a doubtful bone is thin, and a foot that is down has a ring. Both show
+a video's hidden limbs before `imitate learn` fills them in.
+
+--rate overrides a NumPy file's rate, and any other file that states a different one is refused. Without it,
+AMC is read at 120 Hz, HumanML3D at 20, and GVHMR, Kimodo and other flat vectors at 30.
+
+A plain table has a row for each frame, with columns such as left_knee_x, left_knee.x or x25; or a row for
+each point, with frame, keypoint, x, y and z. A `time` column in seconds or milliseconds gives the rate.
+
+From a pose estimator, save the arrays under their own names, and add `fps`. Save those in the world's frame
+if it has any, since a moving camera is not undone without them. Save the confidence too, as `visibility` or
+as a fourth number, since an estimator invents legs that it cannot see. From MediaPipe, prefer
+pose_world_landmarks.
 """
 
 import sys

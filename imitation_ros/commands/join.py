@@ -6,6 +6,21 @@ was accepted.
 examples:
   imitate join runs/wave runs/squat --out runs/show
   imitate join show.yaml --out runs/show
+
+All runs must be of one robot, with the same description, link, specimen and load. Of their leads to and from
+the stance, only the steps that the feet need are kept. The result is rehearsed up to four times. A physical
+robot plays it only if it then holds on four flawed specimens, which are drawn about that robot if the runs
+were learned on it. Otherwise, give the sequence file to `imitate learn` on the robot.
+
+A sequence file has `format: 1` and a list `sequence`. Each item is a run's path, or has these keys:
+  run         a learned run, named from the file's folder
+  repeat      how many times it is played
+  mirror      true exchanges left and right
+  start, end  seconds of the run's window, at least 0.5 apart
+  tempo       0.2 to 2 times the run's speed; a jump keeps its own, and a step gets the time that it needs
+
+`play`, `serve`, `report` and `export` take that file too. They keep its rehearsal in runs/sequences/ until
+the file or one of its runs changes.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -8,6 +8,19 @@ examples:
   imitate play runs/stand
   imitate play runs/wave runs/stand runs/squat
   imitate play runs/stand_on_robot --backend real --port /dev/ttyUSB0
+
+A table of your own has the layout of motion.csv, with `teacher_time` empty. Before a physical robot plays it,
+it must hold on four flawed specimens in simulation. A robot with motors refuses a table that moves a foot. In
+a vendor file, rows that are too fast are slowed; rows out of range, board commands (type 3) and getting up
+from the floor are refused. Give it the --calibration that it was written with.
+
+A physical robot with pads is weighed first. It refuses if half of the run's load is missing or has moved, or
+if it has gained 3% of its weight (10% for a simulated run). One whose motors take torques refuses a change
+that friction cannot hide: on a G1, about 2.5 kg on a forearm (3.5 for a simulated run), but no load on the
+trunk. Any other robot, such as an OP3, is not weighed, and refuses only a run that was simulated with a load.
+
+A robot is told from another by its calibration and by a Dynamixel bus's USB adapter. Two of one make cannot
+be told apart behind ros2_control or Unitree's link, or behind a network port with equal calibrations.
 """
 
 import json

@@ -8,6 +8,10 @@ examples:
   imitate probe --robot op3 --port /dev/ttyUSB0 --calibration offset.yaml
   imitate probe --robot g1 --interface enp3s0
 
+An upright robot cannot show that its inertial unit has both forward and left reversed. So tip it by hand,
+probe again, and see that the lean agrees. The probe names the file of joint offsets that it found, and every
+servo that does not protect itself from heat.
+
 Exit status: 0 fit to be armed, 1 not, 2 the port or a file cannot be used.
 """
 

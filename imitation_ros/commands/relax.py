@@ -2,6 +2,7 @@
 
 Dynamixel servos lose their torque. A Unitree robot's built-in controller is released, and its motors damp.
 No other command does that: each leaves the robot holding its pose. End any run first.
+It asks before it acts. L2+R2 on a G1's remote releases the built-in controller too.
 
 examples:
   imitate relax --robot op3 --port /dev/ttyUSB0

@@ -7,6 +7,11 @@ keep their ranges and speeds. The result is not balanced, so no robot may play i
 examples:
   imitate retarget cartwheel.bvh --robot g1 --out cartwheel.csv
   imitate retarget dance.mp4 --robot g1 --end 10 --out dance.csv
+
+A clip may last an hour. The description's collision shapes stay above the floor, the legs stay apart, and the
+forearms stay outside the body. A maker's mesh may reach beyond those shapes, as the G1's toe does by about 1
+cm when it is tilted. Where the robot is too slow or too stiff, the command names the seconds at which parts
+overlap or a limb is far off. Stairs become a level floor, and a hand on the floor may slide.
 """
 
 import sys

@@ -6,6 +6,15 @@ examples:
   imitate serve show --namespace /op3
   imitate serve show --backend real --port /dev/ttyUSB0
   ros2 service call /op3/motions/play/wave std_srvs/srv/Trigger
+
+It offers up to 200 runs and sequence files that lie directly in the folder at start-up, and names any that
+this robot may not play. In a service's name, anything but ASCII letters and digits becomes _. The topic
+motions/play takes the exact name, also of a motion that has no service of its own.
+
+A request is rejected while another motion plays, if its name is not in the list, if the robot is disarmed or
+has fallen, or if the robot fails the checks of `imitate play`. Nothing is queued. A motion is aborted if the
+robot is stopped, falls or backs out. It plays to its end if its caller dies. If the server ends or hangs, a
+physical robot comes to a stance and is disarmed. Whoever can reach the robot's topics can ask for a motion.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -57,9 +57,9 @@ CLIP = Option(
     "clip", "", "the capture: C3D, TRC, CSV, TSV, BVH, AMC, NPZ or NPY; a video; or a sequence's YAML", _MOCAP
 )
 CLIP_OPTIONS = (
-    Option("subject", "", "the person, in a file with several", _MOCAP, metavar="NAME"),
-    Option("static", "", "a calibration trial with the same markers", _MOCAP, metavar="FILE"),
-    Option("asf", "", "an AMC file's skeleton (default: beside it)", _MOCAP, metavar="FILE"),
+    Option("subject", "", "the label prefix of one person, in a file with several", _MOCAP, metavar="NAME"),
+    Option("static", "", "a calibration trial, for the scale and lost markers", _MOCAP, metavar="FILE"),
+    Option("asf", "", "an AMC file's skeleton (default: 13.asf for 13_29.amc)", _MOCAP, metavar="FILE"),
     Option("rate", 0.0, "frames a second, for a file that states none", _MOCAP, metavar="HZ"),
     Option("names", "", "your own map of marker or joint names", _MOCAP, metavar="YAML"),
     Option("person", 0, "the person, counted from the left, in a video with several", _MOCAP, metavar="N"),
