@@ -1,4 +1,7 @@
-"""Tables as people and spreadsheets save them. Every table that we read is split into cells here."""
+"""Tables as people and spreadsheets save them. Every table that we read is split into cells here.
+
+Every row below the header is data, even one that begins with `#`.
+"""
 
 import csv
 from collections import Counter

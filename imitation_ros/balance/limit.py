@@ -10,14 +10,14 @@ class Limit(IntEnum):
     """Runs store these numbers. A joint's torque or speed is stored as the code that `of_joint` gives."""
 
     NONE = 0
-    STEP_TIME = 1
-    FRICTION = 2
-    SOLE = 3
+    STEP_TIME = 1  # a swing or a double support that is shorter than the legs can make
+    FRICTION = 2  # a horizontal force that an ordinary floor would not hold
+    SOLE = 3  # a zero-moment point too near the edge of the sole
     TORQUE = 4
     SPEED = 5
-    TRIAL_BALANCE = 6
-    TRIAL_LIKENESS = 7
-    LATE_LANDING = 8
+    TRIAL_BALANCE = 6  # a trial lost its balance there
+    TRIAL_LIKENESS = 7  # a trial lagged the teacher
+    LATE_LANDING = 8  # only in runs of earlier releases: a foot landed late in the trials
 
     def of_joint(self, joints: Array) -> Array:
         """The codes for this limit of the joints with those indices."""

@@ -23,6 +23,7 @@ _NEARLY_SETTLED, _SETTLED = 0.1, 0.01  # rad
 _DAMPING, _DAMPING_GROWTH = 0.02, 1.5
 # The cost of a step's second difference. What the linearised dynamics leave out grows with that.
 _ROUGHNESS = 1.5
+# The neck and the wrists are no unknowns, so they keep this smoothing.
 _GUESS_S = 0.12  # over which the first guess is smoothed, since odometry jerks at each change of foot
 _CONVERGED = 0.03  # of the cost, that the last step may take off
 _FREE_ITERATIONS, _STIFFENING_ITERATIONS, _MOST_ITERATIONS = 6, 2, 24

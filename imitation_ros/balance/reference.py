@@ -1,4 +1,9 @@
-"""The reference: the first motion to try, at the teacher's tempo wherever the robot can keep it."""
+"""The reference: the first motion to try, at the teacher's tempo wherever the robot can keep it.
+
+A step that is quicker than `agility` allows is given that time. A stretch that exceeds another limit is
+slowed a round at a time, for as long as that relieves it. A jump cannot be slowed, and is made smaller. Legs
+of five joints cannot shift the weight on flat soles, so they get no steps beyond the teacher's own.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

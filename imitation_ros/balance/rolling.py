@@ -1,4 +1,7 @@
-"""Where a robot's planted foot may stand on its heel or its toe, and pivot there."""
+"""Where a robot's planted foot may stand on its heel or its toe, and pivot there.
+
+The other foot must bear some of the weight meanwhile, so a spin on one foot becomes steps.
+"""
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt, gaussian_filter1d, maximum_filter1d

@@ -1,4 +1,18 @@
-"""Keeps a robot on its feet. Each cycle's goal is a plan's, a standing one, or a recovery's."""
+"""Keeps a robot on its feet. Each cycle's goal is a plan's, a standing one, or a recovery's.
+
+The divergent component of motion (DCM) is taken from the angular momentum about the floor, which only the
+centre of pressure can change. An error in it is answered by the centre of pressure, then by the trunk and the
+arms, then by the place of the next footstep, and last by recovery steps, which stop the plan's clock.
+
+After those a trial is given up: the robot backs out to its stance where it is, and stays armed. In playing
+and at rest it walks back instead, and a mirror that steps goes on from where it is. A plan is taken up at the
+last moment at which it had both feet down with the DCM between them, so a part of it is repeated. A shove
+before a plan has begun postpones it.
+
+A push that needs a step beyond the `radius` topples the robot. With a radius of 0, a stop only puts the feet
+together. A robot that is lifted takes no step. One with no pads, no torques and servos of unknown stiffness
+could not tell that it is lifted, and so takes no step at rest.
+"""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,9 @@
-"""Where the robot's body is and how it moves, at the moment when the next command will act."""
+"""Where the robot's body is and how it moves, at the moment when the next command will act.
+
+Each foot's load comes from its pads, or from the legs' torques. With neither, the sag of the servos that move
+slowly tells whether the robot is carried, and a sole's height tells its touchdown. In a flight the centre of
+mass is taken to be ballistic.
+"""
 
 import math
 from collections import deque

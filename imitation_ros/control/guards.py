@@ -1,4 +1,8 @@
-"""The signs on which the loop stops a robot, or does not yet call it ready."""
+"""The signs on which the loop stops a robot, or does not yet call it ready.
+
+While the balancer steers, its own tests for a fall replace these: a lean from both feet, or feet that have
+ceased to carry the robot.
+"""
 
 import numpy as np
 
@@ -10,7 +14,7 @@ from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import Sample
 from imitation_ros.robot.standing import stance_torques
 
-_LYING, _LEVEL = np.radians(30), np.radians(8)  # of the more level sole
+_LYING, _LEVEL = np.radians(30), np.radians(8)  # of the more level sole: fallen beyond, standing within
 _WEIGHT_SHARES = (0.6, 2.0)  # of the bare robot's weight, on the pads of one that stands
 _BLOCKED = np.radians(14)  # between a joint and its target, beyond a sound servo's lag and sag
 _STANCE_SLACK = np.radians(6)  # for backlash, a payload, and the sag of servos that are described as rigid

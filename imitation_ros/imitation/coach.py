@@ -1,4 +1,16 @@
-"""What to try next, and when to give up. It reads nothing but the trials so far."""
+"""What to try next, and when to give up. It reads nothing but the trials so far.
+
+The trials come in this order:
+
+    At first                        The reference. A physical or flawed robot that is not known makes a gentle
+                                    trial instead, and then one with low jumps if the motion has any.
+    After a first lost balance      On position servos, that gentle trial, if there has been none.
+    After a lost balance in a jump  A plan in which that jump is smaller.
+    After a gentle trial            A plan. So too after a plan that did better.
+    After a plan that did not       One that is slower around the trouble. So too if the next would repeat it.
+    After a steady trial            If it fell short of the teacher: with feedback, further plans; and then
+                                    plans that are slower in the motion's faster half.
+"""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +31,7 @@ _PROGRESS_S = 0.2
 _PLANS_FIRST, _SLOWER_PLANS = 2, 2  # that may do no better, while only the likeness is lacking
 _HIGHER = 1.3  # a factor on the clearance of feet that stayed too low
 _RISKS, _SAME_RISK = ("tipping", "overstep"), 0.1  # figures; and by how much two trials of one plan differ
-_SAME_FALLS, _LOW_TRIES = 3, 2
+_SAME_FALLS, _LOW_TRIES = 3, 2  # after which it gives up: falls at one instant, and failed low jumps
 
 
 class Outcome(Enum):

@@ -1,4 +1,8 @@
-"""A brief stretch that no robot can do, replaced by a move from the pose before it to the pose after it."""
+"""A brief stretch that no robot can do, replaced by a move from the pose before it to the pose after it.
+
+A bridge needs a foot on the floor throughout, feet that stayed in place if they were not seen, and no large
+turn. It may cover neither end of a window. Its ends lie `CLEARANCE_S` beyond the stretch.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

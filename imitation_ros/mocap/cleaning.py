@@ -2,6 +2,9 @@
 
 It sets the body upright, stands it on a level floor at z = 0 that does not drift, and pins its planted feet
 to that floor. Each step is judged over the whole clip.
+
+C3D, TRC, BVH, AMC, AMASS and markers on the skin count as calibrated: their vertical and their floor stand
+unless they are clearly wrong. Videos, other NumPy files and plain tables of keypoints are estimates.
 """
 
 from dataclasses import replace

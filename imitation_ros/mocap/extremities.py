@@ -1,4 +1,7 @@
-"""How the head and the hands are turned, from a skeleton's rotations or from points on them."""
+"""How the head and the hands are turned, from a skeleton's rotations or from points on them.
+
+A video and Motive's bones show neither. Points count only while they keep their distances from each other.
+"""
 
 from itertools import combinations
 
@@ -15,7 +18,7 @@ from imitation_ros.mocap.kinematics import about_axis
 from imitation_ros.mocap.naming import Body
 from imitation_ros.mocap.rig import rig_orientations
 
-_LEAST_CONFIDENCE = 0.5
+_LEAST_CONFIDENCE = 0.5  # of an estimator's point, below which it counts as hidden
 # Points on one body part keep their distances. These are shares of the largest distance: by which one may be
 # off in a frame, and in most frames. An estimator that does worse is guessing.
 _STRAY, _WOBBLE = 0.3, 0.08
@@ -23,7 +26,7 @@ _FURTHEST = np.radians([120, 100, 100])  # that the face can turn from the chest
 _USUAL_PRONATION = np.radians(35)
 _THUMB_BEHIND = -0.6  # a cosine with the usual thumb that no forearm keeps for long
 _LEAST_SEEN = 0.5  # of the frames
-_LONGEST_GAP_S, _GLITCH_S = 0.5, 0.05
+_LONGEST_GAP_S, _GLITCH_S = 0.5, 0.05  # in a longer gap, the robot's joints ease to the stance
 
 
 class _Points(dict[str, Array]):

@@ -3,6 +3,12 @@
 Two planted feet are level, and so are successive footprints. A flat foot has a usual pitch, and a standing
 person keeps their weight over their feet. A robust least-squares fit weighs this evidence, so that neither a
 misplaced foot nor a lean against a wall tilts the result.
+
+It is good to about 2 degrees, or 4 for someone who stands on one leg throughout. Someone who bounces
+throughout, as in boxing, shows too little of the floor, and may be left 10 degrees off. An estimate is always
+levelled, and a calibrated capture from about 5 degrees. A lean stays if it covers only a part of the clip, or
+if levelling it would tip flat feet by about 10 degrees. A smaller one that lasts throughout is taken for a
+tilt.
 """
 
 from typing import NamedTuple
@@ -25,7 +31,7 @@ from imitation_ros.mocap.kinematics import about_axis
 from imitation_ros.mocap.mass import MASS_SHARES, sole_centres, zero_moment_point
 
 _RATE = 30.0  # Hz; faster captures are thinned to about this
-_MAX_TILT = np.radians(35)
+_MAX_TILT = np.radians(35)  # between two feet that may be level, and so about the most that is corrected
 _STRAIGHT, _UPRIGHT = 0.8, 0.6  # of the leg's length from hip to ankle; and the cosine of the body to z
 _HANDS_DOWN = 0.25  # leg lengths above the ankles, below which a wrist may bear weight
 _MIN_STANDING = 0.1  # of the frames

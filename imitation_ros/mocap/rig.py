@@ -2,6 +2,7 @@
 
 A rotation is relative to the skeleton's rest pose. Whether that is a T-pose with the palms down, an A-pose or
 has hanging arms, its face and its thumbs point forward, unless it has a thumb that shows otherwise.
+A rest pose that does not stand gives hands only if it has such a thumb.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -1,6 +1,10 @@
 """Any human motion as a robot's, on the teacher's clock. It keeps the contacts and the limits, not balance.
 
 Costs are per radian or per leg length. A limb's direction costs 1.
+
+Inverse kinematics solves one frame after another. Ranges and speeds are hard limits. Contacts, the floor and
+collisions are stiff penalties, and the limbs' directions give way to them. A foot is pinned wherever it has
+got to when it lands, so a slow robot's step is short and does not slide.
 """
 
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Limbs that a camera saw badly, corrected by GPCCA from how they move with the body elsewhere."""
+"""Limbs that a camera saw badly, corrected by GPCCA from how they move with the body elsewhere.
+
+That suits a motion that repeats or is symmetric. It cannot know of a gesture that is made only while hidden.
+"""
 
 from dataclasses import replace
 

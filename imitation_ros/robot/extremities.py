@@ -1,4 +1,8 @@
-"""The joints of the neck and the wrists, which lie outside a description's segments."""
+"""The joints of the neck and the wrists, which lie outside a description's segments.
+
+They are up to three joints in a row beyond each arm, and between the shoulders. A neck that carries the
+inertial unit stays still.
+"""
 
 from dataclasses import dataclass
 

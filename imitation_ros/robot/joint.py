@@ -1,4 +1,8 @@
-"""A URDF's `<joint>` element, read as numbers."""
+"""A URDF's `<joint>` element, read as numbers.
+
+Soft limits narrow the range, in simulation too, and two of 0 count as none. Planned motions keep within the
+acceleration limit, but live mirroring and balance feedback do not. `jerk` is not read.
+"""
 
 import math
 from dataclasses import dataclass

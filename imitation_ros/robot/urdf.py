@@ -1,4 +1,9 @@
-"""A maker's URDF or xacro file, read once. `corrections` changes it in memory, never on disk."""
+"""A maker's URDF or xacro file, read once. `corrections` changes it in memory, never on disk.
+
+It is read as ROS reads it, and the tags of other tools are skipped. Two joints that a `<mimic>` couples move
+as one, on one motor's torque. Closed linkages, the joints' friction and the limits inside a `<ros2_control>`
+tag are not modelled.
+"""
 
 import copy
 from dataclasses import dataclass

@@ -1,4 +1,10 @@
-"""The serial port of a bus, as Linux shows it."""
+"""The serial port of a bus, as Linux shows it.
+
+An OP3's bus reaches its computer through a U2D2 adapter, which can be plugged into another computer instead.
+To put a current Linux on an older OP3, follow "OP3 Manual Installation" in ROBOTIS's e-Manual, on a second
+SSD if the demo is to be kept. We need only the system, the `dialout` group and the USB latency timer of 1 ms
+from there. ROBOTIS offers its 2025 recovery image for that revision only.
+"""
 
 import os
 from contextlib import suppress

@@ -1,4 +1,7 @@
-"""Finds a file of the maker's ROS packages, in a ROS 1 or a ROS 2 workspace."""
+"""Finds a file of the maker's ROS packages, in a ROS 1 or a ROS 2 workspace.
+
+It looks on AMENT_PREFIX_PATH, then on ROS_PACKAGE_PATH, and then in ROBOTIS's stock workspaces.
+"""
 
 import os
 from collections.abc import Iterator, Sequence

@@ -8,7 +8,7 @@ from imitation_ros.arrays import Array
 from imitation_ros.hardware.unitree.frames import Record, key_mask, pressed
 
 DAMPING_KEYS = key_mask("L2", "B")
-_PRESS_S = 2.0
+_PRESS_S = 2.0  # for which those keys must be held. A shorter press only freezes the robot.
 _TOPPLED = math.radians(30)  # No stance recovers from this. It counts from the held pose, which may be bent.
 
 

@@ -1,4 +1,7 @@
-"""The robot's states, its clock, and its silence."""
+"""The robot's states, its clock, and its silence.
+
+Unitree's simulator sends a `mode_machine` of 0, no CRC and no tick. That is accepted on loopback alone.
+"""
 
 import time
 

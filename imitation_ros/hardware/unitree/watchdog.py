@@ -2,6 +2,10 @@
 
 With every command, the controller feeds it the payload to fall back on. It imports nothing of the robot's
 model, so that it starts quickly and shares few ways to fail.
+
+The robot is not armed without it. It freezes the robot, and damps it as `collapse` says. If its controller
+has died, it holds on until another program commands the robot, the robot has collapsed, or the link is
+silent. It runs on the same computer, and so cannot help if that fails.
 """
 
 import os

@@ -1,4 +1,8 @@
-"""One reader for each container. Each gives a `Capture`, or raises InputError with the cause."""
+"""One reader for each container. Each gives a `Capture`, or raises InputError with the cause.
+
+Text is UTF-8. Line ends, letter case, blank rows, a title line and decimal commas make no difference.
+`capture` has the limits on a file's size.
+"""
 
 import math
 from dataclasses import replace

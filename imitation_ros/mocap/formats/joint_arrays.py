@@ -1,4 +1,11 @@
-"""Joint positions or keypoints, from any container. Nameless ones are recognised by count and geometry."""
+"""Joint positions or keypoints, from any container. Nameless ones are recognised by count and geometry.
+
+The known orders are those of SMPL, Kimodo, MediaPipe, COCO, Halpe, Human3.6M and OpenPose. If none fits,
+`joint_order` searches the points. The axes must be right-handed.
+
+One camera misjudges depth. On four short clips, MediaPipe's world landmarks had limb directions 10 to 22
+degrees from the truth after cleaning. Landmarks that are centred on the hips hold no jump.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,9 @@
-"""Tables of markers in text: TRC, and the exports of Nexus, Motive and Qualisys."""
+"""Tables of markers in text: TRC, and the exports of Nexus, Motive and Qualisys.
+
+The header tells the layout, whichever suffix the file has. Motive's bones must be in global coordinates. A
+TRC file whose Time column contradicts its header is refused. A Nexus file states no frame count, so one that
+was cut between two rows reads as a shorter clip.
+"""
 
 from pathlib import Path
 

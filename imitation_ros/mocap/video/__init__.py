@@ -1,4 +1,13 @@
-"""From the pictures of one camera to a person's joints. Its modules need the `video` extra."""
+"""From the pictures of one camera to a person's joints. Its modules need the `video` extra.
+
+1. `network` looks at each picture twice, once mirrored. A landmark's confidence is its visibility, lowered
+   where its heat map is flat.
+2. `keypoints` puts back a left and a right that the network has exchanged.
+3. `fit` finds the depths, the vertical, the floor and the person's proportions over each shot.
+4. The result is cleaned like any other estimate, and `retarget.occlusion` corrects doubtful limbs.
+
+It takes about as long as playing the video, on one core, and keeps no pictures in memory.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

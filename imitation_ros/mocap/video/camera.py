@@ -1,4 +1,8 @@
-"""The camera: its rays, how it turns from picture to picture, and the cuts between its shots."""
+"""The camera: its rays, how it turns from picture to picture, and the cuts between its shots.
+
+Panning and shaking are measured on the background. Carrying the camera along or zooming is not, and makes the
+travel wrong. In front of a bare wall it is taken to stand still. A dissolve is not found as a cut.
+"""
 
 from collections.abc import Sequence
 

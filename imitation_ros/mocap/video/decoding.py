@@ -1,4 +1,4 @@
-"""A video's frames as upright pictures, one at a time."""
+"""A video's frames as upright pictures, one at a time. HDR is read without tone mapping."""
 
 import math
 from collections.abc import Iterator

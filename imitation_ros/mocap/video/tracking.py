@@ -1,4 +1,7 @@
-"""Follows everyone in the foreground of a video from picture to picture."""
+"""Follows everyone in the foreground of a video from picture to picture.
+
+Two people who cross may be mistaken for each other.
+"""
 
 import math
 from collections import deque

@@ -1,4 +1,8 @@
-"""BlazePose's two model files (Apache-2.0): taken once from Google's own wheel, and checked at every use."""
+"""BlazePose's two model files (Apache-2.0): taken once from Google's own wheel, and checked at every use.
+
+pip downloads that wheel without installing it. The files are kept in ~/.cache/imitation_ros, or below
+XDG_CACHE_HOME.
+"""
 
 import hashlib
 import os

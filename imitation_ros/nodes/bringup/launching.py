@@ -1,4 +1,8 @@
-"""A graph as a ROS 2 launch description. Only launch files import this, as only they have `launch`."""
+"""A graph as a ROS 2 launch description. Only launch files import this, as only they have `launch`.
+
+A launch file takes each option as `name:=value`, and refuses any other name. One that includes it may have
+arguments of its own, and may pass those on under their own names.
+"""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence

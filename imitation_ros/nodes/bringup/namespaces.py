@@ -2,6 +2,10 @@
 
 Without a peer, a robot's nodes cannot be reached from the network, and its name will do. With a peer they
 share a network with other robots, perhaps of the same make, so the address of the robot's host is used.
+
+A robot whose controllers already have its name, such as /op3, gets /op3/imitation. A second robot that would
+get the same namespace on one machine is refused. A simulated run never commands a physical robot, even in its
+namespace.
 """
 
 import re

@@ -14,7 +14,7 @@ from imitation_ros.robot.limits import unknown_in_words
 from imitation_ros.robot.standing import standing_fault
 
 _HEADER = (
-    "# Written by `imitate describe`. docs/robots.md explains the keys. Lengths are metres, angles degrees.\n"
+    "# Written by `imitate describe`. docs/robots.md explains each key. Lengths are metres, angles degrees.\n"
 )
 _COMMENTS = {
     "upright": "Roll, pitch and yaw of the axes forward, left and up in the base link's.",
