@@ -15,7 +15,12 @@ from imitation_ros.outputs import replacing, require_output
 def configure(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
     parser.add_argument("file", type=Path, metavar="FILE", help="the BVH file to write")
-    parser.add_argument("--motion", default="one_leg", help="one_leg (default), squat, wave, walk or turn")
+    parser.add_argument(
+        "--motion",
+        default="one_leg",
+        help="one_leg (default), squat, wave, golf, pivot, jump, walk, turn, or routine (two kicks, and a "
+        "jump with a turn)",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
 

@@ -7,10 +7,12 @@ from imitation_ros.cli import main
 from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.example import MOTIONS, write_example
 from imitation_ros.mocap.feasibility import require_feasible
-from imitation_ros.mocap.human import feet_of
+from imitation_ros.mocap.human import feet_of, heading
 
 
-@pytest.mark.parametrize("name", [name for name in MOTIONS if name not in ("golf", "pivot", "jump")])
+@pytest.mark.parametrize(
+    "name", [name for name in MOTIONS if name not in ("golf", "pivot", "jump", "routine")]
+)
 def test_an_example_is_feasible_returns_to_its_stance_and_keeps_planted_feet_still(tmp_path, name):
     write_example(tmp_path / "a.bvh", name)
     motion = load_motion(tmp_path / "a.bvh")
@@ -31,6 +33,15 @@ def test_an_example_that_pivots_keeps_the_balls_of_its_feet_still(tmp_path, name
     motion = load_motion(tmp_path / "a.bvh")
     ankles, balls = np.ptp(feet_of(motion.points), axis=0).max(axis=(0, 2))
     assert motion.contacts.all() and ankles > 0.05 and balls < 1e-3
+
+
+def test_the_routine_kicks_with_each_foot_and_turns_in_its_jump(tmp_path):
+    write_example(tmp_path / "a.bvh", "routine")
+    motion = load_motion(tmp_path / "a.bvh")
+    assert [len(spans(~down)) for down in motion.contacts.T] == [2, 2]
+    assert len(spans(~motion.contacts.any(axis=1))) == 1
+    assert (feet_of(motion.points)[..., 2].min(axis=2).max(axis=0) > 0.4).all()
+    assert np.degrees(heading(motion.points[-1]) - heading(motion.points[0])) == pytest.approx(45, abs=1)
 
 
 def test_one_leg_lifts_the_right_foot_once(truth):
