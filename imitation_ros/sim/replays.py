@@ -3,10 +3,11 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from imitation_ros.sim.device import Shove
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
 
+T = TypeVar("T")
 _LEAST_LOAD = 0.01  # of the robot's mass
 
 
@@ -46,9 +48,13 @@ def mishap(
 
     A robot that is shoved may step to save itself and go on. Without a shove, needing that is a mishap.
     """
+    return mishap_on(Simulator(robot, payloads, variation), motion, shove)
+
+
+def mishap_on(simulator: Simulator, motion: Motion, shove: Shove | None) -> str:
+    """The same on a new `simulator`, which it closes."""
     if shove and isinstance(motion, Plan):
         motion = replace(motion, resumes=True)
-    simulator = Simulator(robot, payloads, variation)
     readings, backed_out_s = simulator.run(motion, shove=shove), simulator.loop.backed_out_s
     simulator.world.close()
     if simulator.fallen:
@@ -71,10 +77,15 @@ def mishaps(
     shoved: Sequence[Shove] = (),
 ) -> Iterator[str]:
     """`mishap` for each of `robots`, with its own of any shoves, on all cores."""
+    return on_all_cores(partial(mishap, robot, motion, payloads), robots, shoved)
+
+
+def on_all_cores(replay: Callable[..., T], robots: list[Variation], shoved: Sequence[Shove]) -> Iterator[T]:
+    """`replay` of each of `robots` with its own of any shoves, in order."""
     workers = min(os.cpu_count() or 1, len(robots))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _as_worker)
     try:
-        yield from pool.map(partial(mishap, robot, motion, payloads), robots, shoved or [None] * len(robots))
+        yield from pool.map(replay, robots, shoved or [None] * len(robots))
     finally:
         pool.shutdown(cancel_futures=True)
 
