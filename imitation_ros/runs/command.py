@@ -58,11 +58,15 @@ def resume_command(run: RunFolder, *more: str) -> str:
     return shlex.join(["imitate", "learn", "--resume", str(run.path.resolve()), *_flags(where), *more])
 
 
-def transfer_command(run: RunFolder, given: Mapping[str, Any] | None = None) -> str:
-    """`imitate learn --from`, which fits the run's motion to a physical robot.
+def own_link_flags(run: RunFolder) -> list[str]:
+    """The options that say where the run's own robot is. Its calibration comes from the run."""
+    return _flags(
+        {name: run.settings.get(name) for name in ("backend", *WHERE_OPTIONS) if name not in COPIES}
+    )
 
-    The options `given` say where that robot is. Without them, the command has placeholders.
-    """
+
+def link_flags(run: RunFolder, given: Mapping[str, Any] | None = None) -> list[str]:
+    """The options `given` that say where a physical robot is. Without them, those with placeholders."""
     robot = run.robot()
     if given:
         where = {name: given.get(name) for name in ("robot", "backend", *WHERE_OPTIONS)}
@@ -72,4 +76,9 @@ def transfer_command(run: RunFolder, given: Mapping[str, Any] | None = None) -> 
         where = {"backend": "real", "port": "PORT"}
     else:
         where = {"backend": "ros2_control", "controllers": "NAMESPACE"}
-    return shlex.join(["imitate", "learn", "--from", str(run.path.resolve()), *_flags(where)])
+    return _flags(where)
+
+
+def transfer_command(run: RunFolder, given: Mapping[str, Any] | None = None) -> str:
+    """`imitate learn --from`, which fits the run's motion to the physical robot of `link_flags`."""
+    return shlex.join(["imitate", "learn", "--from", str(run.path.resolve()), *link_flags(run, given)])
