@@ -2,6 +2,7 @@
 
 It replays the motion in simulation with the friction, the torso's mass and the servos' lag all changed at
 random. The replays are not trials: nothing learns from them, and the run folder is left as it is.
+`imitate report RUN --shove SPEED` makes the same shoved replays, charts them, and plays one.
 
 examples:
   imitate check runs/squat
@@ -12,16 +13,14 @@ examples:
 
 import math
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
-from imitation_ros.errors import InputError
 from imitation_ros.options import Option, add_options, option_values
+from imitation_ros.runs.check_options import REPLAYS, SPREAD
 
-MOST_REPLAYS, HARDEST_SHOVE = 10_000, 5.0
 _FACTORS = ("friction", "torso_mass", "servo_lag")
 _OPTIONS = (
-    Option("replays", 30, "how many", metavar="N"),
-    Option("spread", 0.1, "the largest change of each, as a share", metavar="SHARE"),
+    Option("replays", REPLAYS, "how many", metavar="N"),
+    Option("spread", SPREAD, "the largest change of each, as a share", metavar="SHARE"),
     Option("seed", 0, "seed of the changes", metavar="N"),
     Option("flawed", False, "replay each on another flawed specimen, not on the run's own robot"),
     Option(
@@ -42,24 +41,19 @@ def run(args: Namespace) -> int:
     from tqdm import tqdm
 
     from imitation_ros.robot.payloads import parse_payloads
+    from imitation_ros.runs.checking import changed_robots, require_shove
     from imitation_ros.runs.folder import RunFolder
-    from imitation_ros.sim.replays import mishaps, shoves, variations
+    from imitation_ros.sim.replays import mishaps, shoves
 
     values = option_values(args, _OPTIONS)
     count, spread, speed = values["replays"], values["spread"], values["shove"]
-    if not (1 <= count <= MOST_REPLAYS and spread < 1):
-        raise InputError(f"replays must be from 1 to {MOST_REPLAYS}, and spread below 1")
-    if speed > HARDEST_SHOVE:
-        raise InputError(f"shove must be at most {HARDEST_SHOVE:g} m/s")
+    if speed:
+        require_shove(speed)
     folder = RunFolder(args.run)
+    robots = changed_robots(folder, count, spread, values["seed"], values["flawed"])
     robot, motion = folder.robot(), folder.motion()
     payloads = parse_payloads(robot, values["payload"]) if values["payload"] else folder.payloads()
 
-    first = folder.specimen + 1 + count * values["seed"]
-    robots = [
-        replace(changed, specimen=first + k if values["flawed"] else folder.specimen)
-        for k, changed in enumerate(variations(count, spread, values["seed"]))
-    ]
     shoved = shoves(count, speed, motion, values["seed"]) if speed else []
     replays = mishaps(robot, motion, payloads, robots, shoved)
     endings = list(tqdm(replays, total=count, leave=False, disable=None))
