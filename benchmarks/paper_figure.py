@@ -29,7 +29,7 @@ def draw_strip(axes: Axes, stage: Stage) -> None:
     """A row of frames each for the teacher, the copy and the best trial."""
     seconds = np.multiply(MOMENTS, float(stage.rows[0]["duration_s"]))
     names = ["teacher", *(f"trial {n}\n({KINDS[stage.rows[n - 1]['kind']][0]})" for n in stage.cast)]
-    with closing(Frames(stage, stage.cast, PANEL_PIXELS)) as frames:
+    with closing(Frames(stage.beside_teacher(stage.cast), PANEL_PIXELS)) as frames:
         pictures = [np.asarray(frames.at(tick)) for tick in np.searchsorted(stage.clock, seconds)]
     columns = [np.vstack(np.hsplit(each[round(HEADING * PANEL_PIXELS) :], len(names))) for each in pictures]
     axes.imshow(strip := np.hstack(columns))

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,10 @@ from imitation_ros.errors import ImitationError, InputError, unknown_name
 from imitation_ros.outputs import replacing
 from imitation_ros.report.frames import Frames
 from imitation_ros.report.scene.replay import FRAME_S
-from imitation_ros.report.stage import Stage
+from imitation_ros.report.shoves import shoved_take
+from imitation_ros.report.stage import Notice, Stage, Take
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.sim.filming import Film
 
 SUFFIXES = (".gif", ".mp4", ".webm")
 LOWEST, HIGHEST = 120, 1440  # pixels
@@ -55,17 +58,13 @@ def _write(frames: Frames, last: int, path: Path) -> None:
         tqdm(ticks, "drawing", unit="frame", leave=False, disable=None) as progress,
     ):
         if suffix == ".gif":
-            _write_gif(partial, map(frames.at, progress), map(frames.at, (0, last // 2, last)))
+            _write_gif(partial, map(frames.at, progress), map(frames.at, frames.telling_ticks))
         else:
             _write_video(partial, suffix[1:], map(frames.at, progress), size)
 
 
-def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | None = None) -> float:
-    """Write the teacher beside the first and the best trial, or beside `trial`. Returns its seconds.
-
-    Raises:
-        InputError: The suffix, height or trial is wrong, or a video is asked for and there is no ffmpeg.
-    """
+def require_writable(path: Path, height: int) -> None:
+    """Raise InputError if the suffix or the height is wrong, or a video needs an ffmpeg that is missing."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise unknown_name("kind of file", path.suffix, SUFFIXES)
@@ -73,10 +72,40 @@ def write_animation(run: RunFolder, path: Path, height: int = 360, trial: int | 
         raise InputError(f"a {suffix} file needs ffmpeg, which is not installed; a .gif needs nothing")
     if not LOWEST <= height <= HIGHEST:
         raise InputError(f"the height must be from {LOWEST} to {HIGHEST} pixels")
+
+
+def _shoved(stage: Stage, film: Film) -> list[Take]:
+    """The teacher, who waits through a recovery, and the replay."""
+    take, specimen = shoved_take(stage, film), stage.run.specimen
+    waits = [Notice("wait", *notice[1:3], "Waiting") for notice in take.notices if notice.kind == "recovery"]
+    teacher, shown = stage.teacher, stage.teacher.shown[take.ticks]
+    teacher = replace(
+        teacher,
+        transforms=teacher.transforms[shown],
+        focus=teacher.focus[shown],
+        markers=None if teacher.markers is None else teacher.markers[shown],
+        shown=take.shown,
+        falls_from=len(shown),
+        notices=tuple(waits),
+    )
+    title = f"Simulated {stage.kinematics.robot.name}{' with flaws' * bool(specimen)}"
+    return [teacher, replace(take, title=title)]
+
+
+def write_animation(
+    run: RunFolder, path: Path, height: int = 360, trial: int | None = None, film: Film | None = None
+) -> float:
+    """Write the teacher beside the first and the best trial, or `trial`, or `film`. Returns its seconds.
+
+    Raises:
+        InputError: As `require_writable` does, or there is no such trial.
+    """
+    require_writable(path, height)
     stage = Stage(run)
     if trial is not None and not 1 <= trial <= len(stage.rows):
         raise InputError(f"{run.path} has no trial {trial}; it has {len(stage.rows)}")
-    even = height - height % 2  # video needs even sides
-    with closing(Frames(stage, [trial] if trial else stage.cast, even)) as frames:
-        _write(frames, len(stage.clock) - 1, path)
-    return float(stage.clock[-1])
+    takes = _shoved(stage, film) if film else stage.beside_teacher([trial] if trial else stage.cast)
+    last, even = len(takes[0].shown) - 1, height - height % 2  # video needs even sides
+    with closing(Frames(takes, even)) as frames:
+        _write(frames, last, path)
+    return last * FRAME_S

@@ -10,12 +10,13 @@ from scipy.spatial import ConvexHull
 from imitation_ros.arrays import Array
 from imitation_ros.report.renderer import Camera, Renderer
 from imitation_ros.report.scene.surfaces import box_corners
-from imitation_ros.report.stage import EYE, LIGHT, Stage, Take
+from imitation_ros.report.stage import ARROW, EYE, LIGHT, Take, span_of
 
 _FINE = 2  # pictures are drawn this many times larger, and reduced to smooth their edges
 _ASPECT = 0.87  # a panel's width over its height
 _PAPER, _FLOOR, _GRID, _SHADOW, _INK = "#f4f6fa", "#dfe4ed", "#c6cedb", "#c3c9d4", "#1d2433"
 _MOODS = {"good": "#17794a", "bad": "#c62f2a", "": "#5f6b7e"}
+_BADGES = {"shove": "#c2410c", "recovery": "#2563c9", "wait": _MOODS[""], "fall": _MOODS["bad"]}
 _font = cache(ImageFont.load_default)
 
 
@@ -41,6 +42,24 @@ def _draw_shadow(pen: ImageDraw.ImageDraw, camera: Camera, take: Take, frame: in
         pen.polygon(cast[ConvexHull(cast, qhull_options="QJ").vertices].ravel().tolist(), _SHADOW)
 
 
+def _draw_arrow(pen: ImageDraw.ImageDraw, ends: Array, width: float) -> None:
+    """From the first of the pixels `ends` to the second."""
+    tail, tip = ends @ [1, 1j]
+    along = (tip - tail) / (length := abs(tip - tail))
+    neck, half = length - min(2.6 * width, 0.7 * length), 0.5j * width
+    side = np.array([half, neck + half, neck + 2.6 * half])
+    outline = tail + along * np.r_[side, length, side[::-1].conj()]
+    pen.polygon(outline.view(float).tolist(), _BADGES["shove"], "white", _FINE)
+
+
+def _draw_badge(
+    pen: ImageDraw.ImageDraw, middle: tuple[float, float], letter: int, kind: str, text: str
+) -> None:
+    (x, y), half = middle, _font(letter).getlength(text) / 2 + 0.7 * letter
+    pen.rounded_rectangle((x - half, y - 0.7 * letter, x + half, y + 0.7 * letter), letter / 2, _BADGES[kind])
+    pen.text(middle, text, "white", _font(letter), "mm")
+
+
 def _panel(take: Take, renderer: Renderer, frame: int, span: float, height: int) -> Image.Image:
     """A square picture `span` metres across, under its heading."""
     size = 2 * round(height * _ASPECT / 2) * _FINE, (fine := height * _FINE)
@@ -60,23 +79,32 @@ def _panel(take: Take, renderer: Renderer, frame: int, span: float, height: int)
     pen.text((middle, letter), take.title, _INK, _font(letter), "mm")
     outcome = textwrap.shorten(take.outcome, 42, placeholder="...")
     pen.text((middle, 2.2 * letter), outcome, _MOODS[take.mood], _font(round(0.74 * letter)), "mm")
+    notice, bottom = take.notice_at(frame), (middle, fine - 1.1 * letter)
+    if notice and notice.kind == "shove":
+        ends = take.transforms[frame, 0, :3, 3] - span * np.outer(ARROW, take.push)
+        _draw_arrow(pen, camera.pixels(ends), 0.6 * letter)
     if falling:
-        badge = middle - 2.4 * letter, fine - 1.8 * letter, middle + 2.4 * letter, fine - 0.4 * letter
-        pen.rounded_rectangle(badge, letter / 2, _MOODS["bad"])
-        word = "Fell" if frame == len(take.transforms) - 1 else "Falling"
-        pen.text((middle, fine - 1.1 * letter), word, "white", _font(letter), "mm")
+        _draw_badge(pen, bottom, letter, "fall", "Fell" if frame == len(take.transforms) - 1 else "Falling")
+    elif notice:
+        _draw_badge(pen, bottom, letter, notice.kind, notice.text)
     return image.reduce(_FINE)
 
 
 class Frames:
     """Pictures of a stage, `height` pixels high. A panel that has not changed is not drawn again."""
 
-    def __init__(self, stage: Stage, numbers: list[int], height: int) -> None:
-        """The takes `numbers` stand beside the teacher."""
-        self._span, self._height = stage.span(numbers), height
-        self._takes = [stage.teacher, *map(stage.take, numbers)]
+    def __init__(self, takes: list[Take], height: int) -> None:
+        """The `takes` stand side by side, and share one clock."""
+        self._takes, self._span, self._height = takes, span_of(takes), height
         self._renderers = [Renderer(take) for take in self._takes]
         self._last: dict[int, tuple[int, Image.Image]] = {}
+
+    @property
+    def telling_ticks(self) -> list[int]:
+        """A few ticks that show all the colours between them."""
+        last = len(self._takes[0].shown) - 1
+        marked = (t.shown.searchsorted((n.first + n.end) // 2) for t in self._takes for n in t.notices[:2])
+        return sorted({0, last // 2, last, *(min(int(tick), last) for tick in marked)})
 
     def close(self) -> None:
         """Free the renderers."""

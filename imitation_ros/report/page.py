@@ -1,33 +1,29 @@
 """`report.html`: one file that needs no network."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.outputs import replacing
 from imitation_ros.report import plots
+from imitation_ros.report.answers import answers
 from imitation_ros.report.charts import GRID
+from imitation_ros.report.flights import jumps_of
 from imitation_ros.report.footprints import footprints
 from imitation_ros.report.player import player_data, three_js
+from imitation_ros.report.shoves import ENDINGS, SIDES, Shoves, shoved_take
 from imitation_ros.report.stage import Stage, sentence
+from imitation_ros.report.timeline import LANES, timelines
 from imitation_ros.report.trial_charts import trial_charts
 from imitation_ros.report.video import video_url
-from imitation_ros.runs.advice import advise
-from imitation_ros.runs.command import repeat_command, transfer_command
+from imitation_ros.runs.command import repeat_command
 from imitation_ros.runs.findings import findings
 from imitation_ros.runs.folder import RunFolder
 from imitation_ros.runs.layout import REPORT
 from imitation_ros.runs.manifest import enter
-from imitation_ros.runs.summary_text import (
-    NOT_SAFE,
-    TRANSFER,
-    clearance_line,
-    left_out_lines,
-    outcome_lines,
-    slowed_lines,
-)
+from imitation_ros.runs.summary_text import slowed_lines
 
 PLAYER_S = 90.0  # seconds of trials in the player, unless the first and the best alone are longer
 
@@ -44,15 +40,19 @@ def _playable(stage: Stage, most_s: float) -> list[int]:
 
 def _steps(stage: Stage, numbers: list[int]) -> dict[int, dict[str, Any]]:
     """The `footprints` of each of those trials, or of none if none of them has a step."""
-    trials = {number: trial for number in numbers if (trial := stage.take(number).trial)}
-    views = {number: footprints(Measurement(stage.kinematics, trial)) for number, trial in trials.items()}
+    views = {number: footprints(own) for number in numbers if (own := stage.take(number).measured)}
     return views if any(views.values()) else {}
 
 
-def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = False) -> Path:
+def write_report(
+    run: RunFolder, most_s: float = PLAYER_S, no_video: bool = False, shoves: Shoves | None = None
+) -> Path:
     """Write the report into the run's folder, and return it. Raises InputError if the run is damaged."""
     stage, settings = Stage(run), run.settings
     playable, found = _playable(stage, most_s), findings(stage.kinematics.robot, run.summary)
+    takes = {"teacher": stage.teacher} | {str(number): stage.take(number) for number in playable}
+    if shoves:
+        takes["shoved"] = shoved_take(stage, shoves.watched)
     pages = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -60,25 +60,26 @@ def write_report(run: RunFolder, most_s: float = PLAYER_S, no_video: bool = Fals
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters["sentence"], pages.globals["GRID"] = sentence, GRID
+    pages.filters["sentence"] = sentence
+    pages.globals |= {"GRID": GRID, "LANES": LANES, "ENDINGS": ENDINGS, "SIDES": SIDES}
     page = pages.get_template("page.html").render(
         clip=Path(settings.get("clip") or run.path.resolve()).name,
         stage=stage,
         has_pads=bool(stage.kinematics.robot.pad_names),
         summary=run.summary,
-        outcome=outcome_lines(run.summary),
-        left_out=left_out_lines(run.summary),
+        answers=answers(run),
         slowed=slowed_lines(run.summary),
-        not_safe=NOT_SAFE,
-        safe=run.clearance.safe,
-        clearance=clearance_line(run),
-        transfer=(TRANSFER, transfer_command(run)),
-        advice=advise(run),
         findings=found,
         three_js=three_js(),
         video="" if no_video or settings.get("no_video") else video_url(run, stage.human),
         playable=playable,
-        player=player_data(stage, playable, found),
+        takes=takes,
+        player=player_data(stage, takes, found),
+        timelines=timelines(stage, takes),
+        jumps={number: jumps_of(stage, number) for number in playable},
+        shoves=shoves,
+        shove_axes=plots.shove_chart(stage),
+        folder=shlex.quote(str(run.path.resolve())),
         progress=plots.progress_chart(stage),
         charts=trial_charts(stage, playable),
         steps=_steps(stage, playable),

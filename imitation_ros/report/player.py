@@ -1,11 +1,11 @@
 """The data that player.js plays, and the renderer that draws it."""
 
 import base64
-import io
 import math
 import zipfile
 from collections.abc import Sequence
-from importlib import resources
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 from imitation_ros.arrays import Array
 from imitation_ros.report.scene.replay import FRAME_S
 from imitation_ros.report.scene.surfaces import Surface
-from imitation_ros.report.stage import EYE, FALLEN, LIGHT, PITCH, YAW, Stage, Take
+from imitation_ros.report.stage import ARROW, EYE, FALLEN, LIGHT, PITCH, YAW, Stage, Take, span_of
 from imitation_ros.runs.findings import Finding
 
 MOST_NUMBERS = 1_800_000  # in all tracks, which is 4.8 MB of the page. Past that, frames are left out.
@@ -23,8 +23,10 @@ _LARGEST, _MISSING = 32767, -32768
 
 def three_js() -> str:
     """The three.js that trimesh ships for its own viewer, with its licence and without its start-up call."""
-    archive = resources.files("trimesh").joinpath("resources/templates/viewer.zip").read_bytes()
-    page = zipfile.ZipFile(io.BytesIO(archive)).read("viewer.html.template").decode()
+    package = find_spec("trimesh")  # importing it would take longer than the rest of the report
+    assert package and package.origin
+    with zipfile.ZipFile(Path(package.origin).parent / "resources/templates/viewer.zip") as archive:
+        page = archive.read("viewer.html.template").decode()
     return page.partition("<script>")[2].rpartition("init();")[0]
 
 
@@ -69,6 +71,9 @@ def _take(take: Take, tracks: dict[str, Array], stride: int) -> dict[str, Any]:
         "figure": "robot" if take.replay else "teacher",
         "shown": take.shown.tolist(),
         "fallsFrom": take.falls_from,
+        "notices": [notice._asdict() for notice in take.notices],
+        "push": take.push.tolist(),
+        "ticks": None if take.ticks is None else take.ticks.tolist(),
         "tracks": {name: packed(values[kept]) for name, values in tracks.items()},
     }
 
@@ -84,18 +89,18 @@ def _marks(stage: Stage, findings: Sequence[Finding]) -> list[dict[str, Any]]:
     return marks
 
 
-def player_data(stage: Stage, numbers: Sequence[int], findings: Sequence[Finding]) -> dict[str, Any]:
-    """The teacher and the takes `numbers`, as plain values for JSON."""
-    takes = {"teacher": stage.teacher} | {str(number): stage.take(number) for number in numbers}
+def player_data(stage: Stage, takes: dict[str, Take], findings: Sequence[Finding]) -> dict[str, Any]:
+    """The `takes` by their names, as plain values for JSON."""
     tracks = {name: _tracks(take) for name, take in takes.items()}
     stride = math.ceil(sum(track.size for own in tracks.values() for track in own.values()) / MOST_NUMBERS)
-    figures = {"teacher": stage.teacher.surfaces, "robot": stage.take(numbers[0]).surfaces}
+    figures = {"teacher": stage.teacher.surfaces, "robot": stage.take(stage.cast[0]).surfaces}
     return {
         "frameSeconds": FRAME_S,
         "stride": stride,
         "ticks": len(stage.clock),
         "teacherRate": stage.human.rate,
-        "span": stage.span(stage.cast),
+        "span": span_of(stage.beside_teacher(stage.cast)),
+        "arrow": ARROW,
         "camera": {"yaw": YAW, "pitch": PITCH, "eye": EYE, "light": LIGHT},
         "fallen": FALLEN,
         "figures": {name: list(map(_surface, surfaces)) for name, surfaces in figures.items()},

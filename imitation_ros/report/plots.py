@@ -11,6 +11,7 @@ from imitation_ros.arrays import Array, named_under
 from imitation_ros.report.charts import GRID, Chart, Line, svg_points, ticks
 from imitation_ros.report.stage import Stage, sentence
 from imitation_ros.robot.humanoid import SEGMENTS
+from imitation_ros.robot.motion import HOLD_S
 
 
 def progress_chart(stage: Stage) -> Chart:
@@ -18,6 +19,12 @@ def progress_chart(stage: Stage) -> Chart:
     longest = max((float(row["duration_s"]) for row in stage.rows), default=1.0)
     slots = max(len(stage.rows), 1)
     return Chart("Balanced duration (s)", "trial", slots, ticks(0, 1.08 * longest))
+
+
+def shove_chart(stage: Stage) -> Chart:
+    """The axes for the direction of each shove against its moment."""
+    title = "Direction of the shove (°): 0 is forward, 90 left, 180 backward and 270 right"
+    return Chart(title, "time in the motion (s)", float(stage.clock[-1] - HOLD_S), [0, 90, 180, 270, 360])
 
 
 def certainty_chart(stage: Stage) -> Chart:

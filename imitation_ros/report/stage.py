@@ -1,12 +1,14 @@
 """The teacher and the trials of a run, side by side on one clock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from imitation_ros.arrays import Array, resample
 from imitation_ros.balance.targets import Targets
+from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.mocap.human import pair
 from imitation_ros.report.scene.replay import FRAME_S, Replay
@@ -22,7 +24,17 @@ FALLEN = (0.9, 0.2, 0.17)  # the colour that is mixed into a falling robot's
 _ROAM = 0.2  # the camera follows a figure that moves further than this share of the robot's height
 EYE = 0.33  # of a picture's span: the height at which the camera looks
 _TALLEST = 0.8  # of the span, for a figure's height
+ARROW = (0.4, 0.07)  # of the span: how far before the root link a shove's arrow begins and ends
 _FAR_S = 1e4
+
+
+class Notice(NamedTuple):
+    """Words shown from one frame of a take until another. `kind` is `shove`, `recovery` or `wait`."""
+
+    kind: str
+    first: int
+    end: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,8 @@ class Take:
         focus: (frames, 2) where the camera looks.
         falls_from: The frame at which a fall begins; past the last one if there is none.
         markers: (frames, markers, 3) a capture's own, NaN where hidden.
+        push: (3,) the direction of its shove in the world, if it has one.
+        ticks: (frames,) only for a take with a clock of its own: the stage's tick that each frame is at.
     """
 
     title: str
@@ -49,7 +63,29 @@ class Take:
     falls_from: int
     markers: Array | None = None
     replay: Replay | None = None
-    trial: Trial | None = None
+    measured: Measurement | None = None
+    notices: tuple[Notice, ...] = ()
+    push: Array = field(default_factory=lambda: np.zeros(3))
+    ticks: Array | None = None
+
+    @property
+    def trial(self) -> Trial | None:
+        """The trial that it shows, if any."""
+        return self.measured and self.measured.trial
+
+    def notice_at(self, frame: int) -> Notice | None:
+        """The first of those that apply."""
+        return next((notice for notice in self.notices if notice.first <= frame < notice.end), None)
+
+
+def span_of(takes: Sequence[Take]) -> float:
+    """Metres across a square picture that holds every frame of `takes`."""
+    spans, right = [], np.array([-np.sin(YAW), np.cos(YAW)])
+    for take in takes:
+        corners = box_corners(take.surfaces, take.transforms)
+        reach = np.abs((corners[..., :2] - take.focus[:, None, None]) @ right).max()
+        spans += [2 * float(reach), float(corners[..., 2].max()) / _TALLEST]
+    return max(spans)
 
 
 def _phases(targets: Targets) -> tuple[Array, Array] | None:
@@ -125,14 +161,9 @@ class Stage:
         """The takes that stand beside the teacher: the first trial and the best, or the reference alone."""
         return sorted({min(len(self.rows), 1), self.best or len(self.rows)})
 
-    def span(self, numbers: Sequence[int]) -> float:
-        """Metres across a square picture that holds every frame of the teacher and of the takes `numbers`."""
-        spans, right = [], np.array([-np.sin(YAW), np.cos(YAW)])
-        for take in (self.teacher, *map(self.take, numbers)):
-            corners = box_corners(take.surfaces, take.transforms)
-            reach = np.abs((corners[..., :2] - take.focus[:, None, None]) @ right).max()
-            spans += [2 * float(reach), float(corners[..., 2].max()) / _TALLEST]
-        return max(spans)
+    def beside_teacher(self, numbers: Sequence[int]) -> list[Take]:
+        """The teacher, and then the takes `numbers`."""
+        return [self.teacher, *map(self.take, numbers)]
 
     def take(self, number: int) -> Take:
         """Trial `number` as the robot sensed it. Number 0 is the reference as it was planned."""
@@ -142,7 +173,7 @@ class Stage:
 
     def _plan(self) -> Take:
         planned = self.reference.trajectory
-        return self._robot_take(Replay.planned(self.kinematics, planned.configurations), planned.targets)
+        return self.robot_take(Replay.planned(self.kinematics, planned.configurations), planned.targets)
 
     def _trial(self, number: int) -> Take:
         row = self.rows[number - 1]
@@ -153,16 +184,25 @@ class Stage:
         else:
             title = f"Best attempt, trial {number}" if number == self.best > 1 else title
             outcome, mood = sentence(self.run.faults(number)[0].text), "bad" if trial.fell else ""
-        take = self._robot_take(Replay.of(self.kinematics, trial), trial.attempt.base.targets)
+        measured = Measurement(self.kinematics, trial)
+        take = self.robot_take(Replay.of(self.kinematics, trial, measured), trial.attempt.base.targets)
         frames = len(take.transforms)
         falls_from = round(min(float(row["balanced_s"]) / FRAME_S, frames - 1)) if trial.fell else frames
-        return replace(take, title=title, outcome=outcome, mood=mood, falls_from=falls_from, trial=trial)
+        if trial.backed_out:  # its senses cannot tell a push from an error of its own, so no shove is named
+            first = min(round(trial.backed_out_s / FRAME_S), frames - 1)
+            take = replace(take, notices=(Notice("recovery", first, frames, "Backing out"),))
+        return replace(
+            take, title=title, outcome=outcome, mood=mood, falls_from=falls_from, measured=measured
+        )
 
-    def _robot_take(self, replay: Replay, targets: Targets) -> Take:
-        """With the caption of the reference, which a trial replaces."""
-        frames, phases, transforms = len(replay.tilts), _phases(targets), replay.transforms[:, self._bodies]
-        shown = _frames(np.interp(self._teacher_times, *phases[::-1]) if phases else self.clock, frames)
-        shown[-1] = frames - 1  # so that a fall in a longer lead-out is seen too
+    def robot_take(self, replay: Replay, targets: Targets | None = None) -> Take:
+        """With the reference's caption, for the caller to replace. Without `targets`, on its own clock."""
+        frames, transforms = len(replay.tilts), replay.transforms[:, self._bodies]
+        shown = np.arange(frames)
+        if targets:
+            phases = _phases(targets)
+            shown = _frames(np.interp(self._teacher_times, *phases[::-1]) if phases else self.clock, frames)
+            shown[-1] = frames - 1  # so that a fall in a longer lead-out is seen too
         focus = _followed(transforms[:, 0, :2, 3], self._slack)
         caption = "Reference", "As planned, never played", ""
         return Take(*caption, self._surfaces, transforms, shown, focus, frames, replay=replay)

@@ -21,7 +21,7 @@ from imitation_ros.robot.specimen import Specimen
 
 _TILT, _GYRO, _PRESSURE = "Tilt (°)", "Gyro (°/s)", "Foot pressure (N)"
 _CORRECTION = "Balancer's largest correction (°)"
-_ERROR, _SLIDE, _SLOWDOWN = "Limb error (°)", "Foot slide (mm)", "Slow-down (times)"
+_ERROR, _SLIDE, _SLOWDOWN = "Limb error (°)", "Foot slide (mm)", "Slowdown (times)"
 _DCM, _SWING, _TRUNK = "Balance error (mm)", "Swinging foot's error (mm)", "Trunk's error (°)"
 # The charts in their order, each with a value that its y axis reaches at least.
 _LEAST = {_DCM: 5, _SWING: 5, _TRUNK: 1, _TILT: 2, _GYRO: 5, _PRESSURE: 5, _CORRECTION: 1, _ERROR: 5,
@@ -126,10 +126,9 @@ def _bands(stage: Stage, number: int, trial: Trial, title: str) -> list[Band]:
 
 def trial_charts(stage: Stage, numbers: Sequence[int]) -> dict[int, list[Chart]]:
     """For each of the trials `numbers`, the same charts on the same axes, so that any two can be compared."""
-    trials = {number: trial for number in numbers if (trial := stage.take(number).trial)}
-    lines = {}
-    for number, trial in trials.items():
-        measured = Measurement(stage.kinematics, trial)
+    measurements = {number: measured for number in numbers if (measured := stage.take(number).measured)}
+    trials, lines = {number: measured.trial for number, measured in measurements.items()}, {}
+    for number, measured in measurements.items():
         lines[number] = (
             _sensed(stage.kinematics.robot, measured) | _likeness(stage, measured) | _tracking(measured)
         )

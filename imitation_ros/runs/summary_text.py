@@ -6,14 +6,13 @@ from typing import Any
 
 from imitation_ros.balance.limit import WORDS, Limit
 from imitation_ros.imitation.coach import Judged
-from imitation_ros.runs.advice import advise
-from imitation_ros.runs.command import transfer_command
 from imitation_ros.runs.findings import findings
 from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.next_step import next_step
 
 NOT_SAFE = "Nothing in this run is safe to play on a robot."
-TRANSFER = "Before a physical robot plays this motion, fit it to that robot:"
 _NOTABLE_SLOWDOWN = 1.1
+_PLACES = ("port", "interface", "controllers", "peer")  # the options that say where a robot is
 _WAYS = {  # the first of these that the teacher gives something to measure
     "travel": "covers {:.0%} of the teacher's way",
     "path": "covers {:.0%} of the teacher's path",
@@ -46,6 +45,21 @@ def clearance_line(run: RunFolder) -> str:
     return f"It is {'safe' if clearance.safe else 'not safe'} to play on {robot}: {reason}."
 
 
+def link_lines(run: RunFolder) -> list[str]:
+    """A sentence on the one physical robot that may play the run, or none if there is no such robot."""
+    if run.simulated or not run.clearance.safe:
+        return []
+    settings, link = run.settings, run.manifest.link
+    where = "".join(f" on {settings[name]}" for name in _PLACES if settings.get(name))
+    same = ["that backend", *["the same calibration"] * bool(link.get("calibration"))]
+    same += [f"the USB adapter {link['adapter']}"] if link.get("adapter") else []
+    same += [f"a {link['network']} network"] if link.get("network") else []
+    return [
+        f"That is the {run.robot().name} behind the {settings['backend']} backend{where}. "
+        f"Playing needs {' and '.join(same)}."
+    ]
+
+
 def left_out_lines(summary: dict[str, Any]) -> list[str]:
     """A sentence on what the robot cannot do of the teacher's motion, or none."""
     return [f"Left out: {'; '.join(summary['left_out'])}."] if summary["left_out"] else []
@@ -61,7 +75,9 @@ def slowed_lines(summary: dict[str, Any]) -> list[str]:
     return [f"Slowed by {words}: {', '.join(whens)}." for words, whens in by_limit.items()]
 
 
-def _tempo_and_travel(figures: dict[str, Any], tempo: float) -> str:
+def tempo_line(summary: dict[str, Any]) -> str:
+    """The tempo and the travel of the best attempt, which must have been played to its end."""
+    figures, tempo = summary["figures"], summary["tempo"]
     text = f"It takes {figures['slowdown']:.2f} times the teacher's time"
     if tempo < 1:
         text += f" at a tempo of {tempo:g}"
@@ -81,7 +97,7 @@ def outcome_lines(summary: dict[str, Any]) -> list[str]:
     noun = "rehearsal" if summary.get("rehearsed") else "trial"
     counts = f"{_counted(summary['trials'], noun)} with {_counted(summary['falls'], 'fall')}"
     if summary["success"]:
-        return [f"Learned in {counts}. {_tempo_and_travel(summary['figures'], summary['tempo'])}"]
+        return [f"Learned in {counts}."]
     lines = [f"Not learned in {counts}: {summary['outcome']}."]
     if falls := Counter(f"{fall['direction']} at {fall['time_s']:.1f} s" for fall in summary["fell_at"]):
         lines += [f"It fell {', '.join(how + f' ({n} times)' * (n > 1) for how, n in falls.items())}."]
@@ -94,9 +110,9 @@ def closing_lines(run: RunFolder) -> list[str]:
     """What the terminal says at the end: the findings, the outcome, and what to do next."""
     lines, left_out = [f.text for f in findings(run.robot(), run.summary)], left_out_lines(run.summary)
     lines += slowed_lines(run.summary)
-    if advice := advise(run):
-        lines += [*outcome_lines(run.summary), *left_out, NOT_SAFE]
-        return [*lines, advice.cause, advice.step, f"  {advice.command}"]
-    if not run.clearance.safe:
-        lines += [TRANSFER, f"  {transfer_command(run)}"]
-    return [*lines, " ".join([*outcome_lines(run.summary), *left_out, clearance_line(run)])]
+    step = next_step(run)
+    to_do, outcome = [step.cause, step.step, f"  {step.command}"], outcome_lines(run.summary)
+    if not run.summary["success"]:
+        return [*lines, *outcome, *left_out, NOT_SAFE, *to_do]
+    verdict = [*outcome, tempo_line(run.summary), *left_out, clearance_line(run), *link_lines(run)]
+    return [*lines, *to_do, " ".join(verdict)]

@@ -16,7 +16,7 @@ from imitation_ros.robot.motion import SAMPLE_S, Readings
 from imitation_ros.robot.odometry import leg_odometry
 
 FRAME_S = KNOT_S
-_SAMPLES_A_FRAME = round(FRAME_S / SAMPLE_S)
+SAMPLES_A_FRAME = round(FRAME_S / SAMPLE_S)
 
 
 def posed_links(kinematics: Kinematics, configurations: Array) -> Array:
@@ -49,12 +49,12 @@ class Replay:
         return cls(transforms, np.zeros(frames), Footing.of(kinematics, transforms, pressures))
 
     @classmethod
-    def of(cls, kinematics: Kinematics, trial: Trial) -> "Replay":
+    def of(cls, kinematics: Kinematics, trial: Trial, measured: Measurement | None = None) -> "Replay":
         """`sensed`, but with the flights and the rolling feet of a trial that was played to its end."""
         if not (trial.completed and trial.attempt.base.targets.lively):
             return cls.sensed(kinematics, trial.readings)
-        configurations = Measurement(kinematics, trial).performed.configuration
-        standing = max(len(trial.readings.times[::_SAMPLES_A_FRAME]) - len(configurations), 0)
+        configurations = (measured or Measurement(kinematics, trial)).performed.configuration
+        standing = max(len(trial.readings.times[::SAMPLES_A_FRAME]) - len(configurations), 0)
         return cls.planned(kinematics, np.pad(configurations, ((0, standing), (0, 0)), mode="edge"))
 
     @classmethod
@@ -64,7 +64,7 @@ class Replay:
         for sample in readings.samples():
             estimator.update(sample)
             states.append((estimator.tilt, estimator.foot, kinematics.sole_rotations[estimator.foot]))
-        samples = np.r_[0 : len(states) - 1 : _SAMPLES_A_FRAME, len(states) - 1]
+        samples = np.r_[0 : len(states) - 1 : SAMPLES_A_FRAME, len(states) - 1]
         tilts, bearing, soles = (np.array(column)[samples] for column in zip(*states, strict=True))
         tipped = Rotation.from_rotvec(np.c_[tilts, np.zeros(len(tilts))]).as_matrix()
         attitudes = tipped @ np.swapaxes(soles, 1, 2)

@@ -17,6 +17,17 @@ function dot(pen, [x, y], radius, colour) {
   pen.fill();
 }
 
+function arrow(pen, [x, y], [tipX, tipY], width) {
+  const length = Math.hypot(tipX - x, tipY - y), neck = length - Math.min(2.6 * width, 0.7 * length);
+  const side = [[0, width / 2], [neck, width / 2], [neck, 1.3 * width]];
+  pen.translate(x, y);
+  pen.rotate(Math.atan2(tipY - y, tipX - x));
+  outline(pen, [...side, [length, 0], ...side.map(([along, across]) => [along, -across]).reverse()]);
+  pen.fillStyle = "#c2410c";
+  pen.fill();
+  pen.resetTransform();
+}
+
 class Panel {
   // `scene` is null in a browser without WebGL, which still shows the feet and the figures.
   constructor(element, data, scene) {
@@ -40,12 +51,24 @@ class Panel {
     const { take, tracks, data } = this, frame = take.shown[tick], row = Math.ceil(frame / data.stride);
     if (this.drawn === (this.drawn = `${frame} ${view.yaw} ${view.pitch}`)) return;
     const falling = frame >= take.fallsFrom;
+    const notice = falling ? undefined : take.notices.find(({ first, end }) => first <= frame && frame < end);
     if (this.scene) this.drawFigure(row, falling, view);
+    if (this.scene && notice?.kind === "shove") this.drawShove(row);
     if (tracks.soles) this.drawFeet(row, view.yaw);
     const tilt = tracks.tilt ? `\ntilt ${((tracks.tilt(row)[0] * 180) / Math.PI).toFixed(1)}°` : "";
     this.find(".readout").textContent = `${(frame * data.frameSeconds).toFixed(2)} s${tilt}`;
-    this.find(".alarm").hidden = !falling;
-    this.find(".alarm").textContent = frame === take.shown.at(-1) ? "Fell" : "Falling";
+    const textContent = notice?.text ?? (frame === take.shown.at(-1) ? "Fell" : "Falling");
+    Object.assign(this.find(".alarm"), { hidden: !(falling || notice), className: `alarm ${notice?.kind ?? ""}`, textContent });
+  }
+
+  drawShove(row) {
+    const { data, take } = this, pen = this.find(".scene").getContext("2d"), { width, height } = pen.canvas;
+    const ends = data.arrow.map((share) => {
+      const root = new THREE.Vector3().fromArray(this.tracks.places(row));
+      const [across, down] = this.scene.seen(root.addScaledVector(new THREE.Vector3(...take.push), -share * data.span));
+      return [across * width, down * height];
+    });
+    arrow(pen, ...ends, height / 30);
   }
 
   drawFigure(row, falling, view) {

@@ -13,17 +13,25 @@ const view = { ...data.camera }, STEP = Math.PI / 12;
 const video = document.getElementById("video");
 let position = 0, poster = -1, playing = false, lastDrawn = 0, request = 0;
 
+// A shoved replay lasts longer than the motion. While it is shown, the position counts its frames, and the others follow it.
+const ownClock = () => panels[1].take.ticks;
+const lastPosition = () => (ownClock()?.length ?? data.ticks) - 1;
+const tickOf = (take) => (take.ticks ? undefined : ownClock()?.[Math.floor(position)]) ?? Math.floor(position);
+const seconds = (name) => data.takes[name].shown[tickOf(data.takes[name])] * data.frameSeconds;
+
 // The robot's tempo varies, so the video is not played but sought. A seek under way is left to finish.
 function seekVideo() {
-  const wanted = data.takes.teacher.shown[Math.floor(position)] * data.frameSeconds;
+  const wanted = seconds("teacher");
   if (video && !video.seeking && wanted !== video.wanted) video.currentTime = video.wanted = wanted;
 }
 
 function draw() {
-  const tick = Math.floor(position), seconds = (take) => data.takes[take].shown[tick] * data.frameSeconds;
+  const tick = Math.floor(position);
   scrub.value = tick;
   time.textContent = `${(tick * data.frameSeconds).toFixed(2)} s`;
-  for (const panel of panels) panel.draw(tick, view);
+  scrub.ariaValueText = time.textContent;
+  document.getElementById("timelines").style.setProperty("--played", `${(100 * tick) / lastPosition()}%`);
+  for (const panel of panels) panel.draw(tickOf(panel.take), view);
   seekVideo();
   for (const cursor of document.querySelectorAll(".cursor")) {
     const { take, end } = cursor.dataset;
@@ -38,10 +46,10 @@ function draw() {
 
 function advance(now) {
   position += (Math.max(now - lastDrawn, 0) / 1000 / data.frameSeconds) * speed.value;
-  position = Math.min(position, data.ticks - 1);
+  position = Math.min(position, lastPosition());
   lastDrawn = now;
   draw();
-  if (position < data.ticks - 1) request = requestAnimationFrame(advance);
+  if (position < lastPosition()) request = requestAnimationFrame(advance);
   else setPlaying(false);
 }
 
@@ -50,9 +58,15 @@ function setPlaying(wanted) {
   play.textContent = playing ? "Pause" : "Play";
   cancelAnimationFrame(request);
   if (!playing) return;
-  if (position >= data.ticks - 1) position = 0;
+  if (position >= lastPosition()) position = 0;
   lastDrawn = performance.now();
   request = requestAnimationFrame(advance);
+}
+
+function seek(wanted) {
+  setPlaying(false);
+  [position, poster] = [Math.min(Math.max(wanted, 0), lastPosition()), -1];
+  draw();
 }
 
 function turn(yaw, pitch) {
@@ -66,12 +80,17 @@ function resetView() {
   draw();
 }
 
-// Shows the chosen trial, at the moment that says most: the end of a fall, or else the middle of the motion.
+// Shows the chosen take, at the moment that says most: a shove, the end of a fall, or else the middle of the motion.
 function choose() {
   if (chosen) panels[1].show(chosen.value);
-  for (const column of document.querySelectorAll(".column, .landings")) column.hidden = !panels.some(({ name }) => name === column.dataset.take);
+  const isShown = (element, among) => among.some(({ name }) => name === element.dataset.take);
+  for (const column of document.querySelectorAll(".column, .landings")) column.hidden = !isShown(column, panels);
+  for (const timeline of document.querySelectorAll(".timeline")) timeline.hidden = !isShown(timeline, ownClock() ? [panels[1]] : panels);
+  scrub.max = lastPosition();
   const fallen = panels.find(({ take }) => take.fallsFrom <= take.shown.at(-1))?.take.shown;
-  if (!playing) poster = position = fallen ? fallen.indexOf(fallen.at(-1)) : data.ticks >> 1;
+  const shove = panels[1].take.notices.find(({ kind }) => kind === "shove");
+  if (!playing) poster = position = shove?.first ?? (fallen ? fallen.indexOf(fallen.at(-1)) : data.ticks >> 1);
+  position = Math.min(position, lastPosition());
   draw();
 }
 
@@ -80,9 +99,18 @@ play.addEventListener("click", () => {
   setPlaying(!playing);
   draw();
 });
-scrub.addEventListener("input", () => { setPlaying(false); [position, poster] = [+scrub.value, -1]; draw(); });
+scrub.addEventListener("input", () => seek(+scrub.value));
+for (const timeline of document.querySelectorAll(".timeline")) connectTimeline(timeline, seek);
 video?.addEventListener("seeked", seekVideo);
 chosen?.addEventListener("change", choose);
+document.getElementById("watch")?.addEventListener("click", () => {
+  chosen.value = "shoved";
+  choose();
+  play.focus({ preventScroll: true });
+  document.getElementById("player").scrollIntoView();
+  seek(0);
+  setPlaying(true);
+});
 const KEYS = { ArrowLeft: () => turn(STEP, 0), ArrowRight: () => turn(-STEP, 0), ArrowUp: () => turn(0, -STEP / 2),
                ArrowDown: () => turn(0, STEP / 2), Home: resetView, " ": () => play.click() };
 for (const button of document.querySelectorAll("[data-key]")) button.addEventListener("click", KEYS[button.dataset.key]);
