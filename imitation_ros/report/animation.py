@@ -22,7 +22,8 @@ from imitation_ros.sim.filming import Film
 
 SUFFIXES = (".gif", ".mp4", ".webm")
 LOWEST, HIGHEST = 120, 1440  # pixels
-_GIF_TICKS, _GIF_COLOURS = 2, 96  # ticks of the stage's clock to a frame, and the size of the one palette
+_GIF_TICKS, _GIF_COLOURS = 2, 64  # ticks of the stage's clock to a frame, and the size of the one palette
+_REST_S = 0.5  # that a shoved replay goes on after its last event
 _GIF_PIXELS = 1e9  # at most, in all frames: Pillow holds them in memory
 
 
@@ -88,6 +89,9 @@ def _shoved(stage: Stage, film: Film) -> list[Take]:
         falls_from=len(shown),
         notices=tuple(waits),
     )
+    if not film.mishap:  # the standing at the end is cut short
+        last = max(int(np.argmax(shown == shown[-1])), *(notice.end for notice in take.notices))
+        teacher = replace(teacher, shown=take.shown[: last + round(_REST_S / FRAME_S)])
     title = f"Simulated {stage.kinematics.robot.name}{' with flaws' * bool(specimen)}"
     return [teacher, replace(take, title=title)]
 

@@ -97,7 +97,7 @@ class Frames:
         """The `takes` stand side by side, and share one clock."""
         self._takes, self._span, self._height = takes, span_of(takes), height
         self._renderers = [Renderer(take) for take in self._takes]
-        self._last: dict[int, tuple[int, Image.Image]] = {}
+        self._last: dict[int, tuple[object, Image.Image]] = {}
 
     @property
     def telling_ticks(self) -> list[int]:
@@ -115,6 +115,11 @@ class Frames:
         """The picture at this tick of the stage's clock."""
         for place, (take, renderer) in enumerate(zip(self._takes, self._renderers, strict=True)):
             frame = take.shown[tick]
-            if place not in self._last or self._last[place][0] != frame:
-                self._last[place] = frame, _panel(take, renderer, frame, self._span, self._height)
+            content = (
+                take.transforms[frame].tobytes(),
+                take.notice_at(frame),
+                max(frame - take.falls_from, -1),
+            )
+            if place not in self._last or self._last[place][0] != content:
+                self._last[place] = content, _panel(take, renderer, frame, self._span, self._height)
         return Image.fromarray(np.hstack([np.asarray(panel) for _, panel in self._last.values()]))

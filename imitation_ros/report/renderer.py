@@ -1,9 +1,12 @@
 """Pictures of surfaces, through PyBullet's software renderer, which needs no display."""
 
+import copy
+
 import numpy as np
 from PIL import Image
 
 from imitation_ros.arrays import Array, unit
+from imitation_ros.report.scene.surfaces import box_corners
 from imitation_ros.report.stage import FALLEN, LIGHT, PITCH, YAW, Take
 from imitation_ros.robot.kinematics import quaternion
 from imitation_ros.sim.bullet import bullet, silenced
@@ -29,6 +32,19 @@ class Camera:
         clip = np.c_[points, np.ones(len(points))] @ np.reshape(self.view, (4, 4))
         clip = clip @ np.reshape(self.projection, (4, 4))
         return (clip[:, :2] / clip[:, 3:] * [1, -1] + 1) / 2 * self.size
+
+    def around(self, points: Array) -> tuple["Camera", tuple[int, int]]:
+        """A camera for just the part of the picture that holds `points` (n, 3), and that part's corner."""
+        seen, whole = self.pixels(points), np.array(self.size)
+        first = np.clip(np.floor(seen.min(axis=0)) - 1, 0, whole - 1).astype(int)
+        size = np.clip(np.ceil(seen.max(axis=0)) + 1, first + 1, whole).astype(int) - first
+        zoom, part = np.diag([*whole / size, 1, 1]), copy.copy(self)
+        zoom[3, :2] = (whole - 2 * first - size) / size * [1, -1]
+        part.size, part.projection = (
+            tuple(size.tolist()),
+            (np.reshape(self.projection, (4, 4)) @ zoom).ravel(),
+        )
+        return part, tuple(first.tolist())
 
 
 class Renderer:
@@ -56,7 +72,14 @@ class Renderer:
         bullet.disconnect(**self._world)
 
     def picture(self, frame: int, camera: Camera) -> Image.Image:
-        """The figure at `frame`, on a clear background."""
+        """The figure at `frame`, on a clear background. Only the box about it is rendered, for speed."""
+        corners = box_corners(self._take.surfaces, self._take.transforms[frame])
+        part, corner = camera.around(corners.reshape(-1, 3))
+        image = Image.new("RGBA", camera.size)
+        image.paste(self._rendered(frame, part), corner)
+        return image
+
+    def _rendered(self, frame: int, camera: Camera) -> Image.Image:
         reddened = 0.45 * (frame >= self._take.falls_from)
         for body, surface in self._bodies:
             at = self._take.transforms[frame, surface.part]
