@@ -73,16 +73,16 @@ def _overlapping(flights: list[Flight], start_s: float, end_s: float) -> Flight 
 
 
 def jumps_of(stage: Stage, number: int) -> list[Jump]:
-    """A row for each flight of the teacher or of the plan of trial `number`. None for a babbling trial."""
+    """A row for each flight of the teacher or of the plan of trial `number`, if that imitates the teacher."""
     take = stage.take(number)
-    if not (take.trial and take.replay) or take.trial.attempt.kind == "babbling":
+    if not (take.trial and take.replay) or np.isnan(take.trial.attempt.base.targets.teacher_times).all():
         return []
     targets, teachers = take.trial.attempt.base.targets, teachers_flights(stage.human)
     flown, rows = flights_in(sole_heights(stage, take.replay), FRAME_S), []
     for planned in planned_flights(stage, number):
         start_s, end_s = np.interp([planned.start_s, planned.end_s], targets.times, targets.phases)
         own = _overlapping(flown, planned.start_s, planned.end_s)
-        rows.append((start_s, Jump(_overlapping(teachers, start_s, end_s), planned, own)))
+        rows.append((float(start_s), Jump(_overlapping(teachers, start_s, end_s), planned, own)))
     matched = [jump.teacher for _, jump in rows]
     rows += [(flight.start_s, Jump(flight, None, None)) for flight in teachers if flight not in matched]
     return [jump for _, jump in sorted(rows, key=lambda row: row[0])]

@@ -35,6 +35,7 @@ def footprints(measured: Measurement) -> dict[str, Any]:
         {
             "foot": FEET[step.swing.foot],
             "land_s": step.swing.land_s,
+            "recovery": step.swing.land_s > measured.trial.backed_out_s,
             "planned": step.planned and outline(step.planned.footprint),
             "taken": step.taken and outline(step.taken.footprint),
             "errors_mm_ms": np.round(_MM * np.array([step.error.real, step.error.imag, step.late_s])) + 0.0,

@@ -59,6 +59,7 @@ def write_report(
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # each template is rendered once, so compiling it is the greater cost
     )
     pages.filters["sentence"] = sentence
     pages.globals |= {"GRID": GRID, "LANES": LANES, "ENDINGS": ENDINGS, "SIDES": SIDES}

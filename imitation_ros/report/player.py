@@ -89,6 +89,12 @@ def _marks(stage: Stage, findings: Sequence[Finding]) -> list[dict[str, Any]]:
     return marks
 
 
+def _poster(teacher: Take) -> int:
+    """The tick at which the parts of the teacher's body have risen or sunk furthest."""
+    heights = teacher.transforms[teacher.shown, :, 2, 3]
+    return int(np.square(heights - heights[0]).sum(axis=1).argmax())
+
+
 def player_data(stage: Stage, takes: dict[str, Take], findings: Sequence[Finding]) -> dict[str, Any]:
     """The `takes` by their names, as plain values for JSON."""
     tracks = {name: _tracks(take) for name, take in takes.items()}
@@ -98,6 +104,7 @@ def player_data(stage: Stage, takes: dict[str, Take], findings: Sequence[Finding
         "frameSeconds": FRAME_S,
         "stride": stride,
         "ticks": len(stage.clock),
+        "poster": _poster(stage.teacher),
         "teacherRate": stage.human.rate,
         "span": span_of(stage.beside_teacher(stage.cast)),
         "arrow": ARROW,

@@ -71,7 +71,7 @@ class Take:
     @property
     def trial(self) -> Trial | None:
         """The trial that it shows, if any."""
-        return self.measured and self.measured.trial
+        return self.measured.trial if self.measured else None
 
     def notice_at(self, frame: int) -> Notice | None:
         """The first of those that apply."""
@@ -150,7 +150,7 @@ class Stage:
             box_corners(self._surfaces, standing.transforms[0, self._bodies])[..., 2].max()
         )
         self.teacher = Take(
-            "Teacher", f"{human.duration:.1f} s of capture, at the robot's size", "", figure_surfaces(figure),
+            "Teacher", f"{human.duration:.1f} s of motion, at the robot's size", "", figure_surfaces(figure),
             transforms, _frames(self._teacher_times, len(times)),
             _followed(pair(points, "hip").mean(axis=1)[:, :2], self._slack),
             len(times), human.markers[nearest],

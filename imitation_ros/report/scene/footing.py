@@ -11,6 +11,7 @@ from imitation_ros.robot.kinematics import Kinematics
 CORNERS = 8
 _LOADED = 0.02  # of the robot's weight: a foot with less is in the air
 _TOUCHING = 0.06  # sole widths above the lowest loaded corner, within which a corner is on the floor
+_TOUCHING_UNWEIGHED = 0.02  # the same in leg lengths, without pads. Joint zeros put that between two soles.
 
 
 def _hull(points: list[complex]) -> list[complex]:
@@ -55,7 +56,8 @@ class Footing:
         weighed = loads.reshape(len(loads), 2, len(feet[0].pads)).sum(axis=2) > _LOADED
         loaded = weighed if loads.size else np.ones_like(weighed)  # without pads, height alone tells
         heights = np.where(loaded[..., None], soles[..., 2], np.inf)
-        touching = heights < heights.min(axis=(1, 2), keepdims=True) + _TOUCHING * feet[0].size[1]
+        near = _TOUCHING * feet[0].size[1] if loads.size else _TOUCHING_UNWEIGHED * kinematics.leg_length
+        touching = heights < heights.min(axis=(1, 2), keepdims=True) + near
         polygon = np.full((len(pads), CORNERS), complex(np.nan, np.nan))
         for row, corners, down in zip(polygon, soles[..., 0] + 1j * soles[..., 1], touching, strict=True):
             if hull := _hull(corners[down].tolist()):

@@ -1,6 +1,6 @@
 """A trial put back into the world, from nothing but what the robot sensed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -53,9 +53,11 @@ class Replay:
         """`sensed`, but with the flights and the rolling feet of a trial that was played to its end."""
         if not (trial.completed and trial.attempt.base.targets.lively):
             return cls.sensed(kinematics, trial.readings)
-        configurations = (measured or Measurement(kinematics, trial)).performed.configuration
-        standing = max(len(trial.readings.times[::SAMPLES_A_FRAME]) - len(configurations), 0)
-        return cls.planned(kinematics, np.pad(configurations, ((0, standing), (0, 0)), mode="edge"))
+        measured = measured or Measurement(kinematics, trial)
+        configurations, tilts = measured.performed.configuration, measured.tilts[::SAMPLES_A_FRAME]
+        standing = ((0, len(tilts) - len(configurations)), (0, 0))
+        replay = cls.planned(kinematics, np.pad(configurations, standing, mode="edge"))
+        return replace(replay, tilts=np.linalg.norm(tilts, axis=1))
 
     @classmethod
     def sensed(cls, kinematics: Kinematics, readings: Readings) -> "Replay":

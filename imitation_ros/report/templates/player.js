@@ -80,7 +80,7 @@ function resetView() {
   draw();
 }
 
-// Shows the chosen take, at the moment that says most: a shove, the end of a fall, or else the middle of the motion.
+// Shows the chosen take, at the moment that says most: a shove, the end of a fall, or else the boldest pose.
 function choose() {
   if (chosen) panels[1].show(chosen.value);
   const isShown = (element, among) => among.some(({ name }) => name === element.dataset.take);
@@ -89,7 +89,7 @@ function choose() {
   scrub.max = lastPosition();
   const fallen = panels.find(({ take }) => take.fallsFrom <= take.shown.at(-1))?.take.shown;
   const shove = panels[1].take.notices.find(({ kind }) => kind === "shove");
-  if (!playing) poster = position = shove?.first ?? (fallen ? fallen.indexOf(fallen.at(-1)) : data.ticks >> 1);
+  if (!playing) poster = position = shove?.first ?? (fallen ? fallen.indexOf(fallen.at(-1)) : data.poster);
   position = Math.min(position, lastPosition());
   draw();
 }
