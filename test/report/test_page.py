@@ -8,13 +8,14 @@ import shutil
 import sys
 from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 import tasks
 from hypothesis import given
 from hypothesis import strategies as st
-from made_runs import make_run
+from made_runs import ROBUST, make_run
 from PIL import Image
 from video_rig import write_video
 
@@ -27,10 +28,13 @@ from imitation_ros.report.charts import GRID, Chart, Line, ticks
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.report.page import write_report
 from imitation_ros.report.renderer import Camera, Renderer
-from imitation_ros.report.stage import EYE, Stage
+from imitation_ros.report.stage import EYE, Stage, span_of
 from imitation_ros.report.trial_charts import corrections
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.runs.command import learn_command
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.manifest import editing
+from imitation_ros.runs.summary_text import closing_lines
 
 HOSTILE = "<img src=x onerror=\"document.title='run'\"> <!--<script> {{ 7*7 }} &amp; é.bvh"
 NOTES = {
@@ -38,7 +42,7 @@ NOTES = {
     "findings": ["<i>Soft</i>."],
     "finding_links": ["left_foot"],
 }
-LAPTOP, PHONE = (1366, 657), (390, 844)
+LAPTOP, PHONE = (1280, 720), (390, 844)
 PICTURES = "[...document.querySelectorAll('.scene')].map((scene) => scene.toDataURL())"
 
 
@@ -52,10 +56,10 @@ def browser():
 
 
 @contextmanager
-def opened(browser, report, size=LAPTOP):
+def opened(browser, report, size=LAPTOP, **options):
     """The page. On leaving, it must have raised no error and asked for nothing but itself."""
-    context, troubles = browser.new_context(offline=True, viewport={"width": size[0], "height": size[1]}), []
-    page = context.new_page()
+    context = browser.new_context(offline=True, viewport={"width": size[0], "height": size[1]}, **options)
+    page, troubles = context.new_page(), []
     page.set_default_timeout(90_000)
     page.on("pageerror", troubles.append)
     page.on("console", lambda message: "GL Driver" in message.text or troubles.append(message.text))
@@ -117,6 +121,15 @@ def test_the_player_shows_the_fall_beside_the_learned_motion(browser, learned):
         page.locator(".scene").first.drag_to(page.locator(".scene").last)
         assert page.evaluate(PICTURES)[0] != before[0]
 
+        page.select_option("#chosen", "1")
+        assert not page.locator(".bar.shove").count()  # nothing is known of a shove in a trial
+        page.locator('.timeline[data-take="1"] .bar[tabindex="0"]').press("End")
+        assert texts(page, ".alarm:visible")[0].startswith("F") and "Falling from" in page.inner_text(
+            "#event"
+        )
+        page.click('.timeline[data-take="3"] .bar.right')
+        assert float(texts(page, ".readout")[0].split()[0]) == pytest.approx(2.7, abs=0.2)  # of the teacher
+
 
 def test_the_charts_give_the_run_and_names_stay_text(browser, learned):
     with opened(browser, learned.path / "report.html") as page:
@@ -160,7 +173,7 @@ def test_the_page_and_the_animation_draw_the_same_robot(browser, learned):
         scrub(page, tick)
         url = page.evaluate(PICTURES)[2]
     theirs = np.asarray(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))))
-    take, span, (height, width) = stage.take(3), stage.span(stage.cast), theirs.shape[:2]
+    take, span, (height, width) = stage.take(3), span_of(stage.beside_teacher(stage.cast)), theirs.shape[:2]
     middle = np.r_[take.focus[take.shown[tick]], span * (EYE + (height / width - 1) / 2)]
     with closing(Renderer(take)) as renderer:
         ours, earlier = (
@@ -182,15 +195,86 @@ def others(tmp_path_factory):
     )
     description = op3.path / "robot.yaml"
     description.write_text(re.sub(r"gyro_range: \S+", "gyro_range: 10", description.read_text()))
-    return {
-        "failed": make_run(folder / "failed", ("fall",) * 5, Outcome.BUDGET_SPENT, prior="copy"),
-        "op3": op3,
-    }
+    failed = make_run(folder / "failed", ("fall",) * 5, Outcome.BUDGET_SPENT, prior="copy")
+    write_report(failed, most_s=0)
+    return {"failed": failed, "op3": op3}
 
 
-@pytest.mark.parametrize("name", ["learned", "failed", "op3"])
-def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others, name):
-    with opened(browser, write_report(others.get(name, learned))) as page:
+def assert_first_screen(page, run, *words):
+    """The four answers are in sight at both sizes, and the command is the terminal's."""
+    for width, height in (LAPTOP, PHONE):
+        page.set_viewport_size({"width": width, "height": height})
+        verdict = page.locator("#verdict").bounding_box()
+        assert verdict["y"] + verdict["height"] < height and verdict["x"] + verdict["width"] <= width
+    assert page.locator(".answer:visible").count() == 4
+    assert f"  {page.inner_text('#next')}" in closing_lines(run)
+    text = page.inner_text("#verdict")
+    assert [word for word in words if word not in text] == []
+
+
+WORDY = {
+    "left_out": [
+        f"the jumping at {second}.5 s of the clip, where the robot stays down" for second in range(4)
+    ],
+    "slowed": [{"start_s": 1, "end_s": 2, "factor": 1.3, "limit": "sole", "joint": ""}] * 40,
+}
+KINDS = {
+    "robust": ({"notes": ROBUST | WORDY}, "4 of 4", "imitate play", "40 stretches", "1.30 times", "3.5 s"),
+    "fragile": ({"notes": {"flawed_specimens": {"held": 1, "of": 4}}}, "not safe", "1 of 4", "--specimen 1"),
+    "paper": ({"method": "paper"}, "not replayed", "--flawed 4", "Nothing is left out"),
+    "physical": (
+        {"backend": "real", "port": "/dev/a"},
+        "real backend on /dev/a",
+        "adapter FT1",
+        "--port /dev/a",
+    ),
+    "sequence": ({"rehearsed": True, "clip": "show.yaml"}, "1 rehearsal", "imitate join show.yaml"),
+    "stored": (None, "Learned in", "times the teacher's time"),
+}
+
+
+def test_the_first_screen_answers_for_every_kind_of_run(browser, learned, tmp_path):
+    with opened(browser, learned.path / "report.html", java_script_enabled=False) as page:
+        for kind, (settings, *words) in KINDS.items():
+            path = tmp_path / f"it's a {kind} run"
+            if settings is None:
+                shutil.copytree(Path(__file__).parents[1] / "runs/stored/run_format_1", path)
+            else:
+                make_run(path, ("planned",), example="wave", **settings)
+            if kind == "physical":
+                with editing(path) as manifest:
+                    manifest.link = {"adapter": "FT1"}
+            page.set_content(write_report(run := RunFolder(path)).read_text().partition("<script")[0])
+            assert_first_screen(page, run, *words)
+            assert kind == "sequence" or str(path) in shlex.split(page.inner_text("#next"))
+
+
+def test_shoved_replays_are_those_of_check_and_are_no_trials(browser, tmp_path, capsys):
+    run, words = (
+        make_run(tmp_path / "run", ("planned",), example="wave"),
+        ["--shove", "0.3", "--replays", "2"],
+    )
+    assert main(["check", str(run.path), *words]) == main(["report", str(run.path), *words]) == 0
+    withstood = re.search(r"(\d of 2) replays stayed up", capsys.readouterr().out)[1]
+    with opened(browser, run.path / "report.html") as page:
+        assert_first_screen(page, run, f"withstood {withstood} shoves of 0.3 m/s", "Learned in 1 trial")
+        assert (page.locator("#shoves .mark").count(), page.locator("#trials tbody tr").count()) == (2, 1)
+        page.select_option("#chosen", "shoved")
+        assert texts(page, ".alarm:visible") == ["Shove of 0.3 m/s"]
+        page.click(".timeline:visible .bar.recovery")
+        assert texts(page, ".alarm:visible") == ["Recovery steps"]
+        teacher_s, robot_s = (float(text.split()[0]) for text in texts(page, ".readout"))
+        page.locator("#scrub").press("ArrowRight")
+        assert [float(text.split()[0]) for text in texts(page, ".readout")] == pytest.approx(
+            [teacher_s, robot_s + player.FRAME_S]
+        )
+
+
+@pytest.mark.parametrize(("name", "words"), [("failed", "plain copy"), ("op3", "--specimen 2")])
+def test_the_page_fits_the_screen_and_works_by_keyboard(browser, others, name, words):
+    run, clipboard = others[name], ["clipboard-read", "clipboard-write"]
+    with opened(browser, run.path / "report.html", permissions=clipboard) as page:
+        assert_first_screen(page, run, words)
         for width, height in (LAPTOP, PHONE):
             page.set_viewport_size({"width": width, "height": height})
             play = page.locator("#play").bounding_box()
@@ -200,8 +284,11 @@ def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others
                 "all => all.every((e) => e.scrollWidth <= e.clientWidth)"
             )
             assert min(text.bounding_box()["height"] for text in page.locator("#trials text").all()) > 11
-        assert page.locator("#advice").count() == (name == "failed")
 
+        for key in ("Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
+        page.wait_for_selector("button:focus:text('Copied')")
+        assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#next")
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")
         assert page.inner_text("#play") == "Pause"
@@ -249,15 +336,14 @@ def test_a_page_with_too_many_frames_leaves_some_out_and_still_ends_in_the_fall(
     ("trials", "outcome", "titles", "verdict"),
     [
         ((), Outcome.UNFINISHED, ["Teacher", "Reference"], "not finished"),
-        (("reference",), Outcome.LEARNED, ["Teacher", "Learned motion, trial 1"], "Learned in 1 trial"),
         (("fall",), Outcome.BUDGET_SPENT, ["Teacher", "First trial"], "budget of trials is spent"),
         (("babbling",), Outcome.UNFINISHED, ["Teacher", "First trial"], "not finished"),
     ],
 )
 def test_other_runs(browser, tmp_path, trials, outcome, titles, verdict):
-    with opened(browser, write_report(make_run(tmp_path / "run", trials, outcome))) as page:
+    with opened(browser, write_report(run := make_run(tmp_path / "run", trials, outcome))) as page:
         assert texts(page, ".panel strong") == titles
-        assert verdict in page.inner_text("#verdict")
+        assert_first_screen(page, run, verdict)
         scrub(page, page.get_attribute("#scrub", "max"))
         assert texts(page, ".alarm:visible") == ["Fell"] * (trials == ("fall",))
         assert "nan" not in page.inner_text("body").lower().split()
@@ -311,6 +397,7 @@ def test_the_video_keeps_time_with_the_teacher_and_can_be_left_out(browser, tmp_
     }"""
     with opened(browser, write_report(run)) as page:
         assert "holds the video" in page.inner_text(".footage")
+        assert_first_screen(page, run, "Learned in 1 trial")
         scrub(page, tick := 120)
         seconds = Stage(run).teacher.shown[tick] * player.FRAME_S
         page.wait_for_function(f"() => !video.seeking && Math.abs(video.currentTime - {seconds}) < 0.01")

@@ -15,6 +15,7 @@ from imitation_ros.mocap.example import write_example
 from imitation_ros.options import given_options, option_values
 from imitation_ros.runs.advice import advise
 from imitation_ros.runs.command import learn_command
+from imitation_ros.runs.next_step import next_step
 from imitation_ros.runs.options import ALL_OPTIONS, CLIP, LEARN_OPTIONS
 from imitation_ros.runs.summary_text import NOT_SAFE, closing_lines
 
@@ -25,7 +26,8 @@ def options_of(command):
 
 def typed(command, **more):
     """The run that a printed `imitate learn` makes, without the nodes."""
-    return learn(**{name: value for name, value in options_of(command).items() if value != ""} | more)
+    given = {name: value for name, value in options_of(command).items() if value != ""}
+    return learn(**{"from_" if name == "from" else name: value for name, value in given.items()} | more)
 
 
 def test_the_command_line_gives_the_settings_again(tmp_path):
@@ -65,6 +67,19 @@ def test_the_printed_command_repeats_a_resumed_run_whose_files_are_gone(tmp_path
     assert again.summary["success"]
     assert again.summary["trials"] == resumed.summary["trials"]
     assert np.allclose(again.motion().angles, resumed.motion().angles, atol=np.radians(0.1))
+
+
+def test_the_next_steps_of_a_learned_run_can_be_typed_as_they_stand(tmp_path):
+    write_example(clip := tmp_path / "wave.bvh", "wave")
+    run = learn(clip, end=1, retargeter="direct", flawed=0, out=tmp_path / "it's a run")
+    replayed = typed(next_step(run).command)
+    assert replayed.path == run.path and replayed.replays == {"held": 4, "of": 4}
+    assert shlex.split(next_step(replayed).command) == ["imitate", "play", str(run.path)]
+    replayed.summary["flawed_specimens"]["held"] = 3
+    step = next_step(replayed)
+    assert "replace `--specimen 1` with `--backend real --port PORT`" in step.step
+    fitted = typed(step.command, out=tmp_path / "fitted")
+    assert fitted.summary["success"] and fitted.specimen == 1
 
 
 def test_a_robot_that_falls_at_once_is_not_told_to_try_longer(tmp_path):
