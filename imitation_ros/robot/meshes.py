@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,18 +35,20 @@ def _read(file: Path) -> "trimesh.Trimesh | None":
     return trimesh.Trimesh(mesh.vertices, mesh.faces) if usable else None
 
 
-def mesh_of(solid: Solid) -> "trimesh.Trimesh | None":
-    """The surface of `solid` in its link's frame. None for a mesh that is missing or cannot be read."""
+@cache
+def _primitive(kind: str) -> "trimesh.Trimesh":
     import trimesh
 
-    if solid.kind == "mesh":
-        mesh = solid.file and _read(solid.file)
-    else:
-        mesh = {
-            "box": trimesh.creation.box,
-            "cylinder": lambda: trimesh.creation.cylinder(0.5, 1, sections=24),
-            "sphere": lambda: trimesh.creation.icosphere(2, 0.5),
-        }[solid.kind]()
+    return {
+        "box": trimesh.creation.box,
+        "cylinder": lambda: trimesh.creation.cylinder(0.5, 1, sections=24),
+        "sphere": lambda: trimesh.creation.icosphere(2, 0.5),
+    }[kind]()
+
+
+def mesh_of(solid: Solid) -> "trimesh.Trimesh | None":
+    """The surface of `solid` in its link's frame. None for a mesh that is missing or cannot be read."""
+    mesh = solid.file and _read(solid.file) if solid.kind == "mesh" else _primitive(solid.kind)
     return mesh.copy().apply_transform(solid.placement) if mesh else None
 
 
