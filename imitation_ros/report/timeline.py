@@ -28,7 +28,7 @@ class Bar(NamedTuple):
 
 def _bar(take: Take, lane: str, start_s: float, end_s: float, what: str, style: str = "") -> Bar:
     """The seconds are the take's own."""
-    frames = np.round(np.array([start_s, end_s]) / FRAME_S)
+    frames = np.minimum(np.round(np.array([start_s, end_s]) / FRAME_S), len(take.transforms) - 1)
     first, last = np.minimum(np.searchsorted(take.shown, frames), len(take.shown) - 1).tolist()
     when = f"at {start_s:.2f} s" if lane == "shove" else f"from {start_s:.2f} to {end_s:.2f} s"
     return Bar(lane, first, last, f"{what} {when}", style)
