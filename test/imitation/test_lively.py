@@ -28,16 +28,21 @@ from imitation_ros.imitation.experience import LearnerSettings
 from imitation_ros.imitation.faults import Cause
 from imitation_ros.imitation.measurement import Measurement
 from imitation_ros.imitation.planner import PlannerSettings
+from imitation_ros.imitation.reference import Reference
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.imitation.verdict import judge
 from imitation_ros.learning.babbling import smooth_noise
+from imitation_ros.report.flights import jumps_of
+from imitation_ros.report.page import write_report
 from imitation_ros.report.scene.replay import Replay
+from imitation_ros.report.stage import Stage
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.robot.description import load_robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.motion import SAMPLE_S
 from imitation_ros.robot.pose import Pose
 from imitation_ros.robot.tasks.limbs import LegReach
+from imitation_ros.runs.writer import RunWriter
 from imitation_ros.sim.simulator import Simulator
 from imitation_ros.sim.world import Variation
 
@@ -93,6 +98,21 @@ def test_a_foot_turns_on_its_ball(name, feet):
         headings = np.degrees(np.angle((ball - heels.mean(axis=1))[:, :2] @ [1, 1j]))
         assert headings[-1] - headings[0] > 30 and heels[..., 2].max() > 0.04
         assert toes[..., 2].min(axis=1).max() < 0.005 and np.ptp(ball[:, :2], axis=0).max() < 0.04
+
+
+def test_the_report_gives_a_flight_as_it_was_truly_flown(tmp_path):
+    (course, truths), own = learned("jump", specimen=1), teacher("jump")
+    reference = Reference(planned("jump"), np.ones((len(own.latent), 5)), {})
+    run = RunWriter.create(tmp_path / "run", {"clip": "jump.bvh"}, G1, own, reference)
+    run.add(1, course.history[-1][0])
+    run.conclude(course.history[-1:], course.outcome)
+    run.close()
+    (jump,), truth = jumps_of(Stage(run), 1), clearances(truths[-1]) / BODY.leg_length
+    assert jump.flown.seconds == pytest.approx(np.count_nonzero(truth > 0.01) * SAMPLE_S, abs=0.06)
+    assert jump.flown.height == pytest.approx(truth.max(), abs=0.03)
+    assert jump.planned.seconds == pytest.approx(jump.teacher.seconds, abs=0.08)
+    page = write_report(run).read_text()
+    assert f"{jump.flown.start_s:.2f}</td>" in page and 'class="bar flight intended"' in page
 
 
 def test_a_flawed_robot_works_up_to_a_jump_and_knows_how_high_it_got():
