@@ -90,6 +90,13 @@ def learned(tmp_path_factory):
     return run
 
 
+@pytest.fixture(scope="module")
+def page(browser, learned):
+    """The report of `learned`, for the tests that do no more than seek."""
+    with opened(browser, learned.path / "report.html") as page:
+        yield page
+
+
 def test_the_player_shows_the_fall_beside_the_learned_motion(browser, learned):
     fell_at = learned.summary["fell_at"][0]
     with opened(browser, learned.path / "report.html") as page:
@@ -130,48 +137,53 @@ def test_the_player_shows_the_fall_beside_the_learned_motion(browser, learned):
         page.click('.timeline[data-take="3"] .bar.right')
         assert float(texts(page, ".readout")[0].split()[0]) == pytest.approx(2.7, abs=0.2)  # of the teacher
 
-
-def test_the_charts_give_the_run_and_names_stay_text(browser, learned):
-    with opened(browser, learned.path / "report.html") as page:
-        assert page.inner_text("h1") == HOSTILE
-        assert page.title().startswith(HOSTILE)
-        assert page.locator("img, #settings b").count() == 0
-        assert shlex.split(page.inner_text("#command"))[2:7] == [
-            f"/data/{HOSTILE}", "--flawed", "0", "--subject", "</script><b>x</b>"
-        ]  # fmt: skip
-        assert texts(page, "#findings li") == [
-            "1 Its right forearm is about 0.79 kg heavier than described, as if it carried a load.",
-            "2 <i>Soft</i>.",
-        ]
-        scrub(page, 0)
-        forearm, foot = (badge.bounding_box() for badge in page.locator(".view .badge").all())
-        assert forearm["x"] < foot["x"] and forearm["y"] < foot["y"]  # the robot faces us
-        assert f"numpy {np.__version__}" in page.inner_text("#versions")
-
-        bars = page.locator(".kept").evaluate_all(
-            "all => all.map((b) => [b.getBBox().height, getComputedStyle(b).fill])"
-        )
-        balanced = np.array([float(row["balanced_s"]) for row in learned.table()])
-        assert np.allclose(
-            np.array([height for height, _ in bars]) / bars[0][0], balanced / balanced[0], rtol=0.01
-        )
-        assert len({fill for _, fill in bars}) == 3
-        fallen, stayed = (page.locator(f'.column[data-take="{number}"]') for number in (1, 3))
-        assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 7
-        assert stayed.locator(".band").count() == stayed.locator(".band.lead").count() == 2
-        figures = learned.summary["figures"]
-        assert texts(page, "#likeness dd")[:3] == [
-            f"{figures['limb_error_deg']:.1f}°", f"{figures['foot_slide_mm']:.1f} mm",
-            f"{figures['slowdown']:.2f}×"
-        ]  # fmt: skip
-        assert page.locator(".space image").count() == 5
+        page.select_option("#chosen", "3")
+        page.goto("about:blank")
+        page.go_back()  # after which the title and the outcome must be of one trial
+        shown = {"1": ("First trial", "Fell"), "3": ("Learned motion, trial 3", "Stayed")}
+        title, outcome = texts(page, ".panel strong")[1], texts(page, ".outcome")[1].split()[0]
+        assert (title, outcome) == shown[page.input_value("#chosen")]
 
 
-def test_the_page_and_the_animation_draw_the_same_robot(browser, learned):
+def test_the_charts_give_the_run_and_names_stay_text(page, learned):
+    assert page.inner_text("h1") == HOSTILE
+    assert page.title().startswith(HOSTILE)
+    assert page.locator("img, #settings b").count() == 0
+    assert shlex.split(page.inner_text("#command"))[2:7] == [
+        f"/data/{HOSTILE}", "--flawed", "0", "--subject", "</script><b>x</b>"
+    ]  # fmt: skip
+    assert texts(page, "#findings li") == [
+        "1 Its right forearm is about 0.79 kg heavier than described, as if it carried a load.",
+        "2 <i>Soft</i>.",
+    ]
+    scrub(page, 0)
+    forearm, foot = (badge.bounding_box() for badge in page.locator(".view .badge").all())
+    assert forearm["x"] < foot["x"] and forearm["y"] < foot["y"]  # the robot faces us
+    assert f"numpy {np.__version__}" in page.inner_text("#versions")
+
+    bars = page.locator(".kept").evaluate_all(
+        "all => all.map((b) => [b.getBBox().height, getComputedStyle(b).fill])"
+    )
+    balanced = np.array([float(row["balanced_s"]) for row in learned.table()])
+    assert np.allclose(
+        np.array([height for height, _ in bars]) / bars[0][0], balanced / balanced[0], rtol=0.01
+    )
+    assert len({fill for _, fill in bars}) == 3
+    fallen, stayed = (page.locator(f'.column[data-take="{number}"]') for number in (1, 3))
+    assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 7
+    assert stayed.locator(".band").count() == stayed.locator(".band.lead").count() == 2
+    figures = learned.summary["figures"]
+    assert texts(page, "#likeness dd")[:3] == [
+        f"{figures['limb_error_deg']:.1f}°", f"{figures['foot_slide_mm']:.1f} mm",
+        f"{figures['slowdown']:.2f}×"
+    ]  # fmt: skip
+    assert page.locator(".space image").count() == 5
+
+
+def test_the_page_and_the_animation_draw_the_same_robot(page, learned):
     stage, tick = Stage(learned), 80
-    with opened(browser, learned.path / "report.html") as page:
-        scrub(page, tick)
-        url = page.evaluate(PICTURES)[2]
+    scrub(page, tick)
+    url = page.evaluate(PICTURES)[2]
     theirs = np.asarray(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))))
     take, span, (height, width) = stage.take(3), span_of(stage.beside_teacher(stage.cast)), theirs.shape[:2]
     middle = np.r_[take.focus[take.shown[tick]], span * (EYE + (height / width - 1) / 2)]
@@ -186,18 +198,16 @@ def test_the_page_and_the_animation_draw_the_same_robot(browser, learned):
 
 
 @pytest.fixture(scope="module")
-def others(tmp_path_factory):
-    """A run whose every trial fell, and one of a flawed OP3 whose gyro is made to saturate."""
-    folder = tmp_path_factory.mktemp("others")
+def op3(tmp_path_factory):
+    """A run of a flawed OP3 whose gyro is made to saturate."""
+    folder = tmp_path_factory.mktemp("op3")
     write_example(folder / "squat.bvh", "squat")
     op3 = learn(
         folder / "squat.bvh", "op3", specimen=1, end=1.6, flawed=0, out=folder / "op3", retargeter="direct"
     )
     description = op3.path / "robot.yaml"
     description.write_text(re.sub(r"gyro_range: \S+", "gyro_range: 10", description.read_text()))
-    failed = make_run(folder / "failed", ("fall",) * 5, Outcome.BUDGET_SPENT, prior="copy")
-    write_report(failed, most_s=0)
-    return {"failed": failed, "op3": op3}
+    return op3
 
 
 def assert_first_screen(page, run, *words):
@@ -270,11 +280,10 @@ def test_shoved_replays_are_those_of_check_and_are_no_trials(browser, tmp_path, 
         )
 
 
-@pytest.mark.parametrize(("name", "words"), [("failed", "plain copy"), ("op3", "--specimen 2")])
-def test_the_page_fits_the_screen_and_works_by_keyboard(browser, others, name, words):
-    run, clipboard = others[name], ["clipboard-read", "clipboard-write"]
-    with opened(browser, run.path / "report.html", permissions=clipboard) as page:
-        assert_first_screen(page, run, words)
+def test_the_page_fits_the_screen_and_works_by_keyboard(browser, op3):
+    clipboard = ["clipboard-read", "clipboard-write"]
+    with opened(browser, op3.path / "report.html", permissions=clipboard) as page:
+        assert_first_screen(page, op3, "--specimen 2")
         for width, height in (LAPTOP, PHONE):
             page.set_viewport_size({"width": width, "height": height})
             play = page.locator("#play").bounding_box()
@@ -304,21 +313,11 @@ def test_the_page_fits_the_screen_and_works_by_keyboard(browser, others, name, w
         assert page.evaluate(PICTURES)[-1] == before[-1]
 
 
-def test_the_charts_show_the_feedback_and_a_saturated_gyro(others):
-    page = write_report(others["op3"]).read_text()
+def test_the_charts_show_the_feedback_and_a_saturated_gyro(op3):
+    page = write_report(op3).read_text()
     assert "largest correction" in page and 'class="band saturated"' in page
-    assert np.degrees(np.abs(corrections(others["op3"].trial(2))).max()) > 0.1
+    assert np.degrees(np.abs(corrections(op3.trial(2))).max()) > 0.1
     assert np.abs(corrections(tasks.first_trial())).max() < 1e-6  # a rigid robot plays open loop
-
-
-def test_after_back_the_title_and_the_outcome_are_of_one_trial(browser, learned):
-    with opened(browser, learned.path / "report.html") as page:
-        page.select_option("#chosen", "3")
-        page.goto("about:blank")
-        page.go_back()
-        shown = {"1": ("First trial", "Fell"), "3": ("Learned motion, trial 3", "Stayed")}
-        title, outcome = texts(page, ".panel strong")[1], texts(page, ".outcome")[1].split()[0]
-        assert (title, outcome) == shown[page.input_value("#chosen")]
 
 
 def test_a_page_with_too_many_frames_leaves_some_out_and_still_ends_in_the_fall(
@@ -336,16 +335,16 @@ def test_a_page_with_too_many_frames_leaves_some_out_and_still_ends_in_the_fall(
     ("trials", "outcome", "titles", "verdict"),
     [
         ((), Outcome.UNFINISHED, ["Teacher", "Reference"], "not finished"),
-        (("fall",), Outcome.BUDGET_SPENT, ["Teacher", "First trial"], "budget of trials is spent"),
+        (("fall",) * 5, Outcome.BUDGET_SPENT, ["Teacher", "First trial"], "cannot keep its balance"),
         (("babbling",), Outcome.UNFINISHED, ["Teacher", "First trial"], "not finished"),
     ],
 )
 def test_other_runs(browser, tmp_path, trials, outcome, titles, verdict):
-    with opened(browser, write_report(run := make_run(tmp_path / "run", trials, outcome))) as page:
+    with opened(browser, write_report(run := make_run(tmp_path / "run", trials, outcome), most_s=0)) as page:
         assert texts(page, ".panel strong") == titles
         assert_first_screen(page, run, verdict)
         scrub(page, page.get_attribute("#scrub", "max"))
-        assert texts(page, ".alarm:visible") == ["Fell"] * (trials == ("fall",))
+        assert texts(page, ".alarm:visible") == ["Fell"] * ("fall" in trials)
         assert "nan" not in page.inner_text("body").lower().split()
 
 
