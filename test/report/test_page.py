@@ -8,13 +8,14 @@ import shutil
 import sys
 from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 import tasks
 from hypothesis import given
 from hypothesis import strategies as st
-from made_runs import make_run
+from made_runs import ROBUST, make_run
 from PIL import Image
 from video_rig import write_video
 
@@ -27,10 +28,13 @@ from imitation_ros.report.charts import GRID, Chart, Line, ticks
 from imitation_ros.report.closing import report_or_folder
 from imitation_ros.report.page import write_report
 from imitation_ros.report.renderer import Camera, Renderer
-from imitation_ros.report.stage import EYE, Stage
+from imitation_ros.report.stage import EYE, Stage, span_of
 from imitation_ros.report.trial_charts import corrections
 from imitation_ros.retarget.retargeters import retarget
 from imitation_ros.runs.command import learn_command
+from imitation_ros.runs.folder import RunFolder
+from imitation_ros.runs.manifest import editing
+from imitation_ros.runs.summary_text import closing_lines
 
 HOSTILE = "<img src=x onerror=\"document.title='run'\"> <!--<script> {{ 7*7 }} &amp; é.bvh"
 NOTES = {
@@ -38,7 +42,7 @@ NOTES = {
     "findings": ["<i>Soft</i>."],
     "finding_links": ["left_foot"],
 }
-LAPTOP, PHONE = (1366, 657), (390, 844)
+LAPTOP, PHONE = (1280, 720), (390, 844)
 PICTURES = "[...document.querySelectorAll('.scene')].map((scene) => scene.toDataURL())"
 
 
@@ -52,10 +56,10 @@ def browser():
 
 
 @contextmanager
-def opened(browser, report, size=LAPTOP):
+def opened(browser, report, size=LAPTOP, **options):
     """The page. On leaving, it must have raised no error and asked for nothing but itself."""
-    context, troubles = browser.new_context(offline=True, viewport={"width": size[0], "height": size[1]}), []
-    page = context.new_page()
+    context = browser.new_context(offline=True, viewport={"width": size[0], "height": size[1]}, **options)
+    page, troubles = context.new_page(), []
     page.set_default_timeout(90_000)
     page.on("pageerror", troubles.append)
     page.on("console", lambda message: "GL Driver" in message.text or troubles.append(message.text))
@@ -84,6 +88,13 @@ def learned(tmp_path_factory):
     )
     assert main(["report", str(path)]) == 0
     return run
+
+
+@pytest.fixture(scope="module")
+def page(browser, learned):
+    """The report of `learned`, for the tests that do no more than seek."""
+    with opened(browser, learned.path / "report.html") as page:
+        yield page
 
 
 def test_the_player_shows_the_fall_beside_the_learned_motion(browser, learned):
@@ -117,50 +128,64 @@ def test_the_player_shows_the_fall_beside_the_learned_motion(browser, learned):
         page.locator(".scene").first.drag_to(page.locator(".scene").last)
         assert page.evaluate(PICTURES)[0] != before[0]
 
-
-def test_the_charts_give_the_run_and_names_stay_text(browser, learned):
-    with opened(browser, learned.path / "report.html") as page:
-        assert page.inner_text("h1") == HOSTILE
-        assert page.title().startswith(HOSTILE)
-        assert page.locator("img, #settings b").count() == 0
-        assert shlex.split(page.inner_text("#command"))[2:7] == [
-            f"/data/{HOSTILE}", "--flawed", "0", "--subject", "</script><b>x</b>"
-        ]  # fmt: skip
-        assert texts(page, "#findings li") == [
-            "1 Its right forearm is about 0.79 kg heavier than described, as if it carried a load.",
-            "2 <i>Soft</i>.",
-        ]
-        scrub(page, 0)
-        forearm, foot = (badge.bounding_box() for badge in page.locator(".view .badge").all())
-        assert forearm["x"] < foot["x"] and forearm["y"] < foot["y"]  # the robot faces us
-        assert f"numpy {np.__version__}" in page.inner_text("#versions")
-
-        bars = page.locator(".kept").evaluate_all(
-            "all => all.map((b) => [b.getBBox().height, getComputedStyle(b).fill])"
+        page.select_option("#chosen", "1")
+        assert not page.locator(".bar.shove").count()  # nothing is known of a shove in a trial
+        page.locator('.timeline[data-take="1"] .bar[tabindex="0"]').press("End")
+        assert texts(page, ".alarm:visible")[0].startswith("F") and "Falling from" in page.inner_text(
+            "#event"
         )
-        balanced = np.array([float(row["balanced_s"]) for row in learned.table()])
-        assert np.allclose(
-            np.array([height for height, _ in bars]) / bars[0][0], balanced / balanced[0], rtol=0.01
-        )
-        assert len({fill for _, fill in bars}) == 3
-        fallen, stayed = (page.locator(f'.column[data-take="{number}"]') for number in (1, 3))
-        assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 7
-        assert stayed.locator(".band").count() == stayed.locator(".band.lead").count() == 2
-        figures = learned.summary["figures"]
-        assert texts(page, "#likeness dd")[:3] == [
-            f"{figures['limb_error_deg']:.1f}°", f"{figures['foot_slide_mm']:.1f} mm",
-            f"{figures['slowdown']:.2f}×"
-        ]  # fmt: skip
-        assert page.locator(".space image").count() == 5
+        page.click('.timeline[data-take="3"] .bar.right')
+        assert float(texts(page, ".readout")[0].split()[0]) == pytest.approx(2.7, abs=0.2)  # of the teacher
+
+        page.select_option("#chosen", "3")
+        page.goto("about:blank")
+        page.go_back()  # after which the title and the outcome must be of one trial
+        shown = {"1": ("First trial", "Fell"), "3": ("Learned motion, trial 3", "Stayed")}
+        title, outcome = texts(page, ".panel strong")[1], texts(page, ".outcome")[1].split()[0]
+        assert (title, outcome) == shown[page.input_value("#chosen")]
 
 
-def test_the_page_and_the_animation_draw_the_same_robot(browser, learned):
+def test_the_charts_give_the_run_and_names_stay_text(page, learned):
+    assert page.inner_text("h1") == HOSTILE
+    assert page.title().startswith(HOSTILE)
+    assert page.locator("img, #settings b").count() == 0
+    assert shlex.split(page.inner_text("#command"))[2:7] == [
+        f"/data/{HOSTILE}", "--flawed", "0", "--subject", "</script><b>x</b>"
+    ]  # fmt: skip
+    assert texts(page, "#findings li") == [
+        "1 Its right forearm is about 0.79 kg heavier than described, as if it carried a load.",
+        "2 <i>Soft</i>.",
+    ]
+    scrub(page, 0)
+    forearm, foot = (badge.bounding_box() for badge in page.locator(".view .badge").all())
+    assert forearm["x"] < foot["x"] and forearm["y"] < foot["y"]  # the robot faces us
+    assert f"numpy {np.__version__}" in page.inner_text("#versions")
+
+    bars = page.locator(".kept").evaluate_all(
+        "all => all.map((b) => [b.getBBox().height, getComputedStyle(b).fill])"
+    )
+    balanced = np.array([float(row["balanced_s"]) for row in learned.table()])
+    assert np.allclose(
+        np.array([height for height, _ in bars]) / bars[0][0], balanced / balanced[0], rtol=0.01
+    )
+    assert len({fill for _, fill in bars}) == 3
+    fallen, stayed = (page.locator(f'.column[data-take="{number}"]') for number in (1, 3))
+    assert fallen.locator(".band.fall").count() == fallen.locator(".chart").count() == 7
+    assert stayed.locator(".band").count() == stayed.locator(".band.lead").count() == 2
+    figures = learned.summary["figures"]
+    assert texts(page, "#likeness dd")[:3] == [
+        f"{figures['limb_error_deg']:.1f}°", f"{figures['foot_slide_mm']:.1f} mm",
+        f"{figures['slowdown']:.2f}×"
+    ]  # fmt: skip
+    assert page.locator(".space image").count() == 5
+
+
+def test_the_page_and_the_animation_draw_the_same_robot(page, learned):
     stage, tick = Stage(learned), 80
-    with opened(browser, learned.path / "report.html") as page:
-        scrub(page, tick)
-        url = page.evaluate(PICTURES)[2]
+    scrub(page, tick)
+    url = page.evaluate(PICTURES)[2]
     theirs = np.asarray(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))))
-    take, span, (height, width) = stage.take(3), stage.span(stage.cast), theirs.shape[:2]
+    take, span, (height, width) = stage.take(3), span_of(stage.beside_teacher(stage.cast)), theirs.shape[:2]
     middle = np.r_[take.focus[take.shown[tick]], span * (EYE + (height / width - 1) / 2)]
     with closing(Renderer(take)) as renderer:
         ours, earlier = (
@@ -173,24 +198,92 @@ def test_the_page_and_the_animation_draw_the_same_robot(browser, learned):
 
 
 @pytest.fixture(scope="module")
-def others(tmp_path_factory):
-    """A run whose every trial fell, and one of a flawed OP3 whose gyro is made to saturate."""
-    folder = tmp_path_factory.mktemp("others")
+def op3(tmp_path_factory):
+    """A run of a flawed OP3 whose gyro is made to saturate."""
+    folder = tmp_path_factory.mktemp("op3")
     write_example(folder / "squat.bvh", "squat")
     op3 = learn(
         folder / "squat.bvh", "op3", specimen=1, end=1.6, flawed=0, out=folder / "op3", retargeter="direct"
     )
     description = op3.path / "robot.yaml"
     description.write_text(re.sub(r"gyro_range: \S+", "gyro_range: 10", description.read_text()))
-    return {
-        "failed": make_run(folder / "failed", ("fall",) * 5, Outcome.BUDGET_SPENT, prior="copy"),
-        "op3": op3,
-    }
+    return op3
 
 
-@pytest.mark.parametrize("name", ["learned", "failed", "op3"])
-def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others, name):
-    with opened(browser, write_report(others.get(name, learned))) as page:
+def assert_first_screen(page, run, *words):
+    """The four answers are in sight at both sizes, and the command is the terminal's."""
+    for width, height in (LAPTOP, PHONE):
+        page.set_viewport_size({"width": width, "height": height})
+        verdict = page.locator("#verdict").bounding_box()
+        assert verdict["y"] + verdict["height"] < height and verdict["x"] + verdict["width"] <= width
+    assert page.locator(".answer:visible").count() == 4
+    assert f"  {page.inner_text('#next')}" in closing_lines(run)
+    text = page.inner_text("#verdict")
+    assert [word for word in words if word not in text] == []
+
+
+WORDY = {
+    "left_out": [
+        f"the jumping at {second}.5 s of the clip, where the robot stays down" for second in range(4)
+    ],
+    "slowed": [{"start_s": 1, "end_s": 2, "factor": 1.3, "limit": "sole", "joint": ""}] * 40,
+}
+KINDS = {
+    "robust": ({"notes": ROBUST | WORDY}, "4 of 4", "imitate play", "40 stretches", "1.30 times", "3.5 s"),
+    "fragile": ({"notes": {"flawed_specimens": {"held": 1, "of": 4}}}, "not safe", "1 of 4", "--specimen 1"),
+    "paper": ({"method": "paper"}, "not replayed", "--flawed 4", "Nothing is left out"),
+    "physical": (
+        {"backend": "real", "port": "/dev/a"},
+        "real backend on /dev/a",
+        "adapter FT1",
+        "--port /dev/a",
+    ),
+    "sequence": ({"rehearsed": True, "clip": "show.yaml"}, "1 rehearsal", "imitate join show.yaml"),
+    "stored": (None, "Learned in", "times the teacher's time"),
+}
+
+
+def test_the_first_screen_answers_for_every_kind_of_run(browser, learned, tmp_path):
+    with opened(browser, learned.path / "report.html", java_script_enabled=False) as page:
+        for kind, (settings, *words) in KINDS.items():
+            path = tmp_path / f"it's a {kind} run"
+            if settings is None:
+                shutil.copytree(Path(__file__).parents[1] / "runs/stored/run_format_1", path)
+            else:
+                make_run(path, ("planned",), example="wave", **settings)
+            if kind == "physical":
+                with editing(path) as manifest:
+                    manifest.link = {"adapter": "FT1"}
+            page.set_content(write_report(run := RunFolder(path)).read_text().partition("<script")[0])
+            assert_first_screen(page, run, *words)
+            assert kind == "sequence" or str(path) in shlex.split(page.inner_text("#next"))
+
+
+def test_shoved_replays_are_those_of_check_and_are_no_trials(browser, tmp_path, capsys):
+    run, words = (
+        make_run(tmp_path / "run", ("planned",), example="wave"),
+        ["--shove", "0.3", "--replays", "2"],
+    )
+    assert main(["check", str(run.path), *words]) == main(["report", str(run.path), *words]) == 0
+    withstood = re.search(r"(\d of 2) replays stayed up", capsys.readouterr().out)[1]
+    with opened(browser, run.path / "report.html") as page:
+        assert_first_screen(page, run, f"withstood {withstood} shoves of 0.3 m/s", "Learned in 1 trial")
+        assert (page.locator("#shoves .mark").count(), page.locator("#trials tbody tr").count()) == (2, 1)
+        page.select_option("#chosen", "shoved")
+        assert texts(page, ".alarm:visible") == ["Shove of 0.3 m/s"]
+        page.click(".timeline:visible .bar.recovery")
+        assert texts(page, ".alarm:visible") == ["Recovery steps"]
+        teacher_s, robot_s = (float(text.split()[0]) for text in texts(page, ".readout"))
+        page.locator("#scrub").press("ArrowRight")
+        assert [float(text.split()[0]) for text in texts(page, ".readout")] == pytest.approx(
+            [teacher_s, robot_s + player.FRAME_S]
+        )
+
+
+def test_the_page_fits_the_screen_and_works_by_keyboard(browser, op3):
+    clipboard = ["clipboard-read", "clipboard-write"]
+    with opened(browser, op3.path / "report.html", permissions=clipboard) as page:
+        assert_first_screen(page, op3, "--specimen 2")
         for width, height in (LAPTOP, PHONE):
             page.set_viewport_size({"width": width, "height": height})
             play = page.locator("#play").bounding_box()
@@ -200,8 +293,11 @@ def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others
                 "all => all.every((e) => e.scrollWidth <= e.clientWidth)"
             )
             assert min(text.bounding_box()["height"] for text in page.locator("#trials text").all()) > 11
-        assert page.locator("#advice").count() == (name == "failed")
 
+        for key in ("Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
+        page.wait_for_selector("button:focus:text('Copied')")
+        assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#next")
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")
         assert page.inner_text("#play") == "Pause"
@@ -217,21 +313,11 @@ def test_the_page_fits_the_screen_and_works_by_keyboard(browser, learned, others
         assert page.evaluate(PICTURES)[-1] == before[-1]
 
 
-def test_the_charts_show_the_feedback_and_a_saturated_gyro(others):
-    page = write_report(others["op3"]).read_text()
+def test_the_charts_show_the_feedback_and_a_saturated_gyro(op3):
+    page = write_report(op3).read_text()
     assert "largest correction" in page and 'class="band saturated"' in page
-    assert np.degrees(np.abs(corrections(others["op3"].trial(2))).max()) > 0.1
+    assert np.degrees(np.abs(corrections(op3.trial(2))).max()) > 0.1
     assert np.abs(corrections(tasks.first_trial())).max() < 1e-6  # a rigid robot plays open loop
-
-
-def test_after_back_the_title_and_the_outcome_are_of_one_trial(browser, learned):
-    with opened(browser, learned.path / "report.html") as page:
-        page.select_option("#chosen", "3")
-        page.goto("about:blank")
-        page.go_back()
-        shown = {"1": ("First trial", "Fell"), "3": ("Learned motion, trial 3", "Stayed")}
-        title, outcome = texts(page, ".panel strong")[1], texts(page, ".outcome")[1].split()[0]
-        assert (title, outcome) == shown[page.input_value("#chosen")]
 
 
 def test_a_page_with_too_many_frames_leaves_some_out_and_still_ends_in_the_fall(
@@ -249,17 +335,16 @@ def test_a_page_with_too_many_frames_leaves_some_out_and_still_ends_in_the_fall(
     ("trials", "outcome", "titles", "verdict"),
     [
         ((), Outcome.UNFINISHED, ["Teacher", "Reference"], "not finished"),
-        (("reference",), Outcome.LEARNED, ["Teacher", "Learned motion, trial 1"], "Learned in 1 trial"),
-        (("fall",), Outcome.BUDGET_SPENT, ["Teacher", "First trial"], "budget of trials is spent"),
+        (("fall",) * 5, Outcome.BUDGET_SPENT, ["Teacher", "First trial"], "cannot keep its balance"),
         (("babbling",), Outcome.UNFINISHED, ["Teacher", "First trial"], "not finished"),
     ],
 )
 def test_other_runs(browser, tmp_path, trials, outcome, titles, verdict):
-    with opened(browser, write_report(make_run(tmp_path / "run", trials, outcome))) as page:
+    with opened(browser, write_report(run := make_run(tmp_path / "run", trials, outcome), most_s=0)) as page:
         assert texts(page, ".panel strong") == titles
-        assert verdict in page.inner_text("#verdict")
+        assert_first_screen(page, run, verdict)
         scrub(page, page.get_attribute("#scrub", "max"))
-        assert texts(page, ".alarm:visible") == ["Fell"] * (trials == ("fall",))
+        assert texts(page, ".alarm:visible") == ["Fell"] * ("fall" in trials)
         assert "nan" not in page.inner_text("body").lower().split()
 
 
@@ -311,6 +396,7 @@ def test_the_video_keeps_time_with_the_teacher_and_can_be_left_out(browser, tmp_
     }"""
     with opened(browser, write_report(run)) as page:
         assert "holds the video" in page.inner_text(".footage")
+        assert_first_screen(page, run, "Learned in 1 trial")
         scrub(page, tick := 120)
         seconds = Stage(run).teacher.shown[tick] * player.FRAME_S
         page.wait_for_function(f"() => !video.seeking && Math.abs(video.currentTime - {seconds}) < 0.01")

@@ -1,6 +1,6 @@
 """A trial put back into the world, from nothing but what the robot sensed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -16,7 +16,7 @@ from imitation_ros.robot.motion import SAMPLE_S, Readings
 from imitation_ros.robot.odometry import leg_odometry
 
 FRAME_S = KNOT_S
-_SAMPLES_A_FRAME = round(FRAME_S / SAMPLE_S)
+SAMPLES_A_FRAME = round(FRAME_S / SAMPLE_S)
 
 
 def posed_links(kinematics: Kinematics, configurations: Array) -> Array:
@@ -49,13 +49,15 @@ class Replay:
         return cls(transforms, np.zeros(frames), Footing.of(kinematics, transforms, pressures))
 
     @classmethod
-    def of(cls, kinematics: Kinematics, trial: Trial) -> "Replay":
+    def of(cls, kinematics: Kinematics, trial: Trial, measured: Measurement | None = None) -> "Replay":
         """`sensed`, but with the flights and the rolling feet of a trial that was played to its end."""
         if not (trial.completed and trial.attempt.base.targets.lively):
             return cls.sensed(kinematics, trial.readings)
-        configurations = Measurement(kinematics, trial).performed.configuration
-        standing = max(len(trial.readings.times[::_SAMPLES_A_FRAME]) - len(configurations), 0)
-        return cls.planned(kinematics, np.pad(configurations, ((0, standing), (0, 0)), mode="edge"))
+        measured = measured or Measurement(kinematics, trial)
+        configurations, tilts = measured.performed.configuration, measured.tilts[::SAMPLES_A_FRAME]
+        standing = ((0, len(tilts) - len(configurations)), (0, 0))
+        replay = cls.planned(kinematics, np.pad(configurations, standing, mode="edge"))
+        return replace(replay, tilts=np.linalg.norm(tilts, axis=1))
 
     @classmethod
     def sensed(cls, kinematics: Kinematics, readings: Readings) -> "Replay":
@@ -64,7 +66,7 @@ class Replay:
         for sample in readings.samples():
             estimator.update(sample)
             states.append((estimator.tilt, estimator.foot, kinematics.sole_rotations[estimator.foot]))
-        samples = np.r_[0 : len(states) - 1 : _SAMPLES_A_FRAME, len(states) - 1]
+        samples = np.r_[0 : len(states) - 1 : SAMPLES_A_FRAME, len(states) - 1]
         tilts, bearing, soles = (np.array(column)[samples] for column in zip(*states, strict=True))
         tipped = Rotation.from_rotvec(np.c_[tilts, np.zeros(len(tilts))]).as_matrix()
         attitudes = tipped @ np.swapaxes(soles, 1, 2)
