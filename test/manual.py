@@ -66,6 +66,5 @@ class Reader(ExitStack):
             if answer := next((a for prompt, a in _ANSWERS.items() if prompt in said[answered:]), None):
                 os.write(keyboard, f"{answer}\n".encode())
                 answered = len(said)
-        # A probe times the bus by this machine's clock, which an emulator on a busy machine cannot satisfy.
-        assert process.wait() == 0 or re.findall(r"FAULT (\w+)", said) == ["cycle"], f"{command}\n{said}"
+        assert process.wait() == 0, f"{command}\n{said}"
         return said

@@ -24,10 +24,10 @@ def reader(tmp_path):
         yield reader
 
 
-def emulate(reader, page, shown, ours):
+def emulate(reader, page, shown, ours, speed=2):
     """Start the page's emulator at an address of `ours`. Its clock waits for a busy machine."""
     (command,) = re.findall(r"imitate emulate [^`&\n]*", PAGES[page].read_text())
-    return reader.start(f"{command.replace(shown, ours)} --patient --speed 2")[1].split()[-1]
+    return reader.start(f"{command.replace(shown, ours)} --patient --speed {speed}")[1].split()[-1]
 
 
 def follow(reader, page, shown, ours):
@@ -49,7 +49,7 @@ def test_the_g1(reader):
 
 
 def test_the_op3(reader):
-    follow(reader, "op3", "/dev/ttyUSB0", emulate(reader, "op3", "7600", "0"))
+    follow(reader, "op3", "/dev/ttyUSB0", emulate(reader, "op3", "7600", "0", speed=1))
 
 
 def test_the_hoap2(reader):

@@ -32,7 +32,7 @@ WEIGHT = KINEMATICS.mass * GRAVITY
 @pytest.mark.parametrize("name", ROBOTS)
 def test_check_urdf_accepts_the_robot(name):
     if not shutil.which("check_urdf"):
-        pytest.skip("needs check_urdf, from liburdfdom-tools")
+        pytest.skip("needs check_urdf, from Pinocchio's wheels or liburdfdom-tools")
     urdf = load_robot(name).urdf
     said = subprocess.run(["check_urdf", urdf.path], capture_output=True, text=True, check=True).stdout
     assert f"root Link: {urdf.root} " in said
