@@ -1,5 +1,7 @@
 """What the simulated robot senses: band-limited, saturating and noisy."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -21,6 +23,14 @@ TORQUE_NOISE = 0.005  # of the peak torque
 _PAD_STEPS = 2
 
 
+@lru_cache(maxsize=1)
+def _pad_layout(robot: Robot) -> tuple[Array, Array, Array, Array]:
+    """The pads' places and sides (2, 4, 2), and each sole's middle and half size (2, 2) by them."""
+    pads = np.array([foot.pads for foot in robot.feet])
+    sides = pad_sides(robot.feet).reshape(pads.shape)
+    return pads, sides, pads.mean(axis=1), (sides * pads).mean(axis=1)
+
+
 def pad_forces(robot: Robot, loads: Array) -> Array:
     """(pads,) newtons on the pads for the sole loads (2, 3) of `World.floor_contact`.
 
@@ -29,10 +39,9 @@ def pad_forces(robot: Robot, loads: Array) -> Array:
     """
     if not robot.pad_names:
         return np.zeros(0)
-    pads = np.array([foot.pads for foot in robot.feet])
+    pads, sides, middles, halves = _pad_layout(robot)
     centres = loads[:, 1:] / np.maximum(loads[:, :1], 1e-9)
-    sides, middles = pad_sides(robot.feet).reshape(pads.shape), pads.mean(axis=1)
-    halves, aims = (sides * pads).mean(axis=1), centres.copy()
+    aims = centres.copy()
     for _ in range(_PAD_STEPS):  # pads off a rectangle need more than the first
         ways = np.minimum(np.maximum((aims - middles) / halves, -1), 1)
         shares = (0.5 + 0.5 * sides * ways[:, None]).prod(axis=2)
