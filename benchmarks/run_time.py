@@ -1,7 +1,7 @@
-"""Where a run's time goes: a trial through ROS, refitting and planning, and the whole command.
+"""Where a run's time goes: a trial through ROS, and refitting and planning.
 
-Run as `python benchmarks/run_time.py` on an idle machine; it needs the captures of clips.py. Each
-figure is the median wall time of a few repeats, the two sides taking turns.
+Run as `python benchmarks/run_time.py [ROBOT ...]` on an idle machine; it needs the captures of clips.py.
+Each figure is the median wall time of a few repeats, the two sides taking turns.
 """
 
 import os
@@ -13,15 +13,13 @@ import copy
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 import rclpy
-from clips import CASES, Case, capture
+from clips import CASES
 from harness import Task
 
 from imitation_ros.imitation.experience import Experience, LearnerSettings
@@ -30,9 +28,8 @@ from imitation_ros.nodes.backend_client import BackendClient
 from imitation_ros.nodes.bringup.graph import private_namespace
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.motion import HOLD_S, Motion
-from imitation_ros.runs.folder import RunFolder
 from imitation_ros.sim.bullet import STEP_S
-from imitation_ros.sim.device import SETTLE_S
+from imitation_ros.sim.device import settling_s
 from imitation_ros.sim.world import World
 
 TRIALS = 6  # more than a fit takes
@@ -59,9 +56,13 @@ def show(what: str, seconds: float, against: str, other: float, most: float) -> 
 
 
 def bare_trial(world: World, motion: Motion) -> None:
-    """Stand, and step the physics through a motion. No sensors, no guard, no messages."""
+    """Stand, and step the physics for as long as a trial does. No sensors, controller, guard or messages.
+
+    A robot with feedback would fall without its controller, and so it only holds its first pose.
+    """
     world.stand(motion.angles[0])
-    for target in motion.at(np.arange(-SETTLE_S, motion.duration + HOLD_S, STEP_S)):
+    times = np.arange(-settling_s(world), motion.duration + HOLD_S, STEP_S)
+    for target in motion.at(times * (not world.robot.motors and not world.robot.servos)):
         world.step(target)
 
 
@@ -81,6 +82,8 @@ def through_ros(task: Task) -> None:
             "--ros-args",
             "-r",
             f"__ns:={namespace}",
+            "-p",
+            f"robot:={task.robot.path}",
         ]
     )
     try:
@@ -93,12 +96,16 @@ def through_ros(task: Task) -> None:
             assert readings is not None and ending == "done"
 
         trial()
-        graph, bare = timed(trial, lambda: bare_trial(task.simulator.world, motion), repeats=15)
+        simulator = task.simulator
+        graph, local, bare = timed(
+            trial, lambda: simulator.run(motion), lambda: bare_trial(simulator.world, motion)
+        )
     finally:
         sim.terminate()
         sim.wait()
         rclpy.try_shutdown()
-    show("a trial through ROS", graph, "in a bare PyBullet loop", bare, 1.4)
+    show("a trial through ROS", graph, "in a bare PyBullet loop", bare, 1.15)
+    show("the same without ROS", local, "in a bare PyBullet loop", bare, 1.15)
 
 
 def refit_and_plan(task: Task) -> None:
@@ -120,26 +127,13 @@ def refit_and_plan(task: Task) -> None:
     show(f"refit and plan with {TRIALS} trials", learning, "the motion", trial.attempt.motion.duration, 1)
 
 
-def whole_command(case: Case) -> None:
-    """From the command to the finished run folder, report included."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [
-            Path(sys.executable).with_name("imitate"),
-            "learn",
-            capture(case.file),
-            "--overwrite",
-        ]
-        command += ["--start", str(case.start), "--end", str(case.end), "--out", folder]
-        (seconds,) = timed(lambda: subprocess.run(command, check=True, capture_output=True))
-        show("imitate learn", seconds, "the learned motion", RunFolder(folder).motion().duration, 3)
-
-
 def main() -> None:
-    """Print the three comparisons."""
-    task = Task(CASES[CASE])
-    whole_command(CASES[CASE])
-    refit_and_plan(task)
-    through_ros(task)
+    """Print the comparisons for each robot that is named."""
+    for robot in sys.argv[1:] or ["hoap2"]:
+        print(robot)
+        task = Task(CASES[CASE], robot)
+        refit_and_plan(task)
+        through_ros(task)
 
 
 if __name__ == "__main__":

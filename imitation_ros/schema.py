@@ -66,7 +66,9 @@ class Schema(BaseModel):
         keys = [field.alias or name for name, field in cls.model_fields.items()]
         if isinstance(document, dict):
             if (newest := cls.newest_format) and document.get("format", 1) not in range(1, newest + 1):
-                raise ValueError(f"format {document['format']!r} is not known; the newest is {newest}")
+                if isinstance(given := document["format"], str):
+                    raise ValueError(f"format must be a number with no quotes, and is {given!r}")
+                raise ValueError(f"format {given!r} is not known; the newest is {newest}")
             if cls.model_config["extra"] != "forbid":
                 return document
         return _require_keys(document, keys)

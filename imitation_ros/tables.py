@@ -29,7 +29,7 @@ def split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
     def texts() -> Iterator[str]:
         for number, text in chain(lines, [(0, "")]):
             numbers.append(number)
-            yield text
+            yield text and f"{text}\n"  # a quoted cell keeps its line breaks
 
     try:
         for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True):

@@ -23,13 +23,21 @@ def jobs(tmp_path, text, **common):
 
 def test_a_row_that_begins_with_a_hash_is_a_row(tmp_path):
     assert [job.name for job in jobs(tmp_path, "clip\n#2 take.bvh\n#REF!\n")] == ["#2 take", "#REF!"]
-    (tmp_path / "motion.csv").write_text(HEADER + row(0) + row("#REF!") + row(1))
-    with pytest.raises(InputError, match="line 3: a cell is missing or is not a number"):
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"), [("#REF!", "'#REF!'"), ("NaN", "'NaN'"), ("inf", "'inf'"), ("", "empty")]
+)
+def test_a_cell_that_is_no_number_is_named(tmp_path, cell, shown):
+    (tmp_path / "motion.csv").write_text(HEADER + row(0) + row(cell) + row(1))
+    with pytest.raises(InputError, match=f"line 3: time must be a number, and is {shown}"):
         read_motion(tmp_path / "motion.csv", ROBOT)
 
 
 def test_a_note_may_span_lines_but_an_open_quote_swallows_no_row(tmp_path):
     assert len(jobs(tmp_path, 'clip,note\na.bvh,"one\ntwo\n"\nb.bvh\n')) == 2
+    with pytest.raises(InputError, match="cannot name a folder"):  # it is not joined into `onetwo`
+        jobs(tmp_path, 'clip,name\na.bvh,"one\ntwo"\n')
     with pytest.raises(InputError, match="line 2: a quotation mark is never closed"):
         jobs(tmp_path, 'clip,note\na.bvh,"slow\nb.bvh\n')
 

@@ -16,6 +16,7 @@ from imitation_ros.imitation.residual import NO_RESIDUAL, differences, residual_
 from imitation_ros.imitation.states import Episode, episode_of
 from imitation_ros.imitation.trial import Trial
 from imitation_ros.learning.forward_model import ForwardModel
+from imitation_ros.learning.mixture.selection import require_learner
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
 from imitation_ros.robot.specimen import Specimen
@@ -35,6 +36,10 @@ class LearnerSettings:
     identify: bool = True
     weigh: bool = True
     most_components: int = 8
+
+    def __post_init__(self) -> None:
+        """A wrong name must not wait for the first mixture, which is fitted only after several trials."""
+        require_learner(self.learner)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """`motion.csv`: a header, then `time`, `teacher_time` and each joint's angle in radians."""
 
+import math
 from array import array
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -24,16 +26,21 @@ def write_motion(path: Path, robot: Robot, motion: Motion) -> None:
     write_csv(path, ["time", "teacher_time", *robot.joints], rows)
 
 
+def _number(cell: str, column: str, line: int) -> float:
+    """Only `teacher_time` may be unknown. Raises InputError."""
+    with suppress(ValueError):
+        value = float(cell.replace(",", ".") or "nan")
+        if math.isfinite(value) or (math.isnan(value) and column == "teacher_time"):
+            return value
+    raise InputError(f"line {line}: {column} must be a number, and is {repr(cell) if cell else 'empty'}")
+
+
 def read_motion(path: Path, robot: Robot) -> Motion:
     """Read a motion, with its columns in any order and commas, semicolons or tabs. Raises InputError."""
     names, values = [name.lower() for name in ("time", "teacher_time", *robot.joints)], array("d")
     with about(path):
         for count, (line, cells) in enumerate(read_table(path, names), start=1):
-            cells["teacher_time"] = cells["teacher_time"] or "nan"
-            try:
-                row = [float(cells[name].replace(",", ".")) for name in names]
-            except ValueError as error:
-                raise InputError(f"line {line}: a cell is missing or is not a number") from error
+            row = [_number(cells[name], name, line) for name in names]
             if row[0] > LONGEST_S or count > MOST_ROWS:
                 raise InputError(f"line {line} is past the limit of {LONGEST_S:g} s and {MOST_ROWS:,} rows")
             if values and row[0] <= values[-len(names)]:

@@ -13,7 +13,7 @@ from imitation_ros.sim.bullet import STEP_S
 from imitation_ros.sim.sensors import Sensors
 from imitation_ros.sim.world import NOMINAL, Variation, World
 
-SETTLE_S, _SOFT_SETTLE_S = 0.3, 2.0  # compliant servos and motors sway for longer
+_SETTLE_S, _SOFT_SETTLE_S = 0.3, 2.0
 _STEPS_PER_WATCH = 5
 _AT_REST_S = 1.1  # after a reset: over a second, in which the loop measures the gyro's bias
 _SHOVE_S = 0.1
@@ -25,6 +25,11 @@ class Shove(NamedTuple):
     at_s: float
     speed: float  # m/s, its impulse over the robot's described mass
     heading: float  # rad to the left of the root link's forward axis
+
+
+def settling_s(world: World) -> float:
+    """For how long a robot is left standing after a reset. Compliant servos and motors sway for longer."""
+    return _SOFT_SETTLE_S if world.flaws.servos or world.robot.motors else _SETTLE_S
 
 
 class SimulatedDevice(Device):
@@ -64,8 +69,7 @@ class SimulatedDevice(Device):
         self.shove, world = None, self.world
         if self._settled != (world.changes, self.start_pose.tolist()):  # otherwise it still stands just so
             world.stand(self.start_pose)
-            soft = world.flaws.servos or self.robot.motors
-            for _ in range(round((_SOFT_SETTLE_S if soft else SETTLE_S) / STEP_S)):
+            for _ in range(round(settling_s(world) / STEP_S)):
                 world.step(self._played)
             self._settled = world.changes, self.start_pose.tolist()
         self.seed_noise(0)

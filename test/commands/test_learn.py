@@ -261,3 +261,10 @@ def test_a_batch_runs_two_at_once_carries_on_and_resumes(tmp_path):
     write_example(tmp_path / "gone.bvh", "wave")
     assert imitate(*command).returncode == 0
     assert (tmp_path / "all" / "squat" / "summary.json").stat().st_mtime_ns == made
+
+
+def test_an_unknown_learner_is_refused_before_any_trial(clip, tmp_path):
+    (params := tmp_path / "params.yaml").write_text("/**/forward_model: {ros__parameters: {learner: IPRA.}}")
+    with pytest.raises(InputError, match="unknown learner"):
+        imitation_ros.learn(clip, end=0.5, retargeter="direct", params=params, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()

@@ -28,6 +28,7 @@ def test_the_hoap2_has_its_published_figures():
         (lambda d: d["stance"].update(lleg_joint_4=170), "lleg_joint_4 is outside its range"),
         (lambda d: d.update(servo_lag=0), "servo_lag: input should be greater than 0"),
         (lambda d: d.update(format=5), "format 5"),
+        (lambda d: d.update(format="1"), "format must be a number with no quotes"),
         (lambda d: d.update(urdf="gone.urdf"), "cannot read the URDF"),
         (lambda d: d.update(stanse={}), "valid names: .*stance.*did you mean 'stance'"),
         (lambda d: d["segments"].update(left_leg=None), "segments.left_leg and .* need joints"),

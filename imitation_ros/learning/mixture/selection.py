@@ -34,6 +34,12 @@ class Search:
     held_out: Array
 
 
+def require_learner(name: str) -> None:
+    """Raise InputError unless it is a key of `LEARNERS`."""
+    if name not in LEARNERS:
+        raise unknown_name("learner", name, LEARNERS)
+
+
 def fit_mixture(
     points: Array,
     inputs: int,
@@ -57,8 +63,7 @@ def fit_mixture(
     Raises:
         InputError: The learner is unknown.
     """
-    if learner not in LEARNERS:
-        raise unknown_name("learner", learner, LEARNERS)
+    require_learner(learner)
     count, dimensions = points.shape
     runs = np.arange(count) // RUN_LENGTH
     held_out = (rng.permutation(runs[-1] + 1) % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN - 1)[runs]
