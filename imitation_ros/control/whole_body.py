@@ -100,7 +100,7 @@ class WholeBody:
 
     def watch(self, goal: Goal, step_s: float) -> None:
         """Keep the estimate going in place of a `command`."""
-        forces, torques = self._at_rest(goal)
+        forces, torques = self._at_rest(goal, self.estimator.state.centre)
         self.estimator.weigh(goal, forces, torques, Command(self._targets), step_s)
         self.estimator.commanded(0 * self._velocity, step_s)
 
@@ -119,7 +119,10 @@ class WholeBody:
         command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
         if len(command.torques):
             stiffness = command.stiffness * (drives.bracing if goal.committed else 1)
-            command = command._replace(stiffness=stiffness, at_rest=self._at_rest(goal)[1])
+            # Frozen, the legs must go on making up for every moment that the model lacks, or the robot leans.
+            roll, pitch, _ = estimator.moment / (estimator.model.mass * GRAVITY)
+            at_rest = self._at_rest(goal, estimator.model.mass_centre + np.array([pitch, -roll, 0]))[1]
+            command = command._replace(stiffness=stiffness, at_rest=at_rest)
         estimator.weigh(goal, solution.wrenches[:, 2], solution.torques, command, step_s)
         yielding, miss = drives.yielding, self.sway_error
         slack = in_disc(miss, yielding.slack * estimator.model.leg_length)
@@ -134,11 +137,11 @@ class WholeBody:
         self._advance(solution.acceleration, change, goal, step_s)
         return command
 
-    def _at_rest(self, goal: Goal) -> tuple[Array, Array]:
-        """The feet's loads and the torques of gravity alone. Frozen, any others would push the robot over."""
+    def _at_rest(self, goal: Goal, centre: Array) -> tuple[Array, Array]:
+        """The feet's loads and the torques of a weight at `centre`. Frozen, others would push it over."""
         estimator, shares = self.estimator, goal.shares * goal.contacts
         model, shares = estimator.model, shares / max(shares.sum(), 1e-9)
-        x, y, _ = (estimator.state.centre - shares @ model.soles).tolist()
+        x, y, _ = (centre - shares @ model.soles).tolist()
         wrench = model.mass * GRAVITY * np.array([0, 0, 1, y, -x, 0])
         torques = model.gravity() - (shares[:, None] * wrench).ravel() @ model.contact_jacobian
         return shares * wrench[2], torques[TWIST:] / estimator.specimen.strength
