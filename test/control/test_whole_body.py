@@ -139,6 +139,17 @@ def test_a_stop_in_mid_swing_ends_on_two_feet_where_the_frozen_robot_stands(read
     assert loop.cause == Cause.STOP_REQUESTED and seconds < 2.5 and stands_frozen(loop)
 
 
+def test_frozen_its_ankles_go_on_bearing_the_moment_that_the_model_lacks(ready):
+    loop = ready(specimen=0)
+    run(loop, 0.3)
+    ankles = [G1.joint_index(f"{side}_ankle_pitch_joint") for side in ("left", "right")]
+    before = loop.device._next.held(G1.motors).torques[ankles].sum()
+    loop.balancer.whole_body.estimator._drag[0] += 0.01  # as if the weight were a centimetre further ahead
+    loop.turn()
+    gained = loop.device._next.held(G1.motors).torques[ankles].sum() - before
+    assert gained == pytest.approx(0.01 * G1.model.mass * 9.81, rel=0.05)
+
+
 def test_a_fault_freezes_it_at_once(ready):
     loop = ready()
     loop.play(plan_of("one_leg"))
