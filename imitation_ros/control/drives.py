@@ -16,7 +16,7 @@ from imitation_ros.robot.specimen import Specimen
 # Shares of the gains that hold a stance. A soft ankle lets its sole lie flat on any floor.
 # With stiffer legs, a foot that strikes the floor early in a stride throws the whole robot up.
 _LEG_STIFFNESS, _ANKLE_STIFFNESS, _ANKLE_DAMPING = 0.45, 0.1, 0.4
-_JUMPING_STIFFNESS = 0.8  # of the hips and the knees, which must then keep to the plan
+_BRACED_STIFFNESS = 0.8  # of the hips and the knees in a jump or a recovery, where a step must land on time
 _TORQUE_SHARE = 0.9  # of a motor's peak; the rest is for its own feedback
 _FRICTION_SHARE = 0.8  # that is made up for. More than all of it would make a joint hunt.
 _SLIDING = 0.05  # rad/s, from which a joint's friction is fully at work
@@ -61,7 +61,7 @@ class Drives(ABC):
 
     Attributes:
         stiffness: (joints,) N m/rad. The robot is taken to sway about the joints that have least.
-        bracing: (joints,) a factor on the motors' stiffness in a jump.
+        bracing: (joints,) a factor on the motors' stiffness in a jump, and in recovery steps.
         holds_itself: Whether the robot stands safely with no controller.
         feels_the_floor: Whether the robot can tell that it has been picked up.
     """
@@ -114,7 +114,7 @@ class MotorDrives(Drives):
         self.stiffness[ankles] *= _ANKLE_STIFFNESS / _LEG_STIFFNESS
         self._damping[ankles] *= _ANKLE_DAMPING
         self.bracing = np.ones(len(robot.joints))
-        self.bracing[np.setdiff1d(self.legs, ankles)] = _JUMPING_STIFFNESS / _LEG_STIFFNESS
+        self.bracing[np.setdiff1d(self.legs, ankles)] = _BRACED_STIFFNESS / _LEG_STIFFNESS
         self._peak = _TORQUE_SHARE * robot.torque
         self._fading = self._peak / np.maximum(robot.speed - robot.motors.full_torque_speed, 1e-9)
 

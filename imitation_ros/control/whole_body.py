@@ -118,7 +118,7 @@ class WholeBody:
             return None
         command = drives.command(self._targets, speeds, solution.acceleration[TWIST:], solution.torques)
         if len(command.torques):
-            stiffness = command.stiffness * (drives.bracing if goal.committed else 1)
+            stiffness = command.stiffness * (drives.bracing if goal.committed or not steady else 1)
             # Frozen, the legs must go on making up for every moment that the model lacks, or the robot leans.
             roll, pitch, _ = estimator.moment / (estimator.model.mass * GRAVITY)
             at_rest = self._at_rest(goal, estimator.model.mass_centre + np.array([pitch, -roll, 0]))[1]
