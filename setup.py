@@ -44,7 +44,7 @@ setup(
     extras_require={
         "ros": ["ros-jazzy-rclpy[fastrtps]==7.1.6", "ros-jazzy-common-interfaces==5.3.6"],
         "unitree": ["cyclonedds>=11.0.1"],
-        "video": ["ai-edge-litert>=2.4", "av>=18"],
+        "video": ["ai-edge-litert>=2.4", "av>=18,<19"],  # 19 has dropped `metadata_errors`
         "cluster": ["distributed>=2024.1"],
         "dev": [
             "colcon-ros",

@@ -11,12 +11,13 @@ NO_COMPILER = "export CC=false CXX=false"
 
 
 @pytest.mark.parametrize("block", blocks(SET_UP, "sh"), ids=lambda block: block.split()[0])
-def test_what_is_installed_learns_outside_the_checkout(block, tmp_path):
+def test_what_is_installed_learns_outside_the_checkout(block, shared, tmp_path):
     if not shutil.which(program := block.split()[0]):
         pytest.skip(f"needs {program}")
     subprocess.run(["git", "clone", "--quiet", ROOT, clone := tmp_path / "clone"], check=True)
     subprocess.run(["bash", "-ec", f"{NO_COMPILER}\n{block}"], cwd=clone, check=True)
     (imitate,) = clone.glob("*/bin/imitate")
-    for words in (["example", "stand.bvh"], ["learn", "stand.bvh", "--flawed", "0", "--out", "run"]):
-        subprocess.run([imitate, *words], cwd=tmp_path, check=True)
-    assert (tmp_path / "run" / "report.html").exists()
+    subprocess.run([imitate, "example", "stand.bvh"], cwd=tmp_path, check=True)
+    for clip in ("stand.bvh", shared / "video" / "squat.mp4"):
+        subprocess.run([imitate, "learn", clip, "--end", "3", "--flawed", "0"], cwd=tmp_path, check=True)
+    assert len(list(tmp_path.glob("runs/*/report.html"))) == 2
