@@ -62,7 +62,8 @@ class Reader(ExitStack):
             self.callback(os.close, handle)
         process, said, answered = self._start(command, stdin=terminal), "", 0
         while text := process.stdout.read1():
-            said += text.decode(errors="replace")
+            said += (more := text.decode(errors="replace"))
+            print(more, end="")  # for the report of a test that times out
             if answer := next((a for prompt, a in _ANSWERS.items() if prompt in said[answered:]), None):
                 os.write(keyboard, f"{answer}\n".encode())
                 answered = len(said)

@@ -1,5 +1,7 @@
 """Unitree's messages, and what a description says of its link."""
 
+import subprocess
+import sys
 from dataclasses import fields
 from importlib.util import find_spec
 
@@ -140,3 +142,21 @@ def test_a_missing_extra_is_named(monkeypatch, capsys):
     monkeypatch.setattr(address, "find_spec", lambda _: None)
     assert main(["bridge", "--robot", "g1", "--interface", "lo"]) == 2
     assert "`unitree` extra" in capsys.readouterr().err
+
+
+@needs_dds
+def test_no_domain_is_deleted_at_exit_where_cyclone_can_hang():
+    from unitree_rig import free_address
+
+    script = """
+import os, sys
+from cyclonedds.core import Entity
+from imitation_ros.hardware.unitree.address import Address
+from imitation_ros.hardware.unitree.network import Network, _domain
+Entity._delete = lambda self, _, write=os.write: write(1, type(self).__name__.encode() + b" ")
+Network(Address("lo", int(sys.argv[1]))).close()
+_domain.cache_clear()  # as the interpreter does when it ends
+"""
+    with free_address() as free:
+        deleted = subprocess.check_output([sys.executable, "-c", script, str(free.domain)], text=True)
+    assert deleted.split() == ["DomainParticipant"]

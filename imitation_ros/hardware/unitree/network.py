@@ -29,6 +29,13 @@ _TYPES: dict[str, Any] = {
 _UNICAST_TOO = '<ParticipantIndex>auto</ParticipantIndex><Peers><Peer address="127.0.0.1"/></Peers>'
 
 
+class _LastingDomain(Domain):
+    """It is never deleted, because Cyclone can hang in doing that, and the process would then never end."""
+
+    def __del__(self) -> None:
+        pass
+
+
 @cache
 def _domain(address: Address) -> Domain:
     """A process can configure a domain only once."""
@@ -37,7 +44,7 @@ def _domain(address: Address) -> Domain:
         f"<General>{interface}</General><Discovery>{_UNICAST_TOO * address.loopback}</Discovery>"
         f"<Tracing><Verbosity>none</Verbosity><OutputFile>{os.devnull}</OutputFile></Tracing>"
     )
-    return Domain(address.domain, f"<CycloneDDS><Domain>{settings}</Domain></CycloneDDS>")
+    return _LastingDomain(address.domain, f"<CycloneDDS><Domain>{settings}</Domain></CycloneDDS>")
 
 
 class Network:
