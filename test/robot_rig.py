@@ -73,11 +73,11 @@ class Cable:
 
 class Rig:
     def __init__(self, calibration, faults=None, baud=BAUD, **options):
-        self.events, self._log, self._cable = [], io.StringIO(), Cable()
+        self.events, self._log, self.cable = [], io.StringIO(), Cable()
         scenario = Scenario(faults=faults or {}, baud=baud, say=self.events.append, log=self._log, **options)
         self.emulator = Hoap2Emulator(calibration, scenario)
         self.relay, self.world = self.emulator.relay, self.emulator.world
-        self.device = Hoap2Device(calibration, self._cable, lambda: self.relay.now_ms / 1000)
+        self.device = Hoap2Device(calibration, self.cable, lambda: self.relay.now_ms / 1000)
         self._attach()
         self.alive, self.tamper = True, lambda frame: frame
         self.run(0.1)
@@ -92,7 +92,7 @@ class Rig:
             self.trial.append(sample)
 
     def run(self, seconds, until=lambda: False):
-        end, cable = self.relay.now_ms + 1000 * seconds, self._cable
+        end, cable = self.relay.now_ms + 1000 * seconds, self.cable
         while self.relay.now_ms < end and not until():
             answer, cable.sent = cable.sent, b""
             cable.arrived = self.tamper(self.emulator.step(answer))

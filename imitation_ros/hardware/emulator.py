@@ -1,5 +1,6 @@
 """What every emulator shares: a simulated robot, a cable, a schedule of faults, and the wall clock."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -63,13 +64,8 @@ class Emulator(ABC):
         # A timed fault is due after so much motion, and then ends by the robot's clock.
         self._due_ms = {kind: 1000 * s for kind, s in scenario.faults.items() if kind not in FRAME_FAULTS}
         self._ends_ms: dict[str, int] = {}
-        self.now_ms = self._motion_ms = self._host_spoke_ms = 0
+        self.now_ms, self._motion_ms, self._host_spoke_ms = 0, 0, -math.inf
         self._log("time_ms", *log_columns)
-
-    @property
-    def unanswered_ms(self) -> int:
-        """For how long it has been waiting for the host."""
-        return self.now_ms - self._host_spoke_ms
 
     def inject(self, kind: str) -> None:
         """Begin a timed fault now."""
@@ -94,15 +90,14 @@ class Emulator(ABC):
         If `patient`, the robot's clock also waits a while for a host that gets no processor time.
         """
         period_s, due = self.period_ms / 1000 / speed, time.monotonic()
-        waited = True  # for the present silence, so that a host that is gone is waited for only once
+        waited_for = -math.inf  # each answer is waited for only once, since the host may have gone
         while True:
             incoming = line.read()
-            if patient and not waited and self.unanswered_ms >= self.late_ms:
-                deadline, waited = time.monotonic() + _PATIENCE_S, True
+            if patient and (owed := self._answer_owed_since()) > waited_for:
+                deadline, waited_for = time.monotonic() + _PATIENCE_S, owed
                 while not incoming and time.monotonic() < deadline:
                     time.sleep(_POLL_S)
                     incoming = line.read()
-            waited &= not incoming
             line.write(self.step(incoming))
             now = time.monotonic()
             due = max(due + period_s, now - _BEHIND_S / speed)
@@ -112,6 +107,10 @@ class Emulator(ABC):
     @abstractmethod
     def _cycle(self, arrived: bytes) -> bytes:
         """Obey what has crossed the cable, move by one step, and return the answer."""
+
+    def _answer_owed_since(self) -> float:
+        """The robot's time since which the host has owed an answer that is now late; -inf if none is."""
+        return self._host_spoke_ms if self.now_ms >= self._host_spoke_ms + self.late_ms else -math.inf
 
     def _has(self, fault: str) -> bool:
         return self.now_ms < self._ends_ms.get(fault, 0)

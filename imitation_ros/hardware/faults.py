@@ -42,6 +42,11 @@ class Wire:
         self._under_way: deque[tuple[float, bytes]] = deque()
         self._free_ms = 0.0
 
+    @property
+    def idle(self) -> bool:
+        """Whether all that was put in has crossed."""
+        return not self._under_way
+
     def carry(self, data: bytes, now_ms: int) -> bytes:
         """Put `data` in, and take out what has crossed by now."""
         if data:

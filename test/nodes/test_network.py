@@ -63,7 +63,8 @@ def test_a_run_succeeds_across_a_network_on_a_noisy_link_and_moves_no_other_robo
 ):
     monkeypatch.setenv("ROS_LOCALHOST_ONLY", "1")  # which --peer overrules
     (robot, other, workstation), log = machines, tmp_path / "servos.csv"
-    noise = "--fault", "corrupt=0.02,drop=0.02,duplicate=0.02,split=0.3"
+    # Four lost exchanges in a row rightly stop the robot, so they must be rare: under one run in 10,000.
+    noise = "--fault", "corrupt=0.005,drop=0.005,duplicate=0.02,split=0.3"
     with ExitStack() as exits:
         _, port = exits.enter_context(emulator("--listen", "0", "--log", log, *noise, on=robot))
         exits.enter_context(started(*robot, *IMITATE, "bridge", "--port", port, "--peer", WORKSTATION))

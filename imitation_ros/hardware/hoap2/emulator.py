@@ -1,5 +1,7 @@
 """A PyBullet HOAP-2 behind the relay, with the counts, the noise and the faults of a physical one."""
 
+import math
+
 import numpy as np
 
 from imitation_ros.arrays import Array
@@ -7,7 +9,8 @@ from imitation_ros.hardware.boards import Reading
 from imitation_ros.hardware.emulator import Emulator, Scenario
 from imitation_ros.hardware.faults import FRAME_FAULTS
 from imitation_ros.hardware.hoap2.calibration import FULL_SCALE, Calibration
-from imitation_ros.hardware.hoap2.relay import CAUSES, Relay
+from imitation_ros.hardware.hoap2.protocol import TICK_MS
+from imitation_ros.hardware.hoap2.relay import CAUSES, WATCHDOG_MS, Relay
 
 _SETTLE_STEPS = 150
 _GYRO_OFFSET = 8.0  # counts, at most, by which the gyro's zero differs from the calibration's
@@ -18,6 +21,7 @@ class Hoap2Emulator(Emulator):
     """It runs the real relay, and serves as that relay's `Boards`."""
 
     FAULTS = (*FRAME_FAULTS, "unplug", "stall", "freeze", "battery", "jam", "push")
+    late_ms = TICK_MS // 2
 
     _reading: Reading
 
@@ -27,11 +31,6 @@ class Hoap2Emulator(Emulator):
         self._gyro_zero = calibration.gyro.zero + self._rng.uniform(-_GYRO_OFFSET, _GYRO_OFFSET, 3)
         self._settle_in_stance()
         self.relay = Relay(self, calibration, self._stand_up)
-
-    @property
-    def unanswered_ms(self) -> int:
-        """The age of the newest report that the bridge has answered."""
-        return self.relay.unanswered_ms
 
     def read(self) -> Reading:
         """Advance by one step of physics."""
@@ -56,6 +55,13 @@ class Hoap2Emulator(Emulator):
         if relay.armed != was_armed:
             self._tell("armed" if relay.armed else f"stopped: {CAUSES[relay.cause]}")
         return answer
+
+    def _answer_owed_since(self) -> float:
+        """Each report is owed its own, since a bridge says nothing when one is lost."""
+        reported_ms = self.now_ms - self.now_ms % TICK_MS
+        unanswered = reported_ms - WATCHDOG_MS < self._host_spoke_ms < reported_ms
+        late = self.now_ms >= reported_ms + self.late_ms and self._outward.idle
+        return reported_ms if unanswered and late else -math.inf
 
     def _stand_up(self) -> Array:
         self._tell("stood up")
