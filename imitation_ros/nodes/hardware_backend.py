@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from imitation_ros.control.loop import STOPPING_S
+from imitation_ros.control.cycle import STOPPING_S
 from imitation_ros.control.states import ARMED, AT_REST, Cause, State
 from imitation_ros.errors import ImitationError, InputError
 from imitation_ros.nodes.backend import BackendNode
