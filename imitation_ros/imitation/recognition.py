@@ -7,7 +7,7 @@ from imitation_ros.imitation.identification.weighing import load_change, softer_
 from imitation_ros.robot.directions import angles_between
 from imitation_ros.robot.humanoid import Robot
 from imitation_ros.robot.kinematics import Kinematics
-from imitation_ros.robot.motion import SAMPLE_S, Motion, Readings
+from imitation_ros.robot.motion import Motion, Readings
 
 WEIGHING_SAMPLES = 20
 STANDING = "stance"  # the id under which a simulated robot stands to be weighed
@@ -20,7 +20,7 @@ _BURDEN = 0.08  # of the sag of all servos together. A load of a fifth of the we
 
 def standing(robot: Robot) -> Motion:
     """The stance, held. A simulated robot's time passes only in a motion."""
-    return Motion.of(np.array([0, SAMPLE_S]), np.tile(robot.stance, (2, 1)))
+    return Motion.held(robot.stance)
 
 
 def pad_doubt(before: Array, now: Array) -> float:

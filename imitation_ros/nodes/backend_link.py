@@ -5,7 +5,6 @@ import secrets
 import time
 from collections.abc import Mapping
 
-import numpy as np
 from diagnostic_msgs.msg import DiagnosticStatus
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
@@ -19,7 +18,7 @@ from imitation_ros.nodes.heartbeat import Heartbeat
 from imitation_ros.nodes.messages import COMMANDS, LATCHED, plan_id, status_values, to_bundle, to_trajectory
 from imitation_ros.nodes.process import StackNode
 from imitation_ros.robot.humanoid import Robot
-from imitation_ros.robot.motion import SAMPLE_S, Motion
+from imitation_ros.robot.motion import Motion
 
 PATIENCE_S = 60.0  # the timeout for a backend that has been heard
 SILENCE_S = 10.0  # after which a backend counts as gone
@@ -35,8 +34,8 @@ class Order:
     """A motion as the messages that command it. They are slow to make, and can be sent many times."""
 
     def __init__(self, robot: Robot, motion: Motion) -> None:
-        if len(motion.times) == 1:  # a backend would take one point for a live target, which never ends
-            motion = Motion.of(motion.times[0] + np.array([0, SAMPLE_S]), motion.angles.repeat(2, axis=0))
+        if len(motion.times) == 1:
+            motion = Motion.held(motion.angles[0], motion.times[0])
         self.duration, self.table = motion.duration, to_trajectory(robot, motion, "")
         self.plan = to_bundle({"id": 0, **arrays}) if (arrays := motion.balance_arrays()) else None
 

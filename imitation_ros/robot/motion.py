@@ -51,6 +51,11 @@ class Motion:
         """A motion that imitates no teacher."""
         return cls(times, angles, np.full(len(times), np.nan))
 
+    @classmethod
+    def held(cls, pose: Array, time: float = 0.0) -> "Motion":
+        """`pose` (joints,) for one sample. A backend would take a single row for a live target."""
+        return cls.of(time + np.array([0, SAMPLE_S]), np.tile(pose, (2, 1)))
+
     @property
     def duration(self) -> float:
         """Seconds until the last row."""
