@@ -1,5 +1,6 @@
 # Tuning of the nodes. To change it, pass a file like this one as `--params` or `params:=`.
 # What is an option of `imitate learn` (clip, seed, prior, trials...) is not set here.
+# `--method paper` reads none of the entries of forward_model, planner and coach, and refuses a changed one.
 
 /**/mocap:
   ros__parameters:

@@ -57,7 +57,7 @@ def train(options: Mapping[str, Any]) -> Path:
     values = resolved(_given(options))
     if values["backend"] != "sim":
         raise InputError(f"{values['out']} was made on a physical robot; resume it with `imitate learn`")
-    described, tuning = load_robot(values["robot"]), read_tuning(values["params"], "/run")
+    described, tuning = load_robot(values["robot"]), read_tuning(values["params"], "/run", values["method"])
     require_standing(described)
     payloads, nodes = parse_payloads(described, values["payload"]), node_settings(values)
 

@@ -20,6 +20,7 @@ _KEY = "ros__parameters"
 _STOCK = ("use_sim_time", "start_type_description_service", "qos_overrides")  # every node has them
 _UNTUNED = ("retarget", "sim", "hoap2_bridge", "dynamixel", "mirror", "clip", "camera", "player", "console",
             "display", "recorder", "server")  # fmt: skip
+_LEARNERS = ("forward_model", "planner", "coach")  # whose parameters only the default method reads
 _FOREIGN = ("rviz2", "robot_state_publisher")  # whose parameters we do not know
 # By the type of a parameter's default, what it may be set to.
 _TYPES = {
@@ -88,20 +89,36 @@ def _apply(pattern: str, parameters: dict[str, Any], namespace: str, tuning: Tun
         own.update({key: getattr(checked, key) for key in ours if key in own})
 
 
-def read_tuning(file: str, namespace: str) -> Tuning:
+def _shipped() -> Tuning:
+    return {pattern.rpartition("/")[2]: parameters for pattern, parameters in _read(default_file())}
+
+
+def _require_learners_untuned(tuning: Tuning) -> None:
+    shipped = _shipped()
+    for node in _LEARNERS:
+        if changed := [name for name, value in tuning[node].items() if value != shipped[node][name]]:
+            raise InputError(f"{node}'s {changed[0]} has no effect with --method paper")
+
+
+def read_tuning(file: str, namespace: str, method: str = "default") -> Tuning:
     """The tuning that ships, with that of `file`, if any, over it.
 
     Raises:
-        InputError: ROS cannot read `file`, or some entry of it would have no effect in `namespace`.
+        InputError: ROS cannot read `file`, or some entry of it would have no effect in `namespace`
+            with this `method`.
     """
-    tuning = {pattern.rpartition("/")[2]: parameters for pattern, parameters in _read(default_file())}
+    tuning = _shipped()
     try:
-        for pattern, parameters in _read(file) if file else ():
-            if Path(file).with_name(MANIFEST).exists():
+        entries = _read(file) if file else []
+        stored = bool(file) and Path(file).with_name(MANIFEST).exists()  # a run's own copy must always open
+        for pattern, parameters in entries:
+            if stored:
                 parameters = {
                     name: value for name, value in parameters.items() if name not in RETIRED_PARAMETERS
                 }
             _apply(pattern, parameters, namespace, tuning)
+        if method == "paper" and not stored:
+            _require_learners_untuned(tuning)
     except (InputError, OSError, yaml.YAMLError) as error:
         raise InputError(f"the parameter file {file}: {' '.join(str(error).split())}") from error
     return tuning

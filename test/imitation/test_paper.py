@@ -20,6 +20,7 @@ from imitation_ros.imitation.teacher import Teacher
 from imitation_ros.imitation.trial import Attempt
 from imitation_ros.mocap.clip import load_motion
 from imitation_ros.mocap.example import write_example
+from imitation_ros.nodes.bringup.learn_graph import learn_graph
 from imitation_ros.options import given_options
 from imitation_ros.retarget.direct import DirectRetargeter
 from imitation_ros.robot.kinematics import Kinematics
@@ -126,3 +127,11 @@ def test_the_nodes_resume_a_run_with_its_method(clip):
 def test_it_refuses(clip, options, reason):
     with pytest.raises(InputError, match=reason):
         resolved({"clip": str(clip), "method": "paper", **options})
+
+
+@pytest.mark.parametrize("start", [train, learn_graph])
+def test_it_refuses_a_tuning_that_it_would_not_read(clip, tmp_path, start):
+    (tmp_path / "p.yaml").write_text("/**/coach: {ros__parameters: {gentle: true, patience: 2}}")
+    options = {"clip": str(clip), "method": "paper", "out": str(tmp_path / "run")}
+    with pytest.raises(InputError, match="coach's patience has no effect with --method paper"):
+        start(options | {"params": str(tmp_path / "p.yaml")})

@@ -136,7 +136,7 @@ def backend_graph(given: Mapping[str, Any], commanders: Sequence[NodeSpec], lead
     values = with_defaults(BACKEND_OPTIONS, given)
     robot = load_robot(values["robot"])
     namespace = _namespace(values, robot)
-    read_tuning(values["params"], namespace)
+    read_tuning(values["params"], namespace, given.get("method", "default"))
     nodes = _backend(values, robot)
     require_standing(robot)
     if nodes:
