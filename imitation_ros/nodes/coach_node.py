@@ -53,12 +53,12 @@ class CoachNode(StackNode):
         first = training.folder.trial_count + 1  # above 1 when resuming, perhaps with another load
 
         def play(attempt: Attempt, number: int) -> Trial:
-            self._activity.begin(f"playing trial {number} of at most {self._settings.trials}")
             progress.playing(history, attempt)
-            self._require_same_robot(training.folder)
             self._under_way, readings = attempt, None
             while readings is None:  # a trial stopped before its first sample has tried nothing
-                self._backend.prepare()
+                self._once_ready(
+                    training.folder, f"playing trial {number} of at most {self._settings.trials}"
+                )
                 if number == first and history and not self._backend.simulated:
                     now = self._backend.weigh(WEIGHING_SAMPLES)
                     require_same_weight(self.robot, history[0][0].readings, now)
@@ -67,17 +67,22 @@ class CoachNode(StackNode):
             return Trial(attempt, readings, ending, self._backend.backed_out_s)
 
         def stand() -> Readings:
-            self._activity.begin("weighing the robot")
-            self._require_same_robot(training.folder)
             readings = None
             while readings is None:
-                self._backend.prepare()
+                self._once_ready(training.folder, "weighing the robot")
                 if not self._backend.simulated:
                     return self._backend.weigh(WEIGHING_SAMPLES)
                 readings = self._backend.play(standing(self.robot), STANDING)[0]
             return readings.part(slice(-WEIGHING_SAMPLES, None))
 
         return 0 if training.run(play, stand, self._rehearse, lambda: progress.judged(history)) else 1
+
+    def _once_ready(self, run: RunWriter, step: str) -> None:
+        """Begin `step` when the robot is ready, which may take its operator any time."""
+        self._activity.begin("waiting for the robot")
+        self._require_same_robot(run)
+        self._backend.prepare()
+        self._activity.begin(step)
 
     def _require_same_robot(self, run: RunWriter) -> None:
         """All of a run's trials must be of one robot with one calibration."""
