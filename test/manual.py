@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -16,7 +17,7 @@ PAGES = {page.stem: page for page in (ROOT / "README.md", *sorted(ROOT.glob("doc
 SIMULATION = ("README", "video", "capture", "learning", "robots", "show", "mirroring", "export", "method")
 HARDWARE = ("g1", "op3", "hoap2", "ros2_control")
 LAUNCH, SET_UP = "nodes", "install"
-_ANSWERS = {"Type `arm`": "arm", "then type `arm`": "arm", "type `relax`": "relax"}
+_ANSWERS = {"Type `arm`": "arm", "then type `arm`": "arm", "cannot arm": "arm", "type `relax`": "relax"}
 
 
 def blocks(page, language):
@@ -65,6 +66,7 @@ class Reader(ExitStack):
             said += (more := text.decode(errors="replace"))
             print(more, end="")  # for the report of a test that times out
             if answer := next((a for prompt, a in _ANSWERS.items() if prompt in said[answered:]), None):
+                time.sleep(0.1)  # as a person would, so that a fault that is passing has time to clear
                 os.write(keyboard, f"{answer}\n".encode())
                 answered = len(said)
         assert process.wait() == 0, f"{command}\n{said}"

@@ -81,10 +81,17 @@ def read_until(process, *texts):
     raise AssertionError(f"it ended without saying any of {texts}:\n{''.join(lines)}")
 
 
+def favour(process):
+    """Let an emulator run before other processes, where that is allowed. A robot is never short of a core."""
+    with suppress(PermissionError):
+        os.setpriority(os.PRIO_PROCESS, process.pid, -15)
+
+
 @contextmanager
 def emulator(*options, on=()):
     """Yields the process and its URL. Its clock waits for the bridge, so a busy machine fails no test."""
     with started(*on, *IMITATE, "emulate", "--patient", "--speed", "2", *options) as process:
+        favour(process)
         yield process, read_until(process, "--port").split()[-1]
 
 

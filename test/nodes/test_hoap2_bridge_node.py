@@ -157,8 +157,8 @@ def test_ctrl_c_on_the_workstation_stops_the_robot_before_the_report_and_counts_
         person.until(lambda: len(servo_writes(log)) > writes + 500)
         learn.send_signal(signal.SIGINT)
         person.until(lambda: person.state == "disarmed")
-        assert person.values["ending"] == "disarmed" and not (run / "report.html").exists()
-        assert learn.wait(PATIENCE_S) == 130
+        assert person.values["ending"] == "disarmed" and learn.wait(PATIENCE_S) == 130
+    assert log.stat().st_mtime < (run / "report.html").stat().st_mtime
     (trial,) = RunFolder(run).trials()
     assert trial.interrupted and 0 < trial.readings.times[-1] < trial.attempt.motion.duration
     assert RunFolder(run).summary["trials"] == 1

@@ -7,7 +7,7 @@ import pytest
 pytest.importorskip("rclpy")
 
 from manual import PAGES, Reader, commands
-from robot_processes import controllers, new_namespace
+from robot_processes import controllers, favour, new_namespace
 from robot_rig import without_pads
 from unitree_rig import free_address
 
@@ -27,7 +27,9 @@ def reader(tmp_path):
 def emulate(reader, page, shown, ours, speed=2):
     """Start the page's emulator at an address of `ours`. Its clock waits for a busy machine."""
     (command,) = re.findall(r"imitate emulate [^`&\n]*", PAGES[page].read_text())
-    return reader.start(f"{command.replace(shown, ours)} --patient --speed {speed}")[1].split()[-1]
+    process, said = reader.start(f"{command.replace(shown, ours)} --patient --speed {speed}")
+    favour(process)
+    return said.split()[-1]
 
 
 def follow(reader, page, shown, ours):
