@@ -16,13 +16,7 @@ from imitation_ros.control.live_stream import LiveStream
 from imitation_ros.control.playback import Playback
 from imitation_ros.control.resampler import Resampler
 from imitation_ros.control.states import ARMED, AT_REST, Cause, State
-from imitation_ros.robot.motion import (
-    HOLD_S,
-    TOLERANCE_S,
-    Motion,
-    Sample,
-    ramp,
-)
+from imitation_ros.robot.motion import HOLD_S, TOLERANCE_S, Motion, Sample, ramp
 
 _UNHEARD_S = 0.25  # between two samples, beyond which the estimate starts afresh
 STOPPING_S = 3.5  # after which a robot is frozen even if it has not come to rest
