@@ -85,6 +85,7 @@ class RecentSamples(SampleReader):
     def newest(self) -> list[int]:
         """The last `count` stamps, or as many as there have been."""
         self.take()
-        for stamp in sorted(self._samples)[: -2 * self._count]:
+        # After a pause in `take`, the later topics are ahead. Their stamps must not push the whole ones out.
+        for stamp in sorted(self._samples)[: -5 * self._count]:
             del self._samples[stamp]
         return self.stamps()[-self._count :]

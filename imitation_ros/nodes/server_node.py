@@ -91,7 +91,10 @@ class ServerNode(StackNode):
         if self._silent():
             return "the backend has gone silent"
         backend = self._backend
-        return "" if backend.state in AT_REST else describe(backend.state, backend.values["reason"])
+        if backend.state not in AT_REST:
+            return describe(backend.state, backend.values["reason"])
+        unweighed = any(self._loads.values()) and len(self._samples.newest()) < WEIGHING_SAMPLES
+        return "the robot has yet to be weighed; ask again in a second" * unweighed
 
     def _silent(self) -> bool:
         self._samples.newest()
@@ -107,9 +110,7 @@ class ServerNode(StackNode):
         if not self._backend.simulated:
             require_same_link(self._runs[name], self._backend.values, self._options)
         if load := self._loads.get(name):
-            if len(stamps := self._samples.newest()) < WEIGHING_SAMPLES:
-                raise InputError("the robot has yet to be weighed; ask again in a second")
-            load.in_stance(self._samples.readings(stamps))
+            load.in_stance(self._samples.readings(self._samples.stamps()[-WEIGHING_SAMPLES:]))
 
     def _ask(self, name: str) -> str:
         """Take a request. Returns why it is rejected, or nothing."""
